@@ -1,0 +1,11 @@
+"""Find a secret in lo..hi, paying k for each wrong guess k, with the least money that must win.
+
+>>> min_cost(10)
+16
+>>> get("pruned-k").cost(9, 20)
+49
+"""
+
+from solvers.registry import get, min_cost, names
+
+__all__ = ["get", "min_cost", "names"]

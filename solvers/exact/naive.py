@@ -1,0 +1,19 @@
+"""The rules of the game, written as a recursion.
+
+Guess k. If it is wrong, pay k and go on in whichever side is dearer, since the secret may be
+there. The best guess is the one for which that comes to least. Every guess is tried, so the
+answer is exact.
+
+Nothing is remembered: n numbers take 5·3^(n-2) calls, nearly all of them repeats.
+"""
+
+from solvers.registry import Solver
+
+
+def cost(lo: int, hi: int) -> int:
+    if lo >= hi:
+        return 0
+    return min(k + max(cost(lo, k - 1), cost(k + 1, hi)) for k in range(lo, hi + 1))
+
+
+SOLVER = Solver("naive", claimed="3^n", limit=18, function=cost)

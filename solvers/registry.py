@@ -1,0 +1,67 @@
+"""The one interface of all solvers, and how they are found."""
+
+import importlib
+import pkgutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+from solvers import exact
+from solvers.game import InputError, spell, valid_range
+
+
+@dataclass(frozen=True)
+class Solver:
+    """What each module of `solvers.exact` declares, under the name SOLVER."""
+
+    name: str
+    claimed: str  # its growth in its own words: "3^n", "n^3" or "sublinear"
+    limit: int  # the most numbers that a range may hold
+    function: Callable[[int, int], int]
+
+    def cost(self, lo: int, hi: int) -> int:
+        """The least money that guarantees a win when the secret lies in lo..hi."""
+        lo, hi = valid_range(lo, hi)
+        self.admit(hi - lo + 1)
+        return self.function(lo, hi)
+
+    def admit(self, size: int) -> None:
+        if size > self.limit:
+            cure = f"use {best().name}" if size <= best().limit else "no solver goes that far"
+            raise InputError(
+                f"{self.name} takes at most {spell(self.limit)} numbers, not {spell(size)}; {cure}"
+            )
+
+
+@cache
+def registered() -> tuple[Solver, ...]:
+    """Every solver, from the one with the smallest limit to the one with the largest."""
+    modules = pkgutil.iter_modules(exact.__path__, f"{exact.__name__}.")
+    found = (importlib.import_module(module.name).SOLVER for module in modules)
+    return tuple(sorted(found, key=lambda solver: solver.limit))
+
+
+def best() -> Solver:
+    return registered()[-1]
+
+
+def names() -> list[str]:
+    """The names of all solvers, weakest first."""
+    return [solver.name for solver in registered()]
+
+
+def get(name: str) -> Solver:
+    """The solver of that name. Case is ignored, and so is the difference between - and _."""
+    for solver in registered():
+        if _plain(solver.name) == _plain(name):
+            return solver
+    raise InputError(f"there is no solver {name!r}; choose from {', '.join(names())}")
+
+
+def min_cost(hi: int, *, lo: int = 1) -> int:
+    """The least money that guarantees a win in lo..hi, by the best solver."""
+    return best().cost(lo, hi)
+
+
+def _plain(name: str) -> str:
+    return name.strip().lower().replace("-", "").replace("_", "")

@@ -1,0 +1,50 @@
+"""Known values, made-up measurements, and real processes."""
+
+import csv
+import subprocess
+import sys
+import time
+from functools import cache
+from pathlib import Path
+
+import psutil
+
+ROOT = Path(__file__).parent.parent
+DATA = ROOT / "tests" / "data"
+GUESSBENCH = [sys.executable, "-c", "import sys, experiments.cli as c; sys.exit(c.main())"]
+
+
+def read_csv(path):
+    with path.open(newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+KNOWN = {int(row["n"]): int(row["cost"]) for row in read_csv(DATA / "worst_case.csv")}
+
+
+@cache
+def recurrence(lo, hi):
+    """The definition, sharing no code with any solver."""
+    if lo >= hi:
+        return 0
+    return min(k + max(recurrence(lo, k - 1), recurrence(k + 1, hi)) for k in range(lo, hi + 1))
+
+
+def start(*words, **options):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    return psutil.Popen([*GUESSBENCH, *map(str, words)], cwd=ROOT, **pipes | options)
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.02)
+    return result
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
