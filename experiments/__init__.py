@@ -1,0 +1,3 @@
+"""The harness. Data flows one way: measure → store → analyse → draw. Nothing here is public."""
+
+__version__ = "1.0.0"

@@ -1,0 +1,83 @@
+"""The verdict on a solver's growth: by its steps, unless the clock shows work that they miss."""
+
+import re
+
+from experiments.analyse.fitting import Fit, fit_counts, fit_times, memory_exponent, top_sizes
+from experiments.analyse.series import Curves
+from experiments.store.rows import Basis, Family, Growth
+
+CLEARLY_FASTER = 0.5  # by how much the exponent of time must exceed that of steps
+DOMINANT = 3.0  # times as long as the steps explain: unseen work now rules the time
+LONG_ENOUGH = 0.01  # seconds: work hidden in a line shows in a call this long
+TOLERANCE = {Basis.STEPS: 0.25, Basis.TIME: 0.5}  # between a claim and the measured rate
+
+
+def name_growth(curves: Curves, claimed: str = "") -> Growth:
+    times = curves.fastest
+    fit, basis = fit_counts(curves.steps), Basis.STEPS
+    time_rate = None
+    if fit.family is not Family.UNKNOWN:
+        time_rate = fit_times(times, top_sizes(times, fit.family), fit.family)
+    if fit.family in (Family.POLYNOMIAL, Family.SUBLINEAR):
+        exponent = fit.rate or 0.0
+        if _hides_work(times, exponent, time_rate):
+            fit, basis = _by_time(times, exponent), Basis.TIME
+            time_rate = fit.rate or time_rate
+        elif fit.rate and fit.rate < 1.5 and not _long_enough(times, time_rate):
+            reason = f"steps grow as n^{exponent:.1f}, but calls were too short to confirm it"
+            fit = Fit(Family.UNKNOWN, reason=reason + " by time; raise --budget")
+    known = fit.family is not Family.UNKNOWN
+    return Growth(
+        solver=curves.solver,
+        family=fit.family,
+        rate=_rounded(fit.rate),
+        basis=basis if known else None,
+        time_rate=_rounded(time_rate),
+        memory_rate=_rounded(memory_exponent(curves.memory)),
+        claimed=claimed,
+        agrees=_agrees(claimed, fit, TOLERANCE[basis]) if known else None,
+        detail=fit.reason,
+    )
+
+
+def _long_enough(times: dict[int, float], time_rate: float | None) -> bool:
+    return time_rate is not None and max(times.values()) >= LONG_ENOUGH
+
+
+def _hides_work(times: dict[int, float], exponent: float, time_rate: float | None) -> bool:
+    if time_rate is None or time_rate < max(exponent, 0.25) + CLEARLY_FASTER:
+        return False
+    # A slow spell of the machine can tilt a slope, but it cannot triple the time.
+    return bool(_unexplained(times, exponent))
+
+
+def _unexplained(times: dict[int, float], exponent: float) -> list[int]:
+    """The run of largest sizes whose calls take far longer than their steps explain."""
+    pace = {n: seconds / n**exponent for n, seconds in times.items()}
+    usual = min(pace.values())
+    last_explained = max(n for n in pace if pace[n] < DOMINANT * usual)
+    return [n for n in times if n > last_explained]
+
+
+def _by_time(times: dict[int, float], exponent: float) -> Fit:
+    reason = f"time grows faster than steps (n^{exponent:.1f}), which miss work in compiled code"
+    sizes = [n for n in _unexplained(times, exponent) if n >= max(times) / 3]
+    rate = fit_times(times, sizes, Family.POLYNOMIAL)
+    if rate is None or sizes[-1] < 2 * sizes[0] or times[sizes[-1]] < 5 * LONG_ENOUGH:
+        return Fit(Family.UNKNOWN, reason=f"{reason}; the sizes are too small to say how fast")
+    return Fit(Family.POLYNOMIAL, rate, reason)
+
+
+def _agrees(claimed: str, fit: Fit, tolerance: float) -> bool | None:
+    if claimed == Family.SUBLINEAR:
+        return fit.family is Family.SUBLINEAR
+    match = re.fullmatch(r"(\d+\.?\d*)\^n|n(?:\^(\d+\.?\d*))?", claimed)
+    if not match:
+        return None
+    family = Family.EXPONENTIAL if match[1] else Family.POLYNOMIAL
+    rate = float(match[1] or match[2] or 1)
+    return fit.family is family and abs((fit.rate or 0) - rate) <= tolerance
+
+
+def _rounded(rate: float | None) -> float | None:
+    return None if rate is None else round(rate, 3) + 0.0  # adding 0.0 turns -0.0 into 0.0

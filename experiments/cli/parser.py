@@ -1,0 +1,97 @@
+"""Every command and flag. They are public: none may be removed or change its meaning."""
+
+import argparse
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any, NoReturn, TypeVar
+
+import experiments
+from experiments import notation
+from solvers.game import InputError
+
+T = TypeVar("T")
+
+BUDGET, QUICK_BUDGET, TIMEOUT = 7.0, 3.0, 10.0
+PLOT_FORMATS = ("png", "svg", "pdf")
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        # An abbreviation that works today could become ambiguous with the next flag.
+        super().__init__(allow_abbrev=False, **options)
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(message if ";" in message else f"{message}; see {self.prog} --help")
+
+
+def _typed(parse: Callable[[str], T]) -> Callable[[str], T]:
+    """Have argparse show our message, which it would replace with one of its own."""
+
+    def convert(text: str) -> T:
+        try:
+            return parse(text)
+        except InputError as error:
+            raise argparse.ArgumentTypeError(error) from None
+
+    return convert
+
+
+_NUMBER = _typed(notation.parse_number)
+_SECONDS = _typed(notation.parse_seconds)
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="guessbench",
+        description="Find a secret in 1..n, paying k for each wrong guess k: solve it, and "
+        "measure the solvers. Numbers may be written 1000000, 1_000_000, 1e6 or 10^6.",
+    )
+    parser.add_argument("--version", action="version", version=experiments.__version__)
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+
+    def command(name: str, handler: str, purpose: str) -> argparse.ArgumentParser:
+        subparser = commands.add_parser(name, help=purpose, description=purpose)
+        subparser.set_defaults(handler=handler)
+        return subparser
+
+    _run_flags(command("run", "run:run", "measure the solvers; write CSV files and figures"))
+
+    report = command("report", "report:report", "redo the analysis and figures of a saved run")
+    report.add_argument("folder", metavar="DIR", nargs="?", type=Path, help="default: newest run")
+    report.add_argument("--plot-format", choices=PLOT_FORMATS, default="png", type=str.lower)
+
+    command("solvers", "answers:list_solvers", "list the solvers, their growth and their limits")
+
+    solve = command("solve", "answers:solve", "print the least money that guarantees a win")
+    _range(solve)
+    solve.add_argument("--solver", metavar="NAME", help="default: the best one")
+    return parser
+
+
+def _range(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "range", metavar="RANGE", type=_typed(notation.parse_range), help="N for 1..N, or LO..HI"
+    )
+
+
+def _run_flags(parser: argparse.ArgumentParser) -> None:
+    flag = parser.add_argument
+    flag("--out", metavar="DIR", type=Path, help="a new folder (default: results/<UTC time>)")
+    flag("--quick", action="store_true", help="four solvers, a small budget, growth figures only")
+    flag("--solvers", metavar="A,B", help="default: all")
+    flag(
+        "--n",
+        metavar="SIZES",
+        type=_typed(notation.parse_sizes),
+        help="such as 1..20 or 10..200:10,500 (default: as far as the budget goes)",
+    )
+    flag("--budget", metavar="S", type=_SECONDS, help=f"seconds a solver (default: {BUDGET:g})")
+    flag("--timeout", metavar="S", type=_SECONDS, help=f"seconds a call (default: {TIMEOUT:g})")
+    flag(
+        "--seed",
+        metavar="N",
+        type=_typed(partial(notation.parse_number, least=0)),
+        help="for the order of the samples (default: 0)",
+    )
+    flag("--resume", action="store_true", help="finish the run in --out, or else the newest one")

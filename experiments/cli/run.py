@@ -1,0 +1,108 @@
+"""guessbench run: from the flags to a new run, or back into an unfinished one."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from experiments.cli import FAILED, INTERRUPTED
+from experiments.cli.parser import BUDGET, QUICK_BUDGET, TIMEOUT
+from experiments.cli.report import publish
+from experiments.measure.protocol import Subject
+from experiments.run import fill
+from experiments.store.folder import claim, new_folder, newest_folder, writing_to
+from experiments.store.manifest import (
+    Entrant,
+    Manifest,
+    Settings,
+    new_manifest,
+    now,
+    read_manifest,
+    this_machine,
+    write_manifest,
+)
+from experiments.text import printable, tell
+from solvers.game import InputError
+from solvers.registry import Solver, get, registered
+
+CORE = "naive,memoized,bottom-up,pruned-k"
+
+
+def run(args: Namespace) -> int:
+    if args.resume:
+        folder = args.out or newest_folder()
+        manifest = read_manifest(folder)
+        _refuse_changes(args, manifest)
+        subjects = [Subject.of(get(entrant.name)) for entrant in manifest.solvers]
+    else:
+        chosen = _chosen(args)
+        subjects = [Subject.of(solver) for solver in chosen]
+        entrants = tuple(Entrant(s.name, s.claimed, s.limit) for s in chosen)
+        manifest = new_manifest(_settings(args, chosen), args.seed or 0, entrants)
+        folder = args.out or new_folder()
+    with claim(folder, resume=args.resume):
+        if not args.resume:
+            with writing_to(folder):
+                write_manifest(folder, manifest)
+        try:
+            fill(folder, manifest, subjects)
+            write_manifest(folder, replace(manifest, ended=manifest.ended or now()))
+            return publish(folder)
+        except KeyboardInterrupt:
+            _tell_how_to_resume("Interrupted", folder)
+            return INTERRUPTED
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            _tell_how_to_resume(f"Stopped: {error.strerror}", folder)
+            return FAILED
+
+
+def _chosen(args: Namespace) -> list[Solver]:
+    names = CORE if args.solvers is None and args.quick else args.solvers
+    wanted = registered() if names is None else [get(name) for name in names.split(",")]
+    return [solver for solver in registered() if solver in wanted]
+
+
+def _settings(args: Namespace, chosen: list[Solver]) -> Settings:
+    if args.n:
+        # A size past one solver's limit becomes a skipped row. Past every limit, it is a mistake.
+        chosen[-1].admit(args.n[-1])
+    budget = args.budget or (QUICK_BUDGET if args.quick else BUDGET)
+    return Settings(budget, args.timeout or TIMEOUT, args.n, args.quick)
+
+
+def _refuse_changes(args: Namespace, manifest: Manifest) -> None:
+    if manifest.machine != this_machine():
+        raise InputError(
+            f"the run began on another machine or Python ({manifest.machine}; this is "
+            f"{this_machine()}), so the timings would not compare; start a new run"
+        )
+    saved = manifest.settings
+    named = None if args.solvers is None else [solver.name for solver in _chosen(args)]
+    for flag, given, kept in (
+        ("--quick", args.quick or None, saved.quick),
+        ("--solvers", named, [entrant.name for entrant in manifest.solvers]),
+        ("--n", args.n, saved.sizes),
+        ("--budget", args.budget, saved.budget),
+        ("--timeout", args.timeout, saved.timeout),
+        ("--seed", args.seed, manifest.seed),
+    ):
+        if given is not None and given != kept:
+            raise InputError(f"--resume keeps the saved settings, and {flag} differs; leave it out")
+
+
+def _tell_how_to_resume(cause: str, folder: Path) -> None:
+    as_script = sys.argv[0].endswith("run_all.py")
+    program = [sys.executable, sys.argv[0]] if as_script else [sys.argv[0], "run"]
+    # By its bare name if that finds the same program; a virtual environment may not be active.
+    if shutil.which(Path(program[0]).name) == program[0]:
+        program[0] = Path(program[0]).name
+    out = f"./{folder}" if str(folder).startswith("-") else str(folder)
+    quote = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    command = printable(quote([*program, "--resume", "--out", out]), 5000)
+    tell(f"\n{cause}. Every sample taken is saved. To finish the run:\n  {command}")

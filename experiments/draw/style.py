@@ -1,0 +1,115 @@
+"""The look that all figures share."""
+
+import io
+import math
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import cycle
+from typing import Any
+
+import matplotlib as mpl
+from matplotlib import font_manager
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.ticker import FixedLocator, FuncFormatter, NullLocator
+
+import solvers
+from experiments.text import duration
+
+# Okabe and Ito's palette, which people with any common colour blindness can tell apart.
+RED, ORANGE, BLUE, GREEN = "#D55E00", "#C98A00", "#0072B2", "#009E73"
+PINK, SKY, BLACK, GREY = "#CC79A7", "#3A9FD8", "#000000", "#666666"
+_COLOURS = (RED, ORANGE, BLUE, GREEN, PINK, SKY, BLACK, "#882255", "#332288", "#7A7A1F", GREY)
+_MARKERS = "os^DvP*<>hpd"
+_WIDE_FONTS = ("Noto Sans CJK SC", "Microsoft YaHei", "PingFang SC", "Arial Unicode MS")
+
+_RC: dict[Any, Any] = {
+    "figure.constrained_layout.h_pad": 0.1,
+    "figure.constrained_layout.w_pad": 0.1,
+    "font.size": 13,
+    "axes.titlesize": 14,
+    "axes.titlelocation": "left",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "grid.color": "#E8E8E8",
+    "lines.markersize": 5,
+    "legend.frameon": False,
+    "text.parse_math": False,  # a $ in someone's file name stays a $
+    "svg.hashsalt": "guessbench",
+}
+
+
+@contextmanager
+def house_style() -> Iterator[None]:
+    installed = set(font_manager.get_font_names())
+    fonts = ["DejaVu Sans", *(font for font in _WIDE_FONTS if font in installed)]
+    with mpl.rc_context(_RC | {"font.family": fonts}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from")
+        yield
+
+
+def new_figure(title: str, size: tuple[float, float] = (10, 5.8)) -> Figure:
+    figure = Figure(figsize=size, layout="constrained")
+    figure.suptitle(title, x=0.01, ha="left", fontsize=16, fontweight="bold", wrap=True)
+    return figure
+
+
+def new_axes(title: str, xlabel: str, ylabel: str) -> tuple[Figure, Axes]:
+    figure = new_figure(title)
+    return figure, figure.add_subplot(xlabel=xlabel, ylabel=ylabel)
+
+
+def render(figure: Figure, format_: str) -> bytes:
+    """The file's content, with no date in it: the same data gives the same bytes."""
+    undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(format_)
+    content = io.BytesIO()
+    figure.savefig(content, format=format_, dpi=120, metadata=undated)
+    return content.getvalue()
+
+
+def looks(names: Sequence[str]) -> dict[str, dict[str, Any]]:
+    """A colour and a marker for each solver. Ours keep theirs whichever of them took part."""
+    order = dict.fromkeys([*solvers.names(), *names])
+    triples = zip(order, cycle(_COLOURS), cycle(_MARKERS))
+    return {name: {"color": colour, "marker": marker} for name, colour, marker in triples}
+
+
+def short(name: str) -> str:
+    return name if len(name) <= 28 else f"{name[:13]}…{name[-14:]}"
+
+
+def raised(text: str) -> str:
+    """Set whole exponents as superscripts: 10^18 becomes 10¹⁸."""
+    base, _, exponent = text.partition("^")
+    return base + exponent.translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
+
+
+def log_axis(axis: Axis, low: float, high: float, unit: str = "") -> None:
+    """Make an axis logarithmic, with ticks at powers of ten. The unit "s" is written as a time."""
+    scale, limits = ("xscale", "xlim") if axis is axis.axes.xaxis else ("yscale", "ylim")
+    axis.axes.set(**{scale: "log", limits: (low, high)})
+    first, last = math.ceil(math.log10(low)), math.floor(math.log10(high))
+    stride = 1 if last - first < 9 else 2 if last - first < 13 and unit != "s" else 3
+    powers = [p for p in range(first, last + 1) if p % stride == 0 and (unit != "s" or p <= 1)]
+    ticks = [10.0**p for p in powers] + [
+        t for t in (60, 3600, 86_400) if unit == "s" and stride > 1
+    ]
+    if last - first < 2:
+        ticks = [m * 10.0**p for p in range(first - 1, last + 1) for m in (1, 2, 5)]
+    axis.set_major_locator(FixedLocator(ticks))
+    axis.set_minor_locator(NullLocator())
+    axis.set_major_formatter(FuncFormatter(_time_tick if unit == "s" else _count_tick))
+
+
+def _time_tick(value: float, _: int) -> str:
+    return duration(value).replace("1 hours", "1 hour").replace("1 days", "1 day")
+
+
+def _count_tick(value: float, _: int) -> str:
+    if value < 1e5 or not math.isclose(value, 10 ** round(math.log10(value))):
+        return f"{value:,.12g}"
+    return raised(f"10^{round(math.log10(value))}")

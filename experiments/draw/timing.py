@@ -1,0 +1,137 @@
+"""Figures of time: the headline, and the speed-up over the plain table."""
+
+from statistics import median
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from experiments.analyse.results import Results
+from experiments.analyse.series import Curves
+from experiments.draw.labels import End, headroom, label_above, label_beside
+from experiments.draw.style import GREY, log_axis, looks, new_axes, new_figure, raised, short
+from experiments.store.rows import Family
+from experiments.text import duration
+from solvers.game import spell
+
+BASELINE = "bottom-up"
+FAR_SIZES = (30, 50)  # where an exponential's time is extrapolated to
+WIDEST = 5000  # sizes past this would squash the log-log panel
+
+
+def growth(results: Results) -> Figure | None:
+    timed = [curve for curve in results.curves.values() if curve.times]
+    if not timed:
+        return None
+    figure = new_figure(_headline(results), size=(13.33, 7.5))
+    left, right = figure.subplots(1, 2, sharey=True, width_ratios=(2, 3))
+    left.set(title="Semi-log: an exponential is straight", xlabel="n", ylabel="time for one call")
+    right.set(title="Log-log: a polynomial is straight", xlabel="n")
+    figure.supxlabel(
+        "Lines: fastest sample.   Bands: fastest to slowest.   ✖: cut off by the budget, a limit "
+        "or a failure.   Dashes: extrapolation.",
+        fontsize=11,
+        color=GREY,
+    )
+    widest = max(WIDEST, *(min(curve.times) for curve in timed))
+    shown = [s for curve in timed for n, each in curve.times.items() if n <= widest for s in each]
+    low = min(shown) / 2
+    log_axis(left.yaxis, low, headroom(low, max(shown), len(timed)), "s")
+    left.set_xlim(0, max(40, 1.1 * min(min(curve.times) for curve in timed)))
+    left.xaxis.set_major_locator(MaxNLocator(5, integer=True))
+    sizes = [n for curve in timed for n in curve.times if n <= widest]
+    log_axis(right.xaxis, 0.9 * min(sizes), max(sizes) * max(max(sizes) / min(sizes), 10) ** 0.4)
+
+    style = looks(list(results.curves))
+    ends = []
+    for curve in timed:
+        look = style[curve.solver]
+        _line(left, curve, look, widest)
+        last = _line(right, curve, look, widest)
+        text = f"{short(curve.solver)}: {results.growth[curve.solver]}"
+        ends.append(End(last, curve.fastest[last], text, look["color"]))
+        if (top := max(curve.times)) > last:
+            beyond = f" → {duration(curve.fastest[top], 2)} at\n     n = {raised(spell(top))}"
+            right.text(last, curve.fastest[last], beyond, color=look["color"], va="top", size=12)
+    label_above(right, ends)
+    _extrapolation(left, results, style)
+    return figure
+
+
+def speedup(results: Results) -> Figure | None:
+    base = results.curves[BASELINE].fastest if BASELINE in results.curves else {}
+    ratios = {
+        name: {n: base[n] / seconds for n, seconds in curve.fastest.items() if n in base}
+        for name, curve in results.curves.items()
+    }
+    ratios = {name: ratio for name, ratio in ratios.items() if ratio}
+    if len(ratios) < 2:
+        return None
+    # The last three sizes together are steadier than the last alone.
+    final = {name: median(list(ratio.values())[-3:]) for name, ratio in ratios.items()}
+    winner = max(final, key=lambda name: final[name])
+    title = f"{short(winner)} ends up {_times(final[winner])} as fast as {BASELINE}"
+    if winner == BASELINE:
+        title = f"{BASELINE} ends up the fastest"
+    figure, axes = new_axes(title, "n", f"speed-up over {BASELINE} (ratio of times)")
+    values = [value for ratio in ratios.values() for value in ratio.values()]
+    log_axis(axes.xaxis, 0.9 * min(base), 1.1 * max(base))
+    log_axis(axes.yaxis, min(values) / 1.5, max(values) * 1.5)
+    style, ends = looks(list(results.curves)), []
+    for name, ratio in ratios.items():
+        axes.plot(list(ratio), list(ratio.values()), **style[name])
+        text = short(name) if name == BASELINE else f"{short(name)}: {_times(final[name])}"
+        ends.append(End(max(ratio), ratio[max(ratio)], text, style[name]["color"]))
+    label_beside(axes, ends)
+    return figure
+
+
+def _times(ratio: float) -> str:
+    return f"{float(f'{ratio:.2g}'):,.10f}".rstrip("0").rstrip(".") + "×"
+
+
+def _headline(results: Results) -> str:
+    verdicts = results.growth.values()
+    exponential = any(growth.family is Family.EXPONENTIAL for growth in verdicts)
+    cubic = any(g.family is Family.POLYNOMIAL and round(g.rate or 0) == 3 for g in verdicts)
+    if exponential and cubic:
+        return "Plain recursion takes exponential time; remembering the ranges makes it cubic"
+    return "How the time to solve 1..n grows"
+
+
+def _line(axes: Axes, curve: Curves, look: dict[str, Any], widest: int) -> int:
+    """Draw a solver's timings, and return the last n drawn."""
+    sizes = [n for n in curve.times if n <= widest]
+    fastest = [min(curve.times[n]) for n in sizes]
+    slowest = [max(curve.times[n]) for n in sizes]
+    axes.fill_between(sizes, fastest, slowest, color=look["color"], alpha=0.2, linewidth=0)
+    axes.plot(sizes, fastest, markevery=1 + len(sizes) // 80, **look)
+    if curve.stop and sizes[-1] == max(curve.times):
+        axes.plot(sizes[-1], fastest[-1], "X", color=look["color"], ms=13, mec="white", zorder=5)
+    return sizes[-1]
+
+
+def _extrapolation(axes: Axes, results: Results, style: dict[str, dict[str, Any]]) -> None:
+    """Continue the first exponential, and say where it would get to."""
+    for name, verdict in results.growth.items():
+        times = results.curves[name].fastest
+        if verdict.family is not Family.EXPONENTIAL:
+            continue
+        far = {n: results.extrapolate(name, n) for n in FAR_SIZES if times and n > max(times)}
+        if far:
+            colour, last = style[name]["color"], max(times)
+            axes.plot([last, *far], [times[last], *far.values()], "--", color=colour)
+            lines = [f"n = {n}: {duration(seconds, 2)}" for n, seconds in far.items()]
+            axes.text(
+                0.99,
+                0.74,
+                "\n".join([f"{short(name)}, extrapolated", *lines]),
+                transform=axes.transAxes,
+                color=colour,
+                ha="right",
+                va="top",
+                fontsize=12,
+                fontweight="bold",
+            )
+            return

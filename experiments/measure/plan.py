@@ -1,0 +1,115 @@
+"""What to measure next. It depends on the settings and the rows so far, and on nothing else.
+
+The caller adds each job's row to its ledger before asking for the next job. Jobs that already have
+a row are passed over, so resuming a run is the same code as starting one.
+"""
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from experiments.measure.ledger import Ledger, predict
+from experiments.measure.protocol import Task
+from experiments.store.manifest import Settings
+from experiments.store.rows import Status
+from experiments.text import duration
+from solvers.game import spell
+
+_DECADES = tuple(10**power for power in range(4, 19))
+# Every n while an exponential can follow, then four to each doubling, then powers of ten.
+GRID = (*range(1, 17), *(m << shift for shift in range(2, 10) for m in (5, 6, 7, 8)), *_DECADES)
+PROBE_SIZES = (*range(1, 13), *(2**power for power in range(4, 13)), *_DECADES)
+
+MEMORY_LO = 1000  # CPython shares the integers up to 256, which would hide part of a table
+MOST_STEPS = 3_000_000
+MOST_STEPS_FOR_MEMORY = 400_000  # tracing allocations is slower than counting lines
+PROBE_SHARE = 0.4  # of the budget
+VERDICT_SIZES = (16, 32, 64)  # an exponent needs these, so they may take all of it
+PLANNED_ROUNDS = 3  # sizes are chosen so that this many fit
+MOST_ROUNDS = 7
+
+
+@dataclass(frozen=True)
+class Job:
+    ledger: Ledger
+    task: Task
+    n: int
+    timeout: float
+    lo: int = 1
+    round: int = 1
+    skip: str = ""  # why it is not to be tried
+
+
+def schedule(ledgers: Sequence[Ledger], settings: Settings, seed: int) -> Iterator[Job]:
+    """Probes, then one sample at each size going up, then shuffled rounds of repeats."""
+    for ledger in ledgers:
+        yield from _probes(ledger, settings)
+    yield from _climb(ledgers, settings)
+    for round_ in range(2, MOST_ROUNDS + 1):
+        pairs = [(ledger, n) for ledger in ledgers for n in sorted(ledger.samples)]
+        random.Random(f"{seed}/{round_}").shuffle(pairs)
+        for ledger, n in pairs:
+            if _wants_repeat(ledger, n, round_, settings):
+                yield Job(ledger, Task.TIME, n, settings.timeout, round=round_)
+
+
+def _probes(ledger: Ledger, settings: Settings) -> Iterator[Job]:
+    """Count steps and memory at growing sizes, until either would take too long."""
+    spent: dict[int, dict[int, float]] = {1: {}, MEMORY_LO: {}}
+    steps: dict[int, float] = {}
+    for n in PROBE_SIZES:
+        if n > ledger.subject.limit or predict(steps, n) > MOST_STEPS:
+            return
+        allowance = settings.budget * (1 if n in VERDICT_SIZES else PROBE_SHARE)
+        for task, lo in ((Task.STEPS, 1), (Task.MEMORY, MEMORY_LO)):
+            if task is Task.MEMORY and steps[n] > MOST_STEPS_FOR_MEMORY:
+                continue
+            if (lo, n) not in ledger.probes:
+                so_far = sum(sum(series.values()) for series in spent.values())
+                if so_far + predict(spent[lo], n) > allowance:
+                    return
+                yield Job(ledger, task, n, min(settings.timeout, max(allowance, 1.0)), lo)
+            probe = ledger.probes[lo, n]
+            if probe.status is not Status.OK:
+                return
+            spent[lo][n] = probe.spent
+            steps.setdefault(n, probe.steps or 0)
+
+
+def _climb(ledgers: Sequence[Ledger], settings: Settings) -> Iterator[Job]:
+    """The first sample at each size. A skipped row says why a solver went no further."""
+    for n in settings.sizes or GRID:
+        for ledger in ledgers:
+            if n not in ledger.samples:
+                obstacle = _obstacle(ledger, n, settings)
+                yield Job(ledger, Task.TIME, n, settings.timeout, skip=obstacle)
+        if not settings.sizes:
+            ledgers = [each for each in ledgers if each.samples[n][0].status is not Status.SKIPPED]
+
+
+def _obstacle(ledger: Ledger, n: int, settings: Settings) -> str:
+    if n > ledger.subject.limit:
+        return f"past its limit of {spell(ledger.subject.limit)}"
+    if stop := ledger.stop:
+        return f"stopped at n = {spell(stop.n)} ({stop.status})"
+    done = ledger.first_samples()
+    expected = predict({sample.n: sample.seconds or 0.0 for sample in done}, n)
+    # A size that was asked for by name gets the benefit of the doubt.
+    if expected > settings.timeout * (2 if settings.sizes else 1):
+        return f"would take about {duration(expected, 2)}, past the timeout"
+    promised = (PLANNED_ROUNDS - 1) * sum(sample.spent for sample in done)
+    needed = ledger.spent + promised + PLANNED_ROUNDS * expected
+    if done and not settings.sizes and needed > settings.budget:
+        return f"would take about {duration(expected, 2)} a call, past the budget"
+    return ""
+
+
+def _wants_repeat(ledger: Ledger, n: int, round_: int, settings: Settings) -> bool:
+    rows = ledger.samples[n]
+    if len(rows) != round_ - 1 or (ledger.stop and n >= ledger.stop.n):
+        return False
+    price = rows[0].spent
+    # Sizes asked for by name may overrun the budget. The cheap ones are still repeated.
+    if settings.sizes and round_ * price <= settings.budget / len(settings.sizes):
+        return True
+    return ledger.spent + price <= settings.budget

@@ -1,0 +1,82 @@
+"""Numbers, ranges and lists of sizes, as people type them."""
+
+import math
+import re
+from collections.abc import Iterable
+from fractions import Fraction
+from itertools import groupby
+
+from solvers.game import InputError, valid_range
+
+MOST_DIGITS = 30
+MOST_SIZES = 10_000
+
+_DIGITS = r"[0-9]+(?:_[0-9]+)*"
+_NUMBER = re.compile(
+    rf"(?P<base>[+-]?{_DIGITS})(?:\^(?P<power>{_DIGITS}))?"
+    rf"|(?P<mantissa>{_DIGITS}(?:\.[0-9]+)?)[eE]\+?(?P<zeros>{_DIGITS})"
+)
+
+
+def parse_number(text: str, least: int = 1) -> int:
+    """Read 1000000, 1_000_000, 1e6 or 10^6, exactly."""
+    too_large = InputError(f"{text[:40]!r} is too large; numbers end at 10^{MOST_DIGITS}")
+    not_whole = InputError(f"{text[:40]!r} is not a whole number; write it like 1000, 1e3 or 10^3")
+    match = _NUMBER.fullmatch(text.strip())
+    if not match:
+        raise not_whole
+    if len(text) > 100 or int(match["power"] or match["zeros"] or 0) > 100:
+        raise too_large
+    if match["base"]:
+        value = Fraction(abs(int(match["base"])) ** int(match["power"] or 1))
+        value *= -1 if match["base"].startswith("-") else 1
+    else:
+        value = Fraction(match["mantissa"]) * 10 ** int(match["zeros"])
+    if value.denominator != 1:
+        raise not_whole
+    if value > 10**MOST_DIGITS:
+        raise too_large
+    if value < least:
+        raise InputError(f"{text!r} is too small; give {least} or more")
+    return int(value)
+
+
+def parse_range(text: str) -> tuple[int, int]:
+    """Read N, meaning 1..N, or LO..HI."""
+    lo, dots, hi = text.partition("..")
+    if dots and not (lo and hi):
+        raise InputError(f"the range {text!r} lacks an end; write it like 9..20")
+    return valid_range(parse_number(lo), parse_number(hi)) if dots else (1, parse_number(text))
+
+
+def parse_sizes(text: str) -> tuple[int, ...]:
+    """Read a comma list of numbers and inclusive ranges, such as 1..20 or 10..200:10,500."""
+    sizes: set[int] = set()
+    for item in text.split(","):
+        ends, colon, stride = item.partition(":")
+        if colon and ".." not in ends:
+            raise InputError(f"{item!r} has a step but no range; write it like 10..200:10")
+        lo, hi = parse_range(ends if ".." in ends else f"{ends or ' '}..{ends or ' '}")
+        sizes.update(range(lo, hi + 1, parse_number(stride) if colon else 1)[: MOST_SIZES + 1])
+        if len(sizes) > MOST_SIZES:
+            raise InputError(
+                f"{text[:40]!r} is more than {MOST_SIZES:,} sizes; add a step, as in 10..200:10"
+            )
+    return tuple(sorted(sizes))
+
+
+def format_sizes(sizes: Iterable[int]) -> str:
+    """The inverse of `parse_sizes`."""
+    runs = groupby(enumerate(sorted(sizes)), key=lambda pair: pair[1] - pair[0])
+    blocks = ([n for _, n in run] for _, run in runs)
+    return ",".join(f"{b[0]}..{b[-1]}" if len(b) > 1 else str(b[0]) for b in blocks)
+
+
+def parse_seconds(text: str) -> float:
+    try:
+        seconds = float(text)
+    except ValueError:
+        seconds = math.nan
+    if not 0 < seconds < math.inf:
+        raise InputError(f"{text!r} is not a time; give seconds above 0, such as 2.5")
+    return seconds

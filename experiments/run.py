@@ -1,0 +1,82 @@
+"""Filling a result folder with rows, from wherever it has got to."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from tqdm import tqdm
+
+from experiments.measure.ledger import Ledger
+from experiments.measure.protocol import Subject
+from experiments.measure.runner import measure
+from experiments.measure.worker import Workers
+from experiments.store.manifest import Manifest, Settings
+from experiments.store.reading import read_rows
+from experiments.store.rows import Probe, Sample, Status
+from experiments.store.writing import append_row, prepare_to_append, write_rows
+from experiments.studies import STUDIES
+from experiments.text import tell
+from solvers.game import spell
+
+_BAR = "measuring {percentage:3.0f}%|{bar:30}| {elapsed}{postfix}"
+
+
+def fill(folder: Path, manifest: Manifest, subjects: Sequence[Subject]) -> None:
+    ledgers = _ledgers(folder, subjects)
+    _measure(folder, manifest, ledgers)
+    broken = {ledger.subject.name for ledger in ledgers if _is_broken(ledger)}
+    for study in tqdm(STUDIES, desc="computing", unit="table", leave=False, disable=None):
+        if culprits := broken.intersection(study.relies_on):
+            tell(f"{study.kind.FILE} is left out, because {', '.join(culprits)} failed")
+        elif not (folder / study.kind.FILE).exists():
+            rows = list(study.rows(manifest.settings.quick))
+            if rows:
+                write_rows(folder, study.kind, rows)
+
+
+def describe_failure(row: Sample | Probe) -> str:
+    where = f"n = {spell(row.n)}" if row.lo == 1 else f"{row.lo}..{row.lo + row.n - 1}"
+    what = "WRONG ANSWER" if row.status is Status.WRONG else row.status
+    return f"{what}: {row.solver} at {where}: {row.detail}"
+
+
+def _ledgers(folder: Path, subjects: Sequence[Subject]) -> list[Ledger]:
+    ledgers = {subject.name: Ledger(subject) for subject in subjects}
+    prepare_to_append(folder, Sample)
+    prepare_to_append(folder, Probe)
+    rows: list[Sample | Probe] = [*read_rows(folder, Probe, tell)]
+    rows += sorted(read_rows(folder, Sample, tell), key=lambda sample: sample.round)
+    for row in rows:
+        if row.solver in ledgers:
+            ledgers[row.solver].add(row)
+    return list(ledgers.values())
+
+
+def _measure(folder: Path, manifest: Manifest, ledgers: list[Ledger]) -> None:
+    settings = manifest.settings
+    # In a log file every redraw stays, so there the bar moves seldom.
+    pace = 0.2 if sys.stderr.isatty() else 5
+    bar = tqdm(total=1.0, bar_format=_BAR, mininterval=pace, miniters=0)
+    with bar, Workers() as workers:
+        for row in measure(ledgers, settings, manifest.seed, workers):
+            append_row(folder, row)
+            if row.status.is_fault:
+                bar.write(describe_failure(row), file=sys.stderr)
+            bar.set_postfix_str(f"{row.solver}, n = {spell(row.n)}", refresh=False)
+            bar.update(sum(_done(ledger, settings) for ledger in ledgers) / len(ledgers) - bar.n)
+        bar.set_postfix_str("", refresh=False)
+        bar.n = 1.0
+
+
+def _done(ledger: Ledger, settings: Settings) -> float:
+    sizes_done = len(ledger.samples) / len(settings.sizes) if settings.sizes else 1.0
+    return min(ledger.spent / settings.budget, sizes_done, 0.999)
+
+
+def _is_broken(ledger: Ledger) -> bool:
+    """Studies call solvers outside a worker, so they avoid one that has just hung or been wrong."""
+    rows: list[Sample | Probe | None] = [ledger.stop, *ledger.probes.values()]
+    hung = (Status.TIMEOUT, Status.MEMORY)
+    return any(
+        row and (row.status.is_fault or (row.status in hung and row.n <= 10)) for row in rows
+    )

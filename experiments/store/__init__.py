@@ -1,0 +1,1 @@
+"""A result folder: its rows, its CSV files and its run.json."""

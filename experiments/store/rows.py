@@ -1,0 +1,157 @@
+"""The rows of the result files. Field names are column names, and so are public.
+
+A field with a default is a cell that may be empty.
+"""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, ClassVar, Protocol
+
+
+class Row(Protocol):
+    """Any dataclass that is saved as a line of a CSV file."""
+
+    __dataclass_fields__: ClassVar[dict[str, Any]]
+    FILE: ClassVar[str]
+    KEY: ClassVar[tuple[str, ...]]  # the columns that no two rows share
+
+
+class Status(StrEnum):
+    OK = "ok"
+    WRONG = "wrong"
+    ERROR = "error"
+    TIMEOUT = "timeout"
+    MEMORY = "memory"
+    SKIPPED = "skipped"
+
+    @property
+    def is_fault(self) -> bool:
+        """Outgrowing a limit is a finding. A wrong answer or a crash is a fault."""
+        return self in (Status.WRONG, Status.ERROR)
+
+
+class Family(StrEnum):
+    EXPONENTIAL = "exponential"
+    POLYNOMIAL = "polynomial"
+    SUBLINEAR = "sublinear"
+    UNKNOWN = "unknown"
+
+
+class Basis(StrEnum):
+    STEPS = "steps"
+    TIME = "time"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sample:
+    """One timing of a solver on 1..n."""
+
+    FILE: ClassVar[str] = "timings.csv"
+    KEY: ClassVar[tuple[str, ...]] = ("solver", "n", "round")
+
+    solver: str
+    n: int
+    round: int
+    loops: int | None = None
+    seconds: float | None = None
+    cpu_seconds: float | None = None
+    cost: int | None = None
+    status: Status
+    detail: str = ""
+    checked_against: str = ""
+    spent: float = 0.0  # seconds charged to the solver's budget
+
+    def __post_init__(self) -> None:
+        if self.status is Status.OK and not self.seconds:
+            raise ValueError(
+                "a sample with the status ok needs seconds above 0; were they rounded?"
+            )
+
+    @property
+    def lo(self) -> int:
+        return 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Probe:
+    """One untimed call on n numbers from lo up, which counts either steps or memory."""
+
+    FILE: ClassVar[str] = "work.csv"
+    KEY: ClassVar[tuple[str, ...]] = ("solver", "n", "lo")
+
+    solver: str
+    n: int
+    lo: int
+    steps: int | None = None
+    peak_bytes: int | None = None
+    status: Status = Status.OK
+    detail: str = ""
+    spent: float = 0.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Summary:
+    """All samples of one solver at one n."""
+
+    FILE: ClassVar[str] = "summary.csv"
+    KEY: ClassVar[tuple[str, ...]] = ("solver", "n")
+
+    solver: str
+    n: int
+    cost: int | None = None
+    status: Status
+    checked_against: str = ""
+    samples: int = 0
+    seconds_min: float | None = None
+    seconds_median: float | None = None
+    seconds_mad: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Growth:
+    """How one solver's work grows with n."""
+
+    FILE: ClassVar[str] = "growth.csv"
+    KEY: ClassVar[tuple[str, ...]] = ("solver",)
+
+    solver: str
+    family: Family
+    rate: float | None = None
+    basis: Basis | None = None
+    time_rate: float | None = None
+    memory_rate: float | None = None
+    claimed: str = ""
+    agrees: bool | None = None
+    detail: str = ""
+
+    def __str__(self) -> str:
+        if self.family is Family.EXPONENTIAL:
+            return f"{self.rate:.2f}^n"
+        return f"n^{self.rate:.2f}" if self.family is Family.POLYNOMIAL else str(self.family)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cost:
+    """What the game on 1..n costs."""
+
+    FILE: ClassVar[str] = "costs.csv"
+    KEY: ClassVar[tuple[str, ...]] = ("n",)
+
+    n: int
+    cost: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Calls:
+    """How often plain recursion is called for 1..n, and on how many different ranges."""
+
+    FILE: ClassVar[str] = "calls.csv"
+    KEY: ClassVar[tuple[str, ...]] = ("n",)
+
+    n: int
+    calls: int
+    ranges: int
+
+
+# The files that are read back. Summary and Growth are always worked out again from these.
+RECORDED: tuple[type[Row], ...] = (Sample, Probe, Cost, Calls)

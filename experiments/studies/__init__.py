@@ -1,0 +1,21 @@
+"""The experiments that need no clock. Each fills one CSV file of a run."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from experiments.store.rows import Calls, Cost, Row
+from experiments.studies import calls, costs
+from solvers.registry import best
+
+
+@dataclass(frozen=True)
+class Study:
+    kind: type[Row]
+    rows: Callable[[bool], Iterable[Row]]  # told whether the run is a quick one
+    relies_on: tuple[str, ...] = ()  # solvers; if one of them has just failed, it is left out
+
+
+STUDIES = (
+    Study(Cost, costs.rows, relies_on=(best().name,)),
+    Study(Calls, calls.rows, relies_on=("naive",)),
+)

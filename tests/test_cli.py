@@ -1,0 +1,57 @@
+import subprocess
+import sys
+
+import pytest
+from support import ROOT
+
+import solvers
+
+
+def test_solve_prints_the_bare_number(cli):
+    assert cli("solve", "10") == (0, "16\n", "")
+    assert cli("solve", "9..2e1", "--solver", "PRUNED_K") == (0, "49\n", "")
+
+
+def test_solvers_lists_them_all(cli):
+    lines = cli("solvers")[1].splitlines()
+    assert [line.split()[0] for line in lines[1:]] == solvers.names()
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "",
+        *(f"solve {bad}" for bad in ("0", "-3", "abc", "2.5", "10..1", "1e19")),
+        *(f"run --n {bad}" for bad in ("0", "-3", "abc", "2.5", "10..1", "1..1e9", "1e19")),
+        "solve 19 --solver naive",
+        "solve 5 --solver greedy",
+        "run --solvers naive,greedy",
+        "run --solvers naive --n 50",
+        "run --budget 0",
+        "run --timeout nan",
+        "run --out taken",
+        "run --out taken/notes.txt",
+        "run --out taken/notes.txt/deeper",
+        "run --resume",
+        "run --resume --out taken",
+        "report",
+        "report taken",
+    ],
+)
+def test_bad_input_gets_one_line_before_any_work(cli, tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "taken").mkdir()
+    (tmp_path / "taken" / "notes.txt").write_text("mine")
+    status, output, message = cli(*command.split())
+    assert (status, output, message.count("\n")) == (2, "", 1)
+    assert [path.name for path in tmp_path.rglob("*")] == ["taken", "notes.txt"]
+
+
+@pytest.mark.parametrize(
+    "program",
+    ["from experiments.cli import main; main(['solve', '10'])", "import experiments.measure.serve"],
+)
+def test_answers_and_workers_import_nothing_heavy(program):
+    probe = f"{program}; import sys; print({{'numpy', 'pandas', 'matplotlib'}} & set(sys.modules))"
+    output = subprocess.check_output([sys.executable, "-c", probe], cwd=ROOT, text=True)
+    assert output.endswith("set()\n")

@@ -1,0 +1,89 @@
+"""Naming the growth of made-up series, with no clock."""
+
+import math
+import random
+
+import pytest
+
+from experiments.analyse.growth import name_growth
+from experiments.analyse.series import Curves
+from experiments.measure.plan import GRID, PROBE_SIZES
+
+
+def curves(steps, seconds=None, *, top=256, memory=None, seed=0):
+    """Timings get three samples each, on a machine that is often 1.8 times slower."""
+    noise = random.Random(seed)
+    seconds = seconds or (lambda n: 1e-7 * steps(n))
+    times = {n: [seconds(n) * noise.choice([1, 1.8]) for _ in range(3)] for n in GRID if n <= top}
+    probed = [n for n in PROBE_SIZES if n <= top and steps(n) < 3e6]
+    peaks = {n: memory(n) for n in probed} if memory else {}
+    return Curves("made-up", times, {n: steps(n) for n in probed}, peaks, None)
+
+
+@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize(
+    ("steps", "top", "family", "rate"),
+    [
+        (lambda n: 5 * 3**n + 7, 14, "exponential", 3),
+        (lambda n: 9 * 2**n + n, 20, "exponential", 2),
+        (lambda n: round(4 * 1.618**n), 32, "exponential", 1.618),
+        (lambda n: n**4 + 9 * n**2, 64, "polynomial", 4),
+        (lambda n: n**3 / 2 + 4 * n**2 + 20, 256, "polynomial", 3),
+        (lambda n: 6 * n**2 + 30 * n, 2048, "polynomial", 2),
+        (lambda n: 4 * n + 9, 10**6, "polynomial", 1),
+        (lambda n: 5 + 20 * math.log2(n) ** 2, 10**18, "sublinear", None),
+    ],
+)
+def test_known_growth_is_named_whatever_the_noise(steps, top, family, rate, seed):
+    growth = name_growth(curves(steps, top=top, seed=seed))
+    assert (growth.family, growth.basis) == (family, "steps")
+    assert growth.rate == (
+        rate and pytest.approx(rate, abs=0.1 if family == "polynomial" else 0.05)
+    )
+
+
+@pytest.mark.parametrize(
+    ("claim", "agrees"), [("n^3", True), ("n^2", False), ("3^n", False), ("", None)]
+)
+def test_the_claim_is_judged_and_never_believed(claim, agrees):
+    growth = name_growth(curves(lambda n: n**3), claim)
+    assert (growth.rate, growth.agrees) == (3, agrees)
+
+
+def test_memory_has_its_own_exponent():
+    growth = name_growth(curves(lambda n: n**3, memory=lambda n: 24 * n**2 + 100 * n + 500))
+    assert growth.memory_rate == pytest.approx(2, abs=0.05)
+
+
+def in_compiled_code(top, seed=0):
+    return curves(lambda n: 9 * n, lambda n: 1e-5 * n + 4e-10 * n**3, top=top, seed=seed)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_work_in_compiled_code_goes_by_time(seed):
+    growth = name_growth(in_compiled_code(1280, seed))
+    assert (growth.family, growth.basis) == ("polynomial", "time")
+    assert round(growth.rate) == 3
+    assert "compiled" in growth.detail
+
+
+@pytest.mark.parametrize("top", [32, 64, 128, 256, 384])
+def test_compiled_code_at_small_sizes_is_unknown_rather_than_linear(top):
+    growth = name_growth(in_compiled_code(top))
+    assert (growth.family, growth.rate, growth.agrees) == ("unknown", None, None)
+    assert growth.detail
+
+
+@pytest.mark.parametrize(
+    ("steps", "top", "reason"),
+    [
+        (lambda n: n**3, 5, "too few"),
+        (lambda n: n**3, 16, "only up to"),
+        (lambda n: n**2 * (5 if n == 128 else 1), 256, "do not settle"),
+        (lambda n: 3, 128, "barely grow"),
+    ],
+)
+def test_unknown_has_a_reason(steps, top, reason):
+    growth = name_growth(curves(steps, top=top))
+    assert growth.family == "unknown"
+    assert reason in growth.detail
