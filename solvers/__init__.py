@@ -7,5 +7,6 @@
 """
 
 from solvers.registry import get, min_cost, names
+from solvers.series import cost_series
 
-__all__ = ["get", "min_cost", "names"]
+__all__ = ["cost_series", "get", "min_cost", "names"]

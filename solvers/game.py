@@ -1,6 +1,8 @@
-"""What counts as a game. Every argument from outside is validated here."""
+"""The rules, and what counts as a game. Every argument from outside is validated here."""
 
 import operator
+from dataclasses import dataclass
+from enum import StrEnum
 from typing import SupportsIndex
 
 
@@ -28,3 +30,17 @@ def spell(number: int) -> str:
     """Write 5,000 or 10^18, whichever is easier to read."""
     zeros = len(str(number)) - 1
     return f"10^{zeros}" if zeros >= 6 and number == 10**zeros else f"{number:,}"
+
+
+class Objective(StrEnum):
+    WORST = "worst"  # least money in the dearest game
+    EXPECTED = "expected"  # least money on average, with every secret equally likely
+
+
+@dataclass(frozen=True)
+class Rules:
+    objective: Objective = Objective.WORST
+    pay_last: bool = False  # whether the right guess is charged too
+
+
+STANDARD = Rules()

@@ -45,9 +45,7 @@ def test_growth_is_named(quick_run):
 def test_every_answer_is_right_and_was_checked_by_another_solver(quick_run):
     rows = [row for row in read_csv(quick_run / "summary.csv") if row["status"] == "ok"]
     assert len(rows) > 40
-    assert all(
-        row["checked_against"] not in ("", row["solver"]) for row in rows if int(row["n"]) <= 200
-    )
+    assert all(row["checked_against"] not in ("", row["solver"]) for row in rows)
     for row in rows + read_csv(quick_run / "costs.csv"):
         assert int(row["cost"]) == KNOWN[int(row["n"])]
     for row in read_csv(quick_run / "calls.csv")[1:]:

@@ -23,7 +23,7 @@ def test_the_known_values_are_those_of_oeis_a276128():
 def test_known_values(name):
     solver = solvers.get(name)
     # Up to a share of its limit that it answers in a moment.
-    top = max(11, solver.limit // 4)
+    top = solver.limit if solver.claimed == "sublinear" else max(11, solver.limit // 4)
     sizes = [n for n in KNOWN if n <= top and (n <= 64 or n in (100, 124, 128, 201) or n >= 1000)]
     assert {n: solver.cost(1, n) for n in sizes} == {n: KNOWN[n] for n in sizes}
 
