@@ -12,6 +12,7 @@ Series = Mapping[int, float]
 
 SUBLINEAR_BELOW = 0.75  # the slope across three powers of ten
 SETTLED_WITHIN = 0.35  # the most that the slope may change from one doubling to the next
+_FEW_BYTES = 10_000  # a smaller peak is mostly the interpreter's own odds and ends
 _MOST_POINTS = 60  # pairs of points are quadratic in number
 
 
@@ -46,7 +47,7 @@ def fit_counts(counts: Series) -> Fit:
 
 def memory_exponent(peaks: Series) -> float | None:
     slopes = _doubling_slopes(peaks)
-    return _settled(slopes) if len(slopes) >= 2 else None
+    return _settled(slopes) if len(slopes) >= 2 and max(peaks.values()) >= _FEW_BYTES else None
 
 
 def top_sizes(times: Series, family: Family) -> list[int]:

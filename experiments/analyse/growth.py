@@ -61,7 +61,7 @@ def _unexplained(times: dict[int, float], exponent: float) -> list[int]:
 
 def _by_time(times: dict[int, float], exponent: float) -> Fit:
     reason = f"time grows faster than steps (n^{exponent:.1f}), which miss work in compiled code"
-    sizes = [n for n in _unexplained(times, exponent) if n >= max(times) / 3]
+    sizes = [n for n in _unexplained(times, exponent) if n >= max(times) / 2.5]
     rate = fit_times(times, sizes, Family.POLYNOMIAL)
     if rate is None or sizes[-1] < 2 * sizes[0] or times[sizes[-1]] < 5 * LONG_ENOUGH:
         return Fit(Family.UNKNOWN, reason=f"{reason}; the sizes are too small to say how fast")

@@ -12,7 +12,7 @@ from solvers.game import InputError
 
 T = TypeVar("T")
 
-BUDGET, QUICK_BUDGET, TIMEOUT = 7.0, 3.0, 10.0
+BUDGET, QUICK_BUDGET, TIMEOUT = 8.0, 3.0, 10.0
 PLOT_FORMATS = ("png", "svg", "pdf")
 
 
@@ -66,6 +66,10 @@ def build_parser() -> argparse.ArgumentParser:
     solve = command("solve", "answers:solve", "print the least money that guarantees a win")
     _range(solve)
     solve.add_argument("--solver", metavar="NAME", help="default: the best one")
+
+    series = command("series", "answers:series", "print the costs of 1..1 to 1..N as CSV")
+    series.add_argument("n", metavar="N", type=_NUMBER)
+    series.add_argument("--sum", action="store_true", help="print only their sum")
     return parser
 
 

@@ -22,5 +22,6 @@ PLATES = (
     Plate("memory", work.memory, in_quick_run=True),
     Plate("memo", work.memo),
     Plate("speedup", timing.speedup),
+    Plate("one_second", timing.second),
     Plate("cost", costs.cost),
 )

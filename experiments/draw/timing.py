@@ -1,4 +1,4 @@
-"""Figures of time: the headline, and the speed-up over the plain table."""
+"""Figures of time: the headline, the speed-up over the plain table, and what one second buys."""
 
 from statistics import median
 from typing import Any
@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from experiments.analyse.one_second import Evidence, one_second
 from experiments.analyse.results import Results
 from experiments.analyse.series import Curves
 from experiments.draw.labels import End, headroom, label_above, label_beside
@@ -85,6 +86,37 @@ def speedup(results: Results) -> Figure | None:
         ends.append(End(max(ratio), ratio[max(ratio)], text, style[name]["color"]))
     label_beside(axes, ends)
     return figure
+
+
+def second(results: Results) -> Figure | None:
+    marks = one_second(results)
+    if not marks:
+        return None
+    least, most = min(mark.n for mark in marks), max(mark.n for mark in marks)
+    title = f"One second buys n = {_about(most)}"
+    title += f" with the best solver, and n = {_about(least)} with the worst" * (least < most)
+    figure, axes = new_axes(title, "largest n in one second (solid: measured; hatched: not)", "")
+    log_axis(axes.xaxis, 1, max(10 * most, 100) ** 1.45)
+    style = looks(list(results.curves))
+    for row, mark in enumerate(marks):
+        colour = style[mark.solver]["color"]
+        axes.barh(row, mark.n, 0.6, color="white", edgecolor=colour, hatch="////")
+        axes.barh(row, mark.timed, 0.6, color=colour)
+        estimated = mark.evidence in (Evidence.BETWEEN, Evidence.EXTRAPOLATED)
+        text = f"{_about(mark.n) if estimated else raised(spell(mark.n))}: {mark.evidence}"
+        if mark.evidence is Evidence.LIMIT:
+            text += ", measured" if mark.timed == mark.n else ", extrapolated"
+        elif estimated:
+            text += f"; timed at {mark.timed:,}"
+        axes.annotate(text, (mark.n, row), (6, 0), textcoords="offset points", va="center", size=12)
+    axes.set_yticks(range(len(marks)), [short(mark.solver) for mark in marks])
+    axes.invert_yaxis()
+    axes.grid(axis="y", visible=False)
+    return figure
+
+
+def _about(n: int) -> str:
+    return raised(spell(round(n, 2 - len(str(n)))))
 
 
 def _times(ratio: float) -> str:

@@ -23,6 +23,7 @@ PROBE_SIZES = (*range(1, 13), *(2**power for power in range(4, 13)), *_DECADES)
 MEMORY_LO = 1000  # CPython shares the integers up to 256, which would hide part of a table
 MOST_STEPS = 3_000_000
 MOST_STEPS_FOR_MEMORY = 400_000  # tracing allocations is slower than counting lines
+SLOW_STEP = 1e-5  # seconds; such lines run compiled code, so the budget is better spent on timing
 PROBE_SHARE = 0.4  # of the budget
 VERDICT_SIZES = (16, 32, 64)  # an exponent needs these, so they may take all of it
 PLANNED_ROUNDS = 3  # sizes are chosen so that this many fit
@@ -74,6 +75,8 @@ def _probes(ledger: Ledger, settings: Settings) -> Iterator[Job]:
                 return
             spent[lo][n] = probe.spent
             steps.setdefault(n, probe.steps or 0)
+        if n > VERDICT_SIZES[-1] and spent[1][n] > max(SLOW_STEP * steps[n], 0.05):
+            return
 
 
 def _climb(ledgers: Sequence[Ledger], settings: Settings) -> Iterator[Job]:

@@ -7,5 +7,5 @@ from experiments.store.rows import Cost
 
 
 def rows(quick: bool) -> Iterator[Cost]:
-    for n in range(1, 51 if quick else 101):
-        yield Cost(n=n, cost=solvers.min_cost(n))
+    for n, cost in enumerate(solvers.cost_series(200 if quick else 1000), start=1):
+        yield Cost(n=n, cost=cost)

@@ -1,0 +1,52 @@
+"""The largest n that a solver answers in one second."""
+
+import math
+from dataclasses import dataclass
+from enum import StrEnum
+
+from experiments.analyse.fitting import slope
+from experiments.analyse.results import Results
+from experiments.store.rows import Family, Status
+
+
+class Evidence(StrEnum):
+    MEASURED = "measured"
+    BETWEEN = "between two measured sizes"
+    EXTRAPOLATED = "extrapolated"
+    LIMIT = "its limit"
+    AT_LEAST = "at least; measured no further"
+
+
+@dataclass(frozen=True)
+class Mark:
+    solver: str
+    timed: int  # the largest n that was seen to take a second or less
+    n: int
+    evidence: Evidence
+
+
+def one_second(results: Results) -> list[Mark]:
+    limits = {entrant.name: entrant.limit for entrant in results.manifest.solvers}
+    marks = []
+    for name, curve in results.curves.items():
+        if quick := [n for n, seconds in curve.fastest.items() if seconds <= 1]:
+            n, evidence = _estimate(results, name, quick[-1])
+            if n >= limits.get(name, math.inf):
+                n, evidence = limits[name], Evidence.LIMIT
+            marks.append(Mark(name, quick[-1], n, evidence))
+    return marks
+
+
+def _estimate(results: Results, solver: str, timed: int) -> tuple[int, Evidence]:
+    curve, growth = results.curves[solver], results.growth[solver]
+    times = curve.fastest
+    spare = 1 / times[timed]
+    if slower := [n for n in times if n > timed]:
+        if slower[0] == timed + 1:
+            return timed, Evidence.MEASURED
+        return int(timed * spare ** (1 / slope(times, timed, slower[0]))), Evidence.BETWEEN
+    if growth.rate is None or (curve.stop and curve.stop.status is not Status.SKIPPED):
+        return timed, Evidence.AT_LEAST
+    if growth.family is Family.EXPONENTIAL:
+        return timed + int(math.log(spare, growth.rate)), Evidence.EXTRAPOLATED
+    return int(timed * spare ** (1 / growth.rate)), Evidence.EXTRAPOLATED

@@ -1,0 +1,79 @@
+"""Speed, as ratios within one run. B is the time of the textbook triple loop at n = 200."""
+
+import math
+import subprocess
+import sys
+import time
+import tracemalloc
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from tqdm import trange
+
+import solvers
+from experiments.store.manifest import this_machine
+from experiments.text import columns, duration
+
+ROUNDS = 5
+ROOT = Path(__file__).parent.parent
+
+
+def textbook(n: int = 200) -> int:
+    """The yardstick. It is kept apart from `bottom-up`, so that tuning a solver cannot move it."""
+    table = [[0] * (n + 2) for _ in range(n + 2)]
+    for i in range(n - 1, 0, -1):
+        for j in range(i + 1, n + 1):
+            best = n * n
+            for k in range(i, j + 1):
+                cost = k + max(table[i][k - 1], table[k + 1][j])
+                if cost < best:
+                    best = cost
+            table[i][j] = best
+    return table[1][n]
+
+
+def main() -> None:
+    races = (("pruned-k", 200), ("vectorized", 300), ("quadratic", 300))
+    against_b: dict[str, Callable[[], object]] = {
+        "reach, n = 10^9": partial(solvers.min_cost, 10**9),
+        "reach, n = 10^18": partial(solvers.min_cost, 10**18),
+        "guessbench series 200000 --sum": partial(_command, "series", "200000", "--sum"),
+        "guessbench solve 10": partial(_command, "solve", "10"),
+    }
+    work = {"B": textbook, **against_b}
+    for name, n in races:
+        for runner in (name, "bottom-up"):
+            work[f"{runner}, n = {n}"] = partial(solvers.get(runner).cost, 1, n)
+    seconds = _fastest(work)
+
+    rows = [("B: textbook loop, n = 200", duration(seconds["B"]), "1 B")]
+    for name, n in races:
+        own, base = seconds[f"{name}, n = {n}"], seconds[f"bottom-up, n = {n}"]
+        rows.append((f"{name}, n = {n}", duration(own), f"{base / own:.1f} × as fast as bottom-up"))
+    rows += [(k, duration(seconds[k]), f"{seconds[k] / seconds['B']:.3f} B") for k in against_b]
+    print(this_machine())
+    print(columns([("work", f"best of {ROUNDS}", "ratio"), *rows], "<><"))
+    tracemalloc.start()
+    solvers.min_cost(10**18)
+    print(f"reach, n = 10^18, allocates at most {tracemalloc.get_traced_memory()[1]:,} bytes")
+    tracemalloc.stop()
+
+
+def _fastest(work: dict[str, Callable[[], object]]) -> dict[str, float]:
+    """In rounds, so that a slow spell of the machine falls on all alike."""
+    seconds = dict.fromkeys(work, math.inf)
+    for _ in trange(ROUNDS, desc="timing", unit="round", leave=False, disable=None):
+        for name, call in work.items():
+            start = time.perf_counter()
+            call()
+            seconds[name] = min(seconds[name], time.perf_counter() - start)
+    return seconds
+
+
+def _command(*words: str) -> None:
+    """A whole process, start-up included."""
+    program = "import sys; from experiments.cli import main; sys.exit(main())"
+    subprocess.run(
+        [sys.executable, "-c", program, *words], cwd=ROOT, check=True, capture_output=True
+    )
