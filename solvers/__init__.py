@@ -7,6 +7,8 @@
 """
 
 from solvers.registry import get, min_cost, names
+from solvers.rules import expected_cost
 from solvers.series import cost_series
+from solvers.strategies import strategy
 
-__all__ = ["cost_series", "get", "min_cost", "names"]
+__all__ = ["cost_series", "expected_cost", "get", "min_cost", "names", "strategy"]
