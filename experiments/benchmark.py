@@ -38,6 +38,8 @@ def main() -> None:
     against_b: dict[str, Callable[[], object]] = {
         "reach, n = 10^9": partial(solvers.min_cost, 10**9),
         "reach, n = 10^18": partial(solvers.min_cost, 10**18),
+        "expected loss, n = 1000": partial(solvers.expected_cost, 1000),
+        "one game, n = 10^18": lambda: solvers.strategy(10**18).game(10**18 // 3),
         "guessbench series 200000 --sum": partial(_command, "series", "200000", "--sum"),
         "guessbench solve 10": partial(_command, "solve", "10"),
     }

@@ -2,12 +2,17 @@
 
 import sys
 from argparse import Namespace
+from collections.abc import Iterator
+from fractions import Fraction
 from itertools import islice
 
 from experiments.cli import FINE
+from experiments.cli.parser import rules_of
 from experiments.text import columns
-from solvers.game import spell
+from solvers.exact import vectorized
+from solvers.game import STANDARD, InputError, Rules, spell
 from solvers.registry import best, get, registered
+from solvers.rules import table_for
 from solvers.series import cost_series
 
 _BATCH = 10_000  # values between two writes
@@ -20,15 +25,21 @@ def list_solvers(args: Namespace) -> int:
 
 
 def solve(args: Namespace) -> int:
-    solver = best() if args.solver is None else get(args.solver)
-    print(solver.cost(*args.range))
+    rules = rules_of(args)
+    if rules == STANDARD:
+        print((best() if args.solver is None else get(args.solver)).cost(*args.range))
+    elif args.solver is None or get(args.solver) is vectorized.SOLVER:
+        print(table_for(rules, *args.range).cost(*args.range))
+    else:
+        raise InputError(f"{get(args.solver).name} knows only the standard rules; use vectorized")
     return FINE
 
 
 def series(args: Namespace) -> int:
     from tqdm import tqdm  # `solve` starts faster without it
 
-    rows, total = enumerate(cost_series(args.n), start=1), 0
+    rows = enumerate(_costs(rules_of(args), args.n), start=1)
+    total: int | Fraction = 0
     if not args.sum:
         print("n,cost")
     # Rows that scroll past show their own progress, and a bar would get in among them.
@@ -45,3 +56,10 @@ def series(args: Namespace) -> int:
     if args.sum:
         print(total)
     return FINE
+
+
+def _costs(rules: Rules, last: int) -> Iterator[int | Fraction]:
+    if rules == STANDARD:
+        return cost_series(last)
+    table = table_for(rules, 1, last)
+    return (table.cost(1, n) for n in range(1, last + 1))

@@ -8,12 +8,12 @@ from typing import Any, NoReturn, TypeVar
 
 import experiments
 from experiments import notation
-from solvers.game import InputError
+from experiments.cli import outputs
+from solvers.game import InputError, Objective, Rules
 
 T = TypeVar("T")
 
 BUDGET, QUICK_BUDGET, TIMEOUT = 8.0, 3.0, 10.0
-PLOT_FORMATS = ("png", "svg", "pdf")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -59,17 +59,36 @@ def build_parser() -> argparse.ArgumentParser:
 
     report = command("report", "report:report", "redo the analysis and figures of a saved run")
     report.add_argument("folder", metavar="DIR", nargs="?", type=Path, help="default: newest run")
-    report.add_argument("--plot-format", choices=PLOT_FORMATS, default="png", type=str.lower)
+    report.add_argument("--plot-format", choices=outputs.FORMATS, default="png", type=str.lower)
 
     command("solvers", "answers:list_solvers", "list the solvers, their growth and their limits")
 
     solve = command("solve", "answers:solve", "print the least money that guarantees a win")
     _range(solve)
     solve.add_argument("--solver", metavar="NAME", help="default: the best one")
+    _rules(solve)
 
     series = command("series", "answers:series", "print the costs of 1..1 to 1..N as CSV")
     series.add_argument("n", metavar="N", type=_NUMBER)
     series.add_argument("--sum", action="store_true", help="print only their sum")
+    _rules(series)
+
+    strategy = command("strategy", "strategy:strategy", "show an optimal strategy, or one game")
+    _range(strategy)
+    _rules(strategy)
+    strategy.add_argument("--format", choices=("text", "json", "dot"), type=str.lower)
+    _plot(strategy, "the tree")
+    strategy.add_argument("--secret", metavar="S", type=_NUMBER, help="show only this game")
+
+    table = command("table", "table:table", "show the table of costs and best guesses")
+    _range(table)
+    _plot(table, "a heat map")
+
+    play = command("play", "play:play", "play the game in the terminal")
+    _range(play)
+    chooser = play.add_mutually_exclusive_group()
+    chooser.add_argument("--secret", metavar="S", type=_NUMBER, help="default: a random one")
+    chooser.add_argument("--adversary", action="store_true", help="always take the dearer side")
     return parser
 
 
@@ -77,6 +96,28 @@ def _range(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "range", metavar="RANGE", type=_typed(notation.parse_range), help="N for 1..N, or LO..HI"
     )
+
+
+def _rules(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--objective",
+        choices=[objective.value for objective in Objective],
+        default=Objective.WORST,
+        type=str.lower,
+        help="minimize the dearest game (the default) or the average one",
+    )
+    parser.add_argument("--pay-last", action="store_true", help="charge the right guess too")
+
+
+def _plot(parser: argparse.ArgumentParser, what: str) -> None:
+    purpose = f"draw {what}, as .png, .svg or .pdf"
+    parser.add_argument(
+        "--plot", metavar="FILE", type=_typed(outputs.parse_plot_path), help=purpose
+    )
+
+
+def rules_of(args: argparse.Namespace) -> Rules:
+    return Rules(Objective(args.objective), args.pay_last)
 
 
 def _run_flags(parser: argparse.ArgumentParser) -> None:

@@ -24,4 +24,7 @@ PLATES = (
     Plate("speedup", timing.speedup),
     Plate("one_second", timing.second),
     Plate("cost", costs.cost),
+    Plate("cost_ratio", costs.cost_ratio),
+    Plate("first_guess", costs.first_guess),
+    Plate("tree", costs.tree),
 )

@@ -84,7 +84,7 @@ class _Worker:
         start = time.monotonic()
         _send(self._process, json.dumps([task, lo, hi]))
         reply = self.wait(timeout)
-        return replace(reply, spent=time.monotonic() - start)
+        return replace(reply, spent=round(time.monotonic() - start, 6))
 
     def wait(self, timeout: float) -> Reply:
         deadline = time.monotonic() + timeout

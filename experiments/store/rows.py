@@ -139,6 +139,23 @@ class Cost:
 
     n: int
     cost: int | None = None
+    first_guess: int | None = None
+    midpoint_cost: int | None = None
+    expected_cost: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Counterexample:
+    """The smallest range that a shortcut gets wrong."""
+
+    FILE: ClassVar[str] = "shortcuts.csv"
+    KEY: ClassVar[tuple[str, ...]] = ("shortcut",)
+
+    shortcut: str
+    lo: int
+    hi: int
+    got: int
+    want: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -154,4 +171,4 @@ class Calls:
 
 
 # The files that are read back. Summary and Growth are always worked out again from these.
-RECORDED: tuple[type[Row], ...] = (Sample, Probe, Cost, Calls)
+RECORDED: tuple[type[Row], ...] = (Sample, Probe, Cost, Calls, Counterexample)

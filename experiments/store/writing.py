@@ -60,8 +60,8 @@ def _header(kind: type[Row]) -> bytes:
 def _cell(value: object) -> object:
     if isinstance(value, bool):
         return str(value).lower()
-    if isinstance(value, float):
-        return f"{value:.6g}"
+    if isinstance(value, float):  # no clock is good for more than six digits below a second
+        return f"{value:.6g}" if value < 1 else f"{value:.15g}"
     if isinstance(value, str) and value.startswith(FORMULA_STARTS):
         return "'" + value
     return value

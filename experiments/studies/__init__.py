@@ -3,9 +3,8 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from experiments.store.rows import Calls, Cost, Row
-from experiments.studies import calls, costs
-from solvers.registry import best
+from experiments.store.rows import Calls, Cost, Counterexample, Row
+from experiments.studies import calls, costs, shortcuts
 
 
 @dataclass(frozen=True)
@@ -16,6 +15,7 @@ class Study:
 
 
 STUDIES = (
-    Study(Cost, costs.rows, relies_on=(best().name,)),
+    Study(Cost, costs.rows, relies_on=("reach", "vectorized")),
     Study(Calls, calls.rows, relies_on=("naive",)),
+    Study(Counterexample, shortcuts.rows, relies_on=("vectorized",)),
 )

@@ -1,11 +1,27 @@
-"""What the game costs as n grows."""
+"""What the game costs as n grows: at every n to begin with, and then far out."""
 
 from collections.abc import Iterator
 
 import solvers
 from experiments.store.rows import Cost
+from solvers.game import Objective, Rules
+from solvers.rules import table_for
+from solvers.shortcuts import midpoint_cost
+
+FAR = [m * 10**power for power in range(3, 12) for m in (2, 3, 5, 7, 10)]
 
 
 def rows(quick: bool) -> Iterator[Cost]:
-    for n, cost in enumerate(solvers.cost_series(200 if quick else 1000), start=1):
-        yield Cost(n=n, cost=cost)
+    last = 200 if quick else 1000
+    averages = table_for(Rules(Objective.EXPECTED), 1, last)
+    for n, cost in enumerate(solvers.cost_series(last), start=1):
+        yield Cost(
+            n=n,
+            cost=cost,
+            first_guess=solvers.strategy(n).guess,
+            midpoint_cost=midpoint_cost(n),
+            expected_cost=float(averages.cost(1, n)),
+        )
+    for n in () if quick else FAR:
+        best = solvers.strategy(n)
+        yield Cost(n=n, cost=int(best.cost), first_guess=best.guess, midpoint_cost=midpoint_cost(n))
