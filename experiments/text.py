@@ -1,7 +1,9 @@
 """Values as people like to read them."""
 
 import sys
+import unicodedata
 from collections.abc import Sequence
+from itertools import starmap
 
 _YEAR = 365.25 * 86_400
 _UNITS = (
@@ -23,6 +25,11 @@ def duration(seconds: float, digits: int = 3) -> str:
     return f"{float(f'{seconds / size:.{digits}g}'):,g} {unit}"
 
 
+def factor(ratio: float) -> str:
+    """A ratio to two digits: 0.32×, 5.7× or 1,900×."""
+    return f"{float(f'{ratio:.2g}'):,.12f}".rstrip("0").rstrip(".") + "×"
+
+
 def printable(text: str, longest: int = 300) -> str:
     """Someone else's text on one line of bounded length, with control characters spelled out."""
     shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text[:longest])
@@ -32,9 +39,18 @@ def printable(text: str, longest: int = 300) -> str:
 def columns(rows: Sequence[Sequence[object]], align: str = "") -> str:
     """A table for the terminal. `align` has a < or > for each column; the default is <."""
     cells = [[str(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    specs = [f"{align[i : i + 1] or '<'}{width}" for i, width in enumerate(widths)]
-    return "\n".join("  ".join(map(format, row, specs)).rstrip() for row in cells)
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+
+    def padded(index: int, cell: str) -> str:
+        gap = " " * (widths[index] - _width(cell))
+        return gap + cell if align[index : index + 1] == ">" else cell + gap
+
+    return "\n".join("  ".join(starmap(padded, enumerate(row))).rstrip() for row in cells)
+
+
+def _width(text: str) -> int:
+    """Chinese characters, among others, take two places."""
+    return len(text) + sum(unicodedata.east_asian_width(c) in "WF" for c in text)
 
 
 def tell(message: str) -> None:

@@ -48,5 +48,7 @@ def _estimate(results: Results, solver: str, timed: int) -> tuple[int, Evidence]
     if growth.rate is None or (curve.stop and curve.stop.status is not Status.SKIPPED):
         return timed, Evidence.AT_LEAST
     if growth.family is Family.EXPONENTIAL:
-        return timed + int(math.log(spare, growth.rate)), Evidence.EXTRAPOLATED
-    return int(timed * spare ** (1 / growth.rate)), Evidence.EXTRAPOLATED
+        n = timed + int(math.log(spare, growth.rate))
+    else:
+        n = int(timed * spare ** (1 / growth.rate))
+    return n, Evidence.EXTRAPOLATED if n > timed else Evidence.MEASURED

@@ -14,6 +14,7 @@ from solvers.game import InputError, Objective, Rules
 T = TypeVar("T")
 
 BUDGET, QUICK_BUDGET, TIMEOUT = 8.0, 3.0, 10.0
+_TIMEOUT_HELP = f"seconds a call (default: {TIMEOUT:g})"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -89,6 +90,10 @@ def build_parser() -> argparse.ArgumentParser:
     chooser = play.add_mutually_exclusive_group()
     chooser.add_argument("--secret", metavar="S", type=_NUMBER, help="default: a random one")
     chooser.add_argument("--adversary", action="store_true", help="always take the dearer side")
+
+    _check_flags(
+        command("check", "check:check", "try your own solution: is it right, how does it grow")
+    )
     return parser
 
 
@@ -132,7 +137,7 @@ def _run_flags(parser: argparse.ArgumentParser) -> None:
         help="such as 1..20 or 10..200:10,500 (default: as far as the budget goes)",
     )
     flag("--budget", metavar="S", type=_SECONDS, help=f"seconds a solver (default: {BUDGET:g})")
-    flag("--timeout", metavar="S", type=_SECONDS, help=f"seconds a call (default: {TIMEOUT:g})")
+    flag("--timeout", metavar="S", type=_SECONDS, help=_TIMEOUT_HELP)
     flag(
         "--seed",
         metavar="N",
@@ -140,3 +145,25 @@ def _run_flags(parser: argparse.ArgumentParser) -> None:
         help="for the order of the samples (default: 0)",
     )
     flag("--resume", action="store_true", help="finish the run in --out, or else the newest one")
+    flag(
+        "--with",
+        metavar="FILE",
+        dest="guests",
+        nargs="+",
+        action="extend",
+        default=[],
+        help="also measure these solutions of your own; they run with your rights",
+    )
+
+
+def _check_flags(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "This runs the files with your own rights. It is not a sandbox."
+    flag = parser.add_argument
+    flag("paths", metavar="PATH[:NAME]", nargs="+", help="a file, one function of it, or a folder")
+    flag(
+        "--max-n", metavar="N", type=_NUMBER, help="try 1..N (default: 1..64 and five more to 201)"
+    )
+    flag("--timeout", metavar="S", type=_SECONDS, default=TIMEOUT, help=_TIMEOUT_HELP)
+    flag("--no-growth", action="store_true", help="do not measure the growth")
+    flag("--json", action="store_true", help="print JSON")
+    flag("--csv", metavar="FILE", type=_typed(outputs.parse_output_path), help="also write CSV")

@@ -14,6 +14,7 @@ from experiments.cli.parser import BUDGET, QUICK_BUDGET, TIMEOUT
 from experiments.cli.report import publish
 from experiments.measure.protocol import Subject
 from experiments.run import fill
+from experiments.solutions.guests import invite, recall
 from experiments.store.folder import claim, new_folder, newest_folder, writing_to
 from experiments.store.manifest import (
     Entrant,
@@ -27,7 +28,7 @@ from experiments.store.manifest import (
 )
 from experiments.text import printable, tell
 from solvers.game import InputError
-from solvers.registry import Solver, get, registered
+from solvers.registry import Solver, best, get, registered
 
 CORE = "naive,memoized,bottom-up,pruned-k"
 
@@ -37,13 +38,17 @@ def run(args: Namespace) -> int:
         folder = args.out or newest_folder()
         manifest = read_manifest(folder)
         _refuse_changes(args, manifest)
-        subjects = [Subject.of(get(entrant.name)) for entrant in manifest.solvers]
+        subjects = [
+            recall(e, folder) if e.file else Subject.of(get(e.name)) for e in manifest.solvers
+        ]
     else:
         chosen = _chosen(args)
-        subjects = [Subject.of(solver) for solver in chosen]
-        entrants = tuple(Entrant(s.name, s.claimed, s.limit) for s in chosen)
-        manifest = new_manifest(_settings(args, chosen), args.seed or 0, entrants)
+        settings, guests = _settings(args, chosen), invite(args.guests)
         folder = args.out or new_folder()
+        subjects = [*map(Subject.of, chosen), *(guest.subject for guest in guests)]
+        entrants = [Entrant(solver.name, solver.claimed, solver.limit) for solver in chosen]
+        entrants += [guest.entrant(folder) for guest in guests]
+        manifest = new_manifest(settings, args.seed or 0, tuple(entrants))
     with claim(folder, resume=args.resume):
         if not args.resume:
             with writing_to(folder):
@@ -71,7 +76,7 @@ def _chosen(args: Namespace) -> list[Solver]:
 def _settings(args: Namespace, chosen: list[Solver]) -> Settings:
     if args.n:
         # A size past one solver's limit becomes a skipped row. Past every limit, it is a mistake.
-        chosen[-1].admit(args.n[-1])
+        (best() if args.guests else chosen[-1]).admit(args.n[-1])
     budget = args.budget or (QUICK_BUDGET if args.quick else BUDGET)
     return Settings(budget, args.timeout or TIMEOUT, args.n, args.quick)
 
@@ -84,9 +89,11 @@ def _refuse_changes(args: Namespace, manifest: Manifest) -> None:
         )
     saved = manifest.settings
     named = None if args.solvers is None else [solver.name for solver in _chosen(args)]
+    guests = [guest.sha256 for guest in invite(args.guests)] if args.guests else None
     for flag, given, kept in (
         ("--quick", args.quick or None, saved.quick),
-        ("--solvers", named, [entrant.name for entrant in manifest.solvers]),
+        ("--solvers", named, [entrant.name for entrant in manifest.solvers if not entrant.file]),
+        ("--with", guests, [entrant.sha256 for entrant in manifest.solvers if entrant.file]),
         ("--n", args.n, saved.sizes),
         ("--budget", args.budget, saved.budget),
         ("--timeout", args.timeout, saved.timeout),

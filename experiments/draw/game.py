@@ -67,7 +67,7 @@ def heat_map(table: Table) -> Figure:
         axes.set(title=name, xlabel="end j", ylabel="start i")
         axes.grid(visible=False)
         for axis in (axes.xaxis, axes.yaxis):
-            ticks = max(1, min(10, 24 // len(str(hi))))
+            ticks = max(1, min(20, 32 // len(str(hi))))
             axis.set_major_locator(MaxNLocator(ticks, integer=True, min_n_ticks=1))
             axis.set_major_formatter(FuncFormatter(lambda offset, _: str(lo + round(offset))))
         if n * (1 + len(str(max(hi, table.total(lo, hi))))) <= LEGIBLE_DIGITS:

@@ -1,6 +1,5 @@
 """Figures of time: the headline, the speed-up over the plain table, and what one second buys."""
 
-from statistics import median
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -13,7 +12,7 @@ from experiments.analyse.series import Curves
 from experiments.draw.labels import End, headroom, label_above, label_beside
 from experiments.draw.style import GREY, log_axis, looks, new_axes, new_figure, raised, short
 from experiments.store.rows import Family
-from experiments.text import duration
+from experiments.text import duration, factor
 from solvers.game import spell
 
 BASELINE = "bottom-up"
@@ -69,10 +68,10 @@ def speedup(results: Results) -> Figure | None:
     ratios = {name: ratio for name, ratio in ratios.items() if ratio}
     if len(ratios) < 2:
         return None
-    # The last three sizes together are steadier than the last alone.
-    final = {name: median(list(ratio.values())[-3:]) for name, ratio in ratios.items()}
+    final = {name: ratio[max(ratio)] for name, ratio in ratios.items()}
     winner = max(final, key=lambda name: final[name])
-    title = f"{short(winner)} ends up {_times(final[winner])} as fast as {BASELINE}"
+    last = max(ratios[winner])
+    title = f"At n = {last:,}, {short(winner)} is {factor(final[winner])} as fast as {BASELINE}"
     if winner == BASELINE:
         title = f"{BASELINE} ends up the fastest"
     figure, axes = new_axes(title, "n", f"speed-up over {BASELINE} (ratio of times)")
@@ -82,7 +81,7 @@ def speedup(results: Results) -> Figure | None:
     style, ends = looks(list(results.curves)), []
     for name, ratio in ratios.items():
         axes.plot(list(ratio), list(ratio.values()), **style[name])
-        text = short(name) if name == BASELINE else f"{short(name)}: {_times(final[name])}"
+        text = short(name) if name == BASELINE else f"{short(name)}: {factor(final[name])}"
         ends.append(End(max(ratio), ratio[max(ratio)], text, style[name]["color"]))
     label_beside(axes, ends)
     return figure
@@ -110,6 +109,7 @@ def second(results: Results) -> Figure | None:
             text += f"; timed at {mark.timed:,}"
         axes.annotate(text, (mark.n, row), (6, 0), textcoords="offset points", va="center", size=12)
     axes.set_yticks(range(len(marks)), [short(mark.solver) for mark in marks])
+    axes.set_xticks([tick for tick in axes.get_xticks() if 1 <= tick <= max(10 * most, 100)])
     axes.invert_yaxis()
     axes.grid(axis="y", visible=False)
     return figure
@@ -117,10 +117,6 @@ def second(results: Results) -> Figure | None:
 
 def _about(n: int) -> str:
     return raised(spell(round(n, 2 - len(str(n)))))
-
-
-def _times(ratio: float) -> str:
-    return f"{float(f'{ratio:.2g}'):,.10f}".rstrip("0").rstrip(".") + "×"
 
 
 def _headline(results: Results) -> str:

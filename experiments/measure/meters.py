@@ -25,10 +25,9 @@ Function = Callable[[int, int], object]
 Fresh = Callable[[], Function]
 
 SHORTEST_SAMPLE = 0.002  # seconds; shorter calls are looped
-MOST_LOOPS = 100
 
 
-def time_calls(fresh: Fresh, lo: int, hi: int, most_loops: int = MOST_LOOPS) -> Reply:
+def time_calls(fresh: Fresh, lo: int, hi: int, most_loops: int) -> Reply:
     first = _timed([fresh()], lo, hi)
     if first.seconds is None:
         return first
@@ -94,8 +93,8 @@ def _read(answer: Any) -> Reply:
         if is_number and int(answer).bit_length() > 200:
             return Reply(Status.WRONG, f"returned a number of {int(answer).bit_length():,} bits")
         if is_number and answer == int(answer):
-            return Reply(cost=int(answer))
+            return Reply(cost=int(answer), inexact=type(answer) is not int)
     shown = f"a {type(answer).__name__}"
-    with suppress(ValueError):
+    with suppress(Exception):
         shown = reprlib.repr(answer)
     return Reply(Status.WRONG, f"returned {printable(shown, 60)}")

@@ -63,7 +63,9 @@ def _probes(ledger: Ledger, settings: Settings) -> Iterator[Job]:
             return
         allowance = settings.budget * (1 if n in VERDICT_SIZES else PROBE_SHARE)
         for task, lo in ((Task.STEPS, 1), (Task.MEMORY, MEMORY_LO)):
-            if task is Task.MEMORY and steps[n] > MOST_STEPS_FOR_MEMORY:
+            if task is Task.MEMORY and (
+                steps[n] > MOST_STEPS_FOR_MEMORY or not ledger.subject.is_built_in
+            ):
                 continue
             if (lo, n) not in ledger.probes:
                 so_far = sum(sum(series.values()) for series in spent.values())

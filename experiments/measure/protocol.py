@@ -1,12 +1,15 @@
 """What the harness and a worker say to each other, one line of JSON at a time."""
 
 import json
-from dataclasses import asdict, dataclass
+import os
+from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from typing import Self
 
 from experiments.store.rows import Status
 from solvers.registry import Solver
+
+CAN_FORK = hasattr(os, "fork")
 
 
 @dataclass(frozen=True)
@@ -16,6 +19,13 @@ class Subject:
     name: str
     limit: int
     path: str
+    line: int | None = None  # of its function, in someone's solution; 0 until that has been found
+    wanted: str = ""  # the function to look for
+
+    @property
+    def is_built_in(self) -> bool:
+        """If not, it answers only 1..n."""
+        return self.line is None
 
     @classmethod
     def of(cls, solver: Solver) -> Self:
@@ -24,6 +34,7 @@ class Subject:
 
 class Task(StrEnum):
     LOAD = "load"
+    DESCRIBE = "describe"
     TIME = "time"
     STEPS = "steps"
     MEMORY = "memory"
@@ -40,6 +51,15 @@ class Reply:
     steps: int | None = None
     peak_bytes: int | None = None
     spent: float = 0.0  # wall time, as the harness saw it
+    inexact: bool = False  # the cost came as a whole float, a NumPy number or the like
+    entries: list[tuple[str, int]] = field(default_factory=list)  # a file's solvers: name, line
+    notes: list[str] = field(default_factory=list)
+
+    def held_against(self, want: int) -> "Reply":
+        """A wrong answer loses its timing, so that it can never become a point on a curve."""
+        if self.status is not Status.OK or self.cost == want:
+            return self
+        return Reply(Status.WRONG, f"got {self.cost}, want {want}", self.cost, spent=self.spent)
 
     def encode(self) -> bytes:
         return json.dumps(asdict(self)).encode() + b"\n"

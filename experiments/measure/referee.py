@@ -1,7 +1,5 @@
 """Checking every answer against a different solver."""
 
-from dataclasses import replace
-
 from experiments.measure.protocol import Reply, Subject, Task
 from experiments.measure.worker import Workers
 from experiments.store.rows import Status
@@ -26,7 +24,7 @@ class Referee:
             return reply, ""
         dissent: list[tuple[str, int]] = []
         for other in self._panel:
-            if other.name == subject.name or hi - lo + 1 > other.limit // _EASE:
+            if other == subject or hi - lo + 1 > other.limit // _EASE:
                 continue
             want = self._answer(other, lo, hi)
             if want == reply.cost:
@@ -38,8 +36,7 @@ class Referee:
         if not dissent:
             return reply, ""
         name, want = dissent[0]
-        wrong = Reply(Status.WRONG, f"got {reply.cost}, want {want}", reply.cost)
-        return replace(wrong, spent=reply.spent), name
+        return reply.held_against(want), name
 
     def _answer(self, other: Subject, lo: int, hi: int) -> int | None:
         if (other, lo, hi) not in self._answers:

@@ -17,7 +17,7 @@ import psutil
 
 import experiments
 from experiments.measure import warden
-from experiments.measure.protocol import Reply, Subject, Task, death
+from experiments.measure.protocol import CAN_FORK, Reply, Subject, Task, death
 from experiments.store.rows import Status
 
 MEMORY_CAP = 2 * 2**30  # bytes, for a worker and its children together
@@ -43,7 +43,7 @@ class Workers:
 
     def ask(self, subject: Subject, task: Task, lo: int, hi: int, timeout: float) -> Reply:
         """Whatever the solver does, this returns a reply, and in time."""
-        reply = Reply()
+        reply, start = Reply(), time.monotonic()
         if subject not in self._running:
             worker = self._running[subject] = _Worker(subject, self._memory_cap)
             reply = worker.wait(_START_SECONDS)
@@ -51,6 +51,9 @@ class Workers:
                 reply = worker.ask(Task.LOAD, lo, hi, max(timeout, _LOAD_SECONDS))
         if reply.status is Status.OK:
             reply = self._running[subject].ask(task, lo, hi, timeout)
+        if not (subject.is_built_in or CAN_FORK):  # only a new process is sure to be cold
+            self.dismiss(subject)
+            return replace(reply, spent=round(time.monotonic() - start, 6))
         if reply.status is not Status.OK:
             self.dismiss(subject)
         return reply
@@ -84,18 +87,20 @@ class _Worker:
         start = time.monotonic()
         _send(self._process, json.dumps([task, lo, hi]))
         reply = self.wait(timeout)
+        if reply.seconds and reply.seconds > timeout:  # it came in between two looks at the clock
+            reply = _late(timeout)
         return replace(reply, spent=round(time.monotonic() - start, 6))
 
     def wait(self, timeout: float) -> Reply:
         deadline = time.monotonic() + timeout
         while not self._over_cap():
-            with suppress(queue.Empty):
-                if line := self._lines.get(timeout=_WATCH_SECONDS):
-                    return Reply.decode(line)
+            # A line that is no reply was written by the solver, to a pipe that is not its own.
+            with suppress(queue.Empty, ValueError, TypeError, KeyError):
+                return Reply.decode(self._lines.get(timeout=_WATCH_SECONDS))
             if (exit_code := self._process.poll()) is not None:
                 return death(exit_code)
             if time.monotonic() > deadline:
-                return Reply(Status.TIMEOUT, f"no answer within {timeout:g} s")
+                return _late(timeout)
         return Reply(Status.MEMORY, f"used more than {self._memory_cap // 2**20:,} MiB")
 
     def stop(self) -> None:
@@ -120,6 +125,10 @@ class _Worker:
             for process in (worker, *worker.children(recursive=True)):
                 used += process.memory_info().rss
         return used > self._memory_cap
+
+
+def _late(timeout: float) -> Reply:
+    return Reply(Status.TIMEOUT, f"no answer within {timeout:g} s")
 
 
 def _spawn(module: str, argument: str, **options: Any) -> subprocess.Popen[bytes]:

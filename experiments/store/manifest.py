@@ -9,6 +9,7 @@ from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from importlib import metadata
 from pathlib import Path
+from typing import Any
 
 import experiments
 from experiments.store.reading import decode
@@ -34,6 +35,10 @@ class Entrant:
     name: str
     claimed: str
     limit: int
+    # For someone's solution: its file as seen from the folder, its function's line, and a hash.
+    file: str | None = None
+    line: int | None = None
+    sha256: str | None = None
 
 
 @dataclass(frozen=True)
@@ -86,7 +91,7 @@ def read_manifest(folder: Path) -> Manifest:
         return Manifest(
             Settings(float(asked["budget"]), float(asked["timeout"]), sizes, asked["quick"]),
             int(saved["seed"]),
-            tuple(Entrant(s["name"], s["claimed"], int(s["limit"])) for s in saved["solvers"]),
+            tuple(map(_entrant, saved["solvers"])),
             Machine(machine["cpu"], machine["cores"], machine["system"], machine["python"]),
             dict(saved["versions"]),
             saved["commit"],
@@ -101,6 +106,11 @@ def read_manifest(folder: Path) -> Manifest:
         raise InputError(f"{path} lacks the key {error}") from None
     except (TypeError, ValueError) as error:
         raise InputError(f"{path} holds a value of the wrong kind: {error}") from None
+
+
+def _entrant(saved: dict[str, Any]) -> Entrant:
+    origin = (saved.get(key) for key in ("file", "line", "sha256"))
+    return Entrant(str(saved["name"]), str(saved["claimed"]), int(saved["limit"]), *origin)
 
 
 def now() -> str:

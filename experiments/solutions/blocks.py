@@ -1,0 +1,77 @@
+"""The pieces of Python in a file: all of a script, the fences of Markdown, a notebook's cells."""
+
+import codecs
+import io
+import json
+import re
+import tokenize
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+MARKDOWN, NOTEBOOK = (".md", ".markdown"), ".ipynb"
+_WIDE_MARKS = (
+    ("utf-32", (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)),  # first, as it starts like UTF-16's
+    ("utf-16", (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)),
+)
+_LEGACY = ("cp1252", "gb18030", "cp932", "cp949", "cp950", "cp1251", "latin-1")
+
+
+class UnreadableError(Exception):
+    """The message says why, and where."""
+
+
+@dataclass(frozen=True)
+class Block:
+    text: str
+    above: int = 0  # lines that come before it in the file
+    cell: int | None = None
+    maybe_prose: bool = False  # it was not marked as Python, so it may well be something else
+
+
+def decodings(content: bytes) -> Iterator[tuple[str, str]]:
+    """(text, encoding) for each way that the bytes might be meant, the likeliest first."""
+    declared = [name for name, marks in _WIDE_MARKS if content.startswith(marks)][:1]
+    declared.append("utf-8-sig")
+    with suppress(SyntaxError):
+        declared.append(tokenize.detect_encoding(io.BytesIO(content).readline)[0])
+    for encoding in (*declared, *_LEGACY):
+        try:
+            text = content.decode(encoding)
+        except (UnicodeError, LookupError):
+            continue
+        yield re.sub(r"\r\n?", "\n", text), encoding.removesuffix("-sig")
+        if encoding in declared:
+            return
+
+
+def blocks_of(text: str, suffix: str) -> list[Block]:
+    if suffix == NOTEBOOK:
+        return _cells(text)
+    return list(_fences(text)) if suffix in MARKDOWN else [Block(text)]
+
+
+def _fences(text: str) -> Iterator[Block]:
+    from markdown_it import MarkdownIt  # most files are not Markdown
+
+    for token in MarkdownIt("commonmark", {"html": False}).parse(text):
+        language = re.sub(r"^[{.\s]+", "", token.info.lower())
+        could_be_python = not language or language.startswith(("py", "ipy"))
+        if token.type in ("fence", "code_block") and could_be_python and token.map:
+            above = token.map[0] + (token.type == "fence")
+            yield Block(token.content, above, maybe_prose=not language)
+
+
+def _cells(text: str) -> list[Block]:
+    blocks, above = [], 0
+    try:
+        for number, cell in enumerate(json.loads(text)["cells"], start=1):
+            if cell["cell_type"] == "code":
+                code = "".join(cell["source"]).replace("\r\n", "\n")
+                blocks.append(Block(code, above, number))
+                above += code.count("\n") + 1
+    except json.JSONDecodeError as error:
+        raise UnreadableError(f"not a notebook: {error.msg} (line {error.lineno})") from None
+    except (KeyError, TypeError):
+        raise UnreadableError("not a notebook: it has no list of cells") from None
+    return blocks

@@ -1,0 +1,125 @@
+"""Which functions of a file are its solvers."""
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from experiments.solutions.blocks import UnreadableError
+from experiments.solutions.names import used
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A function that can be called with n alone."""
+
+    name: str
+    node: ast.FunctionDef | ast.Lambda
+    statement: ast.stmt  # the top-level one that holds it
+    owner: str = ""  # its class
+    needs_instance: bool = False
+
+    @property
+    def title(self) -> str:
+        return f"{self.owner}.{self.name}" if self.owner else self.name
+
+    @property
+    def line(self) -> int:
+        return self.node.lineno
+
+
+def candidates(statements: list[ast.stmt]) -> Iterator[Entry]:
+    for statement in statements:
+        match statement:
+            case ast.FunctionDef() if _takes(statement, 1):
+                yield Entry(statement.name, statement, statement)
+            case ast.Assign([ast.Name(name)], ast.Lambda() as function) if _takes(function, 1):
+                yield Entry(name, function, statement)
+            case ast.ClassDef():
+                yield from _methods(statement)
+
+
+def choose(statements: list[ast.stmt], wanted: str) -> tuple[list[Entry], list[Entry]]:
+    """The solvers, in file order, and the other functions that might have been meant."""
+    possible = list(candidates(statements))
+    if wanted:
+        if named := [
+            entry for entry in possible if wanted in (entry.title, entry.name, entry.owner)
+        ]:
+            by_class = all(entry.owner == wanted for entry in named)
+            return (
+                choose([*{entry.statement: 0 for entry in named}], "") if by_class else (named, [])
+            )
+        raise UnreadableError(f"it has no function of n called {wanted}; {_listing(possible)}")
+    likely = [entry for entry in possible if _is_likely(entry, possible)]
+    solvers = [entry for entry in likely if "moneyamount" in _letters(entry.name)]
+    # A class called Solution with a single such method is a solver, whatever the method's name.
+    for entry in likely:
+        siblings = {other.name for other in likely if other.statement is entry.statement}
+        if "solution" in entry.owner.lower() and len(siblings) == 1 and entry not in solvers:
+            solvers.append(entry)
+    if not solvers and len({entry.name for entry in likely}) == 1:
+        solvers = likely
+    if not solvers and possible and (likely or len(possible) > 1):
+        raise UnreadableError(
+            f"it is unclear which function is meant; {_listing(likely or possible)}"
+        )
+    if not solvers:
+        raise UnreadableError(
+            "no solver found; looked for getMoneyAmount, or any function or method that takes "
+            "n alone and returns a value"
+        )
+    return [e for e in likely if e in solvers], [e for e in likely if e not in solvers]
+
+
+def _methods(owner: ast.ClassDef) -> Iterator[Entry]:
+    for method in owner.body:
+        if isinstance(method, ast.FunctionDef):
+            parameters = [p.arg for p in (*method.args.posonlyargs, *method.args.args)]
+            is_static = any("staticmethod" in used(d) for d in method.decorator_list)
+            lacks_self = len(parameters) == 1 and parameters[0] not in ("self", "cls")
+            needs_instance = not (is_static or lacks_self)
+            if _takes(method, 1 + needs_instance):
+                yield Entry(method.name, method, owner, owner.name, needs_instance)
+
+
+def _takes(function: ast.FunctionDef | ast.Lambda, count: int) -> bool:
+    arguments = function.args
+    positional = len(arguments.posonlyargs) + len(arguments.args)
+    fits = positional - len(arguments.defaults) <= count <= positional
+    return fits and None not in arguments.kw_defaults
+
+
+def _is_likely(entry: Entry, others: list[Entry]) -> bool:
+    """Not a test, a decorator or another candidate's helper."""
+    if _letters(entry.name) == "getmoneyamount":
+        return True
+    if re.match(r"__|test|main$", entry.name) or not _returns_a_value(entry.node):
+        return False
+    callers = [o for o in others if o.name != entry.name and entry.name in _mentions(o.node)]
+    return not any(_returns_a_value(o.node) and not re.match("test|main$", o.name) for o in callers)
+
+
+def _returns_a_value(function: ast.FunctionDef | ast.Lambda) -> bool:
+    if isinstance(function, ast.Lambda):
+        return True
+    inner = {node.name for node in function.body if isinstance(node, ast.FunctionDef)}
+    own = (node for node in function.body if not isinstance(node, ast.FunctionDef))
+    values = [
+        n.value for node in own for n in ast.walk(node) if isinstance(n, ast.Return) and n.value
+    ]
+    return any(getattr(value, "id", None) not in inner for value in values)
+
+
+def _mentions(node: ast.AST) -> set[str]:
+    return used(node) | {n.attr for n in ast.walk(node) if isinstance(n, ast.Attribute)}
+
+
+def _letters(name: str) -> str:
+    return name.lower().replace("_", "")
+
+
+def _listing(entries: list[Entry]) -> str:
+    titles = list(dict.fromkeys(entry.title for entry in entries))
+    shown = ", ".join(titles[:20]) + ", ..." * (len(titles) > 20)
+    return f"give FILE:NAME with one of {shown}" if titles else "it has none that takes n alone"

@@ -1,0 +1,89 @@
+"""Running a solution's top-level code, and that of the modules beside it."""
+
+import __future__
+
+import ast
+import hashlib
+import sys
+from collections.abc import Callable, Sequence
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec, PathFinder
+from pathlib import Path
+from types import ModuleType
+
+from experiments.solutions import python2
+from experiments.solutions.blocks import UnreadableError
+from experiments.solutions.judge import judge_names
+from experiments.solutions.source import read_source
+
+Skipped = Callable[[BaseException], None]
+
+
+def execute(
+    statements: list[ast.stmt], module: ModuleType, path: str, skipped: Skipped
+) -> list[str]:
+    """Run each statement, going on after any that fails. Return the names that were lacking."""
+    supplied, missing = judge_names(statements)
+    vars(module).update(supplied | {python2.DIVIDE: python2.divide})
+    for statement in statements:
+        # Annotations are not evaluated: a type that was never imported does no harm.
+        flags = __future__.annotations.compiler_flag
+        try:
+            exec(compile(ast.Module([statement], []), path, "exec", flags), vars(module))
+        except MemoryError:
+            raise
+        except BaseException as error:
+            skipped(error)
+    return missing
+
+
+class Neighbours(MetaPathFinder, Loader):
+    """Imports from the solution's folder, read as tolerantly as the solution itself.
+
+    The standard library comes first, so that one student's math.py cannot break another's import.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.own = path
+        self.imported: list[str] = []
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        folder = self.own.parent
+        if name.partition(".")[0] in sys.stdlib_module_names:
+            return None
+        if path is not None and not any(Path(part).is_relative_to(folder) for part in path):
+            return None
+        spec = PathFinder.find_spec(name, path or [str(folder)])
+        if spec and spec.origin and spec.origin.endswith(".py") and spec.origin != str(self.own):
+            spec.loader = self
+            return spec
+        # A plain folder is a package too, unless something installed has its name.
+        return spec if spec and not spec.origin and not PathFinder.find_spec(name) else None
+
+    def exec_module(self, module: ModuleType) -> None:
+        path = Path(module.__file__ or "")
+        source = read_source(path, as_script=False)
+        if source.flaw:
+            raise ImportError(f"{path.name} is not Python: {source.flaw}")
+        self.imported.append(path.name)
+        execute(source.statements, module, str(path), skipped=lambda error: None)
+
+
+def fingerprint(path: Path) -> str:
+    """A hash of the file, and of all the neighbours that it names in its imports, and so on."""
+    digest, files = hashlib.sha256(), [path]
+    for file in files:
+        digest.update(file.read_bytes())
+        try:
+            nodes = list(ast.walk(ast.Module(read_source(file).statements, [])))
+        except UnreadableError:
+            continue
+        names = [node.name for node in nodes if isinstance(node, ast.alias)]
+        names += [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
+        for name in sorted({name.partition(".")[0] for name in names} - {"", "*"}):
+            near = [path.parent / f"{name}.py", *sorted((path.parent / name).glob("**/*.py"))]
+            if name not in sys.stdlib_module_names:
+                files += [other for other in near if other.is_file() and other not in files]
+    return digest.hexdigest()

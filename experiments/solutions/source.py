@@ -1,0 +1,127 @@
+"""From a file's bytes to Python 3 statements, with a note for each allowance made."""
+
+import ast
+import codecs
+import re
+import textwrap
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from experiments.solutions import python2
+from experiments.solutions.blocks import (
+    MARKDOWN,
+    NOTEBOOK,
+    Block,
+    UnreadableError,
+    blocks_of,
+    decodings,
+)
+
+MOST_BYTES = 5_000_000
+
+
+@dataclass
+class Source:
+    blocks: list[Block]
+    statements: list[ast.stmt] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    flaw: str = ""  # the first block that is meant to be Python and is not
+
+    def where(self, line: int) -> str:
+        for block in reversed(self.blocks):
+            if block.cell and line > block.above:
+                return f"cell {block.cell}, line {line - block.above}"
+        return f"line {line}"
+
+
+def refuse_if_large(path: Path) -> None:
+    if (size := path.stat().st_size) > MOST_BYTES:
+        raise UnreadableError(f"it has {size:,} bytes, and the limit is 5 MB")
+
+
+def read_source(path: Path, *, as_script: bool = True) -> Source:
+    """What a script does only when it is run may be set-up that its solver needs, so it counts."""
+    refuse_if_large(path)
+    content, readings = path.read_bytes(), []
+    for text, encoding in decodings(content):
+        source = _parse_file(text, path.suffix.lower())
+        if encoding != "utf-8":
+            source.notes.append(f"is not UTF-8; read as {encoding}")
+        elif content.startswith(codecs.BOM_UTF8):
+            source.notes.append("starts with a byte-order mark")
+        if as_script:
+            source.statements = [s for each in source.statements for s in _opened_main(each)]
+        if not source.flaw:
+            return source
+        readings.append(source)
+    return readings[0]
+
+
+def _opened_main(statement: ast.stmt) -> list[ast.stmt]:
+    match statement:
+        case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()]), body):
+            return body
+    return [statement]
+
+
+def _parse_file(text: str, suffix: str) -> Source:
+    source = Source(blocks_of(text, suffix))
+    if suffix in (*MARKDOWN, NOTEBOOK):
+        source.notes.append(f"read from its code {'cells' if suffix == NOTEBOOK else 'blocks'}")
+    for block in source.blocks:
+        try:
+            tree, notes = _parse_block(block)
+        except SyntaxError as error:
+            if not block.maybe_prose:
+                cause = re.sub(r" \(detected at line \d+\)| on line \d+", "", error.msg)
+                flaw = f"{cause} ({source.where(block.above + (error.lineno or 1))})"
+                source.flaw = source.flaw or flaw
+                source.notes.append(f"left out a block that is not Python: {flaw}")
+            continue
+        source.notes += notes
+        source.statements += ast.increment_lineno(tree, block.above).body
+    return source
+
+
+def _parse_block(block: Block) -> tuple[ast.Module, list[str]]:
+    """Python 3 with as few repairs as will do, and only then Python 2."""
+    if "\0" in block.text:
+        line = block.text.count("\n", 0, block.text.index("\0")) + 1
+        raise SyntaxError("binary data", ("", line, 1, ""))
+    errors: dict[bool, list[SyntaxError]] = {False: [], True: []}
+    for old_syntax in (False, True):
+        for text, notes in _repairs(block):
+            try:
+                tree = None if old_syntax else ast.parse(text)
+                if tree is None or python2.has_python2_names(tree):
+                    tree = python2.translate(text)
+                    notes = [*notes, "read as Python 2, where / on integers rounds down"]
+                compile(tree, "solution", "exec", dont_inherit=True)
+            except SyntaxError as error:
+                errors[old_syntax].append(error)
+            else:
+                return tree, notes
+    has_old_print = any("Missing parentheses" in error.msg for error in errors[False])
+    # The reading that got furthest is most likely the one meant.
+    raise max(errors[has_old_print], key=lambda error: error.lineno or 0)
+
+
+def _repairs(block: Block) -> Iterator[tuple[str, list[str]]]:
+    """The text as it stands, and then with what editors and web pages do to it undone."""
+    text, notes = block.text, list[str]()
+    yield text, notes
+    fixes: dict[str, Callable[[str], str]] = {
+        "replaced unusual spaces": lambda t: re.sub(
+            "[\u200b\ufeff]", "", re.sub("[\xa0\u3000]", " ", t)
+        ),
+        "removed the indentation of the whole": textwrap.dedent,
+    }
+    if block.cell:
+        fixes["left out notebook magics"] = lambda t: re.sub(r"(?m)^([ \t]*)[%!].*", r"\1pass", t)
+    for note, fix in fixes.items():
+        if (fixed := fix(text)) != text and fixed.rstrip() != text.rstrip():
+            text, notes = fixed, [*notes, note]
+            yield text, notes
+    for width in (8, 4) if "\t" in text else ():
+        yield text.expandtabs(width), [*notes, f"read tabs as {width} spaces"]

@@ -1,0 +1,108 @@
+"""Of a file's top-level code, keep what a solver needs and leave out what merely tries it.
+
+Running a trial would do harm: it may wait for input, take for ever, or warm a cache.
+"""
+
+import ast
+
+from experiments.solutions.entries import Entry
+from experiments.solutions.names import Definition, bound_outside, called, globals_used
+
+_TALKS = {"input", "raw_input", "readline", "readlines", "exit", "quit"}
+_SETTINGS = {"setrecursionlimit", "set_int_max_str_digits", "stack_size"}
+
+
+def trim(statements: list[ast.stmt], entry: Entry) -> tuple[list[ast.stmt], list[ast.stmt]]:
+    """The statements to run, and the calls and loops that are left out."""
+    if isinstance(entry.statement, ast.ClassDef):
+        entry.statement.body = _without_overrides(entry.statement.body, entry.node)
+    statements = _without_overrides(statements, entry.statement)
+    needs = _Needs(statements, entry)
+    kept = {s for s in statements if s is entry.statement or _declares(s)}
+    waiting = [s for s in statements if s not in kept and not needs.is_trial(s)]
+    while found := [s for s in waiting if s not in kept and needs.is_set_up_by(s)]:
+        kept.update(found)
+        needs.add(set[str]().union(*map(globals_used, found)))
+    dropped = (s for s in statements if s not in kept)
+    return (
+        [s for s in statements if s in kept],
+        [s for s in dropped if called(s) or isinstance(s, ast.While | ast.For | ast.Assert)],
+    )
+
+
+class _Needs:
+    """The top-level names that a solver depends on, directly or not."""
+
+    def __init__(self, statements: list[ast.stmt], entry: Entry) -> None:
+        self._entry = entry
+        self._definitions = {s.name: s for s in statements if isinstance(s, Definition)}
+        assigned = (bound_outside(s) for s in statements if not _declares(s))
+        self._variables = set[str]().union(*assigned)
+        self._names = self._through(bound_outside(entry.statement) | globals_used(entry.statement))
+        self._helpers = (self._names & self._definitions.keys()) | called(entry.node) & {
+            node.name for node in ast.walk(entry.statement) if isinstance(node, ast.FunctionDef)
+        }
+
+    def add(self, names: set[str]) -> None:
+        self._names |= self._through(names)
+
+    def is_trial(self, statement: ast.stmt) -> bool:
+        """It asserts, calls the solver or asks for input, if only through other functions."""
+        reached = map(self._definitions.get, self._through(called(statement)))
+        functions = [function for function in reached if isinstance(function, ast.FunctionDef)]
+        calls = called(statement).union(*map(called, functions))
+        return isinstance(statement, ast.Assert) or bool(calls & {self._entry.name, *_TALKS})
+
+    def is_set_up_by(self, statement: ast.stmt) -> bool:
+        """It binds something that the solver needs, or may change it."""
+        if bound_outside(statement) & self._names or called(statement) & _SETTINGS:
+            return True
+        return any(map(self._is_changed_by, ast.walk(statement)))
+
+    def _is_changed_by(self, node: ast.AST) -> bool:
+        match node:
+            case ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()):
+                return bool(globals_used(node.value) & self._names)
+            case ast.Attribute(ast.Name("sys"), "path") | ast.alias(name="*"):
+                return True
+            case ast.Expr(ast.Call(func=target) as call):
+                name = getattr(target, "id", None) or getattr(target, "attr", None)
+                if name == "print" or name in self._helpers:
+                    return False
+                # Such as table.append(0), fill(table), or a fill() that names the table itself.
+                touched = self._through(globals_used(call)) & self._names
+                return bool(touched & (self._variables | self._declared_global()))
+        return False
+
+    def _declared_global(self) -> set[str]:
+        nodes = (node for definition in self._definitions.values() for node in ast.walk(definition))
+        return {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
+
+    def _through(self, names: set[str]) -> set[str]:
+        """These names, and all that the functions and classes among them use in turn."""
+        reached, waiting = set(names), list(names)
+        while waiting:
+            if definition := self._definitions.get(waiting.pop()):
+                new = globals_used(definition) - reached
+                reached |= new
+                waiting += new
+        return reached
+
+
+def _declares(statement: ast.stmt) -> bool:
+    return isinstance(statement, Definition | ast.Import | ast.ImportFrom)
+
+
+def _without_overrides(body: list[ast.stmt], chosen: ast.AST) -> list[ast.stmt]:
+    """If a later attempt takes over the chosen one's name, leave out all that it redefines."""
+    after = next(i for i, statement in enumerate(body) if statement is chosen) + 1
+    own = bound_outside(chosen)
+    rebinding = [s for s in body[after:] if bound_outside(s) & own]
+    if all(globals_used(s) & own and not isinstance(s, Definition) for s in rebinding):
+        return body  # at most wrapped, as in `solve = cache(solve)`
+    result, bound = body[:after], set[str]().union(*map(bound_outside, body[:after]))
+    for statement in body[after:]:
+        if not bound_outside(statement) & bound:
+            result.append(statement)
+            bound |= bound_outside(statement)
+    return result
