@@ -7,6 +7,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from experiments.measure.ledger import Ledger
+from experiments.measure.plan import used
 from experiments.measure.protocol import Subject
 from experiments.measure.runner import measure
 from experiments.measure.worker import Workers
@@ -24,7 +25,7 @@ _BAR = "measuring {percentage:3.0f}%|{bar:30}| {elapsed}{postfix}"
 def fill(folder: Path, manifest: Manifest, subjects: Sequence[Subject]) -> None:
     ledgers = _ledgers(folder, subjects)
     _measure(folder, manifest, ledgers)
-    broken = {ledger.subject.name for ledger in ledgers if _is_broken(ledger)}
+    broken = {ledger.subject.name for ledger in ledgers if ledger.is_broken}
     for study in tqdm(STUDIES, desc="computing", unit="table", leave=False, disable=None):
         if culprits := broken.intersection(study.relies_on):
             tell(f"{study.kind.FILE} is left out, because {', '.join(culprits)} failed")
@@ -70,13 +71,4 @@ def _measure(folder: Path, manifest: Manifest, ledgers: list[Ledger]) -> None:
 
 def _done(ledger: Ledger, settings: Settings) -> float:
     sizes_done = len(ledger.samples) / len(settings.sizes) if settings.sizes else 1.0
-    return min(ledger.spent / settings.budget, sizes_done, 0.999)
-
-
-def _is_broken(ledger: Ledger) -> bool:
-    """Studies call solvers outside a worker, so they avoid one that has just hung or been wrong."""
-    rows: list[Sample | Probe | None] = [ledger.stop, *ledger.probes.values()]
-    hung = (Status.TIMEOUT, Status.MEMORY)
-    return any(
-        row and (row.status.is_fault or (row.status in hung and row.n <= 10)) for row in rows
-    )
+    return min(used(ledger, settings) / settings.budget, sizes_done, 0.999)

@@ -34,15 +34,16 @@ class Solver:
 
 
 @cache
-def registered() -> tuple[Solver, ...]:
-    """Every solver, from the one with the smallest limit to the one with the largest."""
-    modules = pkgutil.iter_modules(exact.__path__, f"{exact.__name__}.")
-    found = (importlib.import_module(module.name).SOLVER for module in modules)
-    return tuple(sorted(found, key=lambda solver: solver.limit))
+def registered() -> dict[Solver, str]:
+    """Every solver and its file, from the one with the smallest limit to the largest."""
+    found = pkgutil.iter_modules(exact.__path__, f"{exact.__name__}.")
+    modules = [importlib.import_module(module.name) for module in found]
+    modules.sort(key=lambda module: module.SOLVER.limit)
+    return {module.SOLVER: str(module.__file__) for module in modules}
 
 
 def best() -> Solver:
-    return registered()[-1]
+    return next(reversed(registered()))
 
 
 def names() -> list[str]:

@@ -56,7 +56,7 @@ def test_memory_has_its_own_exponent():
 
 
 def in_compiled_code(top, seed=0):
-    return curves(lambda n: 9 * n, lambda n: 1e-5 * n + 4e-10 * n**3, top=top, seed=seed)
+    return curves(lambda n: 9 * n, lambda n: 2e-5 * n + 5e-10 * n**3, top=top, seed=seed)
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -67,7 +67,7 @@ def test_work_in_compiled_code_goes_by_time(seed):
     assert "compiled" in growth.detail
 
 
-@pytest.mark.parametrize("top", [32, 64, 128, 256, 384])
+@pytest.mark.parametrize("top", [32, 64, 128, 224, 256, 320, 384])
 def test_compiled_code_at_small_sizes_is_unknown_rather_than_linear(top):
     growth = name_growth(in_compiled_code(top))
     assert (growth.family, growth.rate, growth.agrees) == ("unknown", None, None)
@@ -80,6 +80,7 @@ def test_compiled_code_at_small_sizes_is_unknown_rather_than_linear(top):
         (lambda n: n**3, 5, "too few"),
         (lambda n: n**3, 16, "only up to"),
         (lambda n: n**2 * (5 if n == 128 else 1), 256, "do not settle"),
+        (lambda n: n**3 + 12 * n**2, 32, "do not settle"),
         (lambda n: 3, 128, "barely grow"),
     ],
 )

@@ -10,7 +10,7 @@ from experiments.measure.plan import GRID
 from experiments.measure.protocol import Reply, Subject, Task
 from experiments.measure.runner import measure
 from experiments.store.manifest import Settings
-from experiments.store.rows import Sample, Status
+from experiments.store.rows import Probe, Sample, Status
 
 STEPS = {"triples": lambda n: 3**n, "cubes": lambda n: n**3}
 
@@ -92,3 +92,16 @@ def test_a_faulty_referee_does_not_condemn_the_right(fault):
     best = solvers.names()[-1]
     rows = samples(run(Settings(8, 10, sizes=(4, 5)), **{best.replace("-", "_"): fault}), "cubes")
     assert {(row.status, row.checked_against) for row in rows} == {("ok", solvers.names()[-2])}
+
+
+def test_an_outvoted_referee_cannot_condemn_later_when_alone():
+    settings = Settings(8, timeout=1e9, sizes=(5, 6000))
+    ledger = Ledger(Subject("cubes", 10**6, ""))
+    rows = list(measure([ledger], settings, 0, PaperWorkers(reach=Reply(cost=8))))
+    assert [(r.status, r.checked_against) for r in rows if r.n == 6000] == [("ok", "")]
+
+
+def test_a_fault_on_another_range_skips_the_larger_sizes():
+    wrong = Probe(solver="cubes", n=5, lo=1000, status=Status.WRONG)
+    rows = samples(run(Settings(8, 10, sizes=(4, 6)), before=[wrong]), "cubes")
+    assert {(row.n, row.status) for row in rows} == {(4, "ok"), (6, "skipped")}

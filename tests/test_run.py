@@ -141,8 +141,8 @@ def test_a_wrong_solver_is_found_loud_and_kept_off_the_curve(tmp_path):
         shutil.copytree(ROOT / name, tmp_path / name)
     shutil.copy(ROOT / "pyproject.toml", tmp_path)
     (tmp_path / "solvers" / "exact" / "hasty.py").write_text(
-        "from solvers.registry import Solver\n"
-        "SOLVER = Solver('hasty', 'n', 99, lambda lo, hi: hi - lo)\n"
+        "from functools import cache\nfrom solvers.registry import Solver\n"
+        "SOLVER = Solver('hasty', 'n', 99, cache(lambda lo, hi: hi - lo))\n"
     )
     flags = [*TINY, "--solvers", "hasty,naive", "--out", "out"]
     script = [sys.executable, "scripts/run_all.py", *flags]

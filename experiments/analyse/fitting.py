@@ -101,6 +101,8 @@ def _settled(slopes: list[float]) -> float | None:
     is also the distance still to go (Richardson extrapolation).
     """
     changes = [b - a for a, b in pairwise(slopes[-3:])]
-    if abs(changes[-1]) > SETTLED_WITHIN or abs(changes[0]) > 2 * SETTLED_WITHIN:
+    # With a single change there is no sign that they shrink, so it has to be small already.
+    allowed = SETTLED_WITHIN if len(changes) > 1 else SETTLED_WITHIN / 3
+    if abs(changes[-1]) > allowed or abs(changes[0]) > 2 * SETTLED_WITHIN:
         return None
     return slopes[-1] + changes[-1]

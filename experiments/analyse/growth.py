@@ -23,9 +23,10 @@ def name_growth(curves: Curves, claimed: str = "") -> Growth:
         if _hides_work(times, exponent, time_rate):
             fit, basis = _by_time(times, exponent), Basis.TIME
             time_rate = fit.rate or time_rate
-        elif fit.rate and fit.rate < 1.5 and not _long_enough(times, time_rate):
-            reason = f"steps grow as n^{exponent:.1f}, but calls were too short to confirm it"
-            fit = Fit(Family.UNKNOWN, reason=reason + " by time; raise --budget")
+        elif fit.rate and fit.rate < 1.5 and not _is_confirmed(curves, exponent, time_rate):
+            # So few lines may each hide a loop, and the sizes may be too small to show it.
+            reason = f"steps grow as n^{exponent:.1f}, but the timings do not confirm it"
+            fit = Fit(Family.UNKNOWN, reason=reason + "; measure larger sizes")
     known = fit.family is not Family.UNKNOWN
     return Growth(
         solver=curves.solver,
@@ -40,8 +41,11 @@ def name_growth(curves: Curves, claimed: str = "") -> Growth:
     )
 
 
-def _long_enough(times: dict[int, float], time_rate: float | None) -> bool:
-    return time_rate is not None and max(times.values()) >= LONG_ENOUGH
+def _is_confirmed(curves: Curves, exponent: float, time_rate: float | None) -> bool:
+    if time_rate is None or max(curves.fastest.values()) < LONG_ENOUGH:
+        return False
+    # Filling memory is work too.
+    return max(time_rate, memory_exponent(curves.memory) or 0) < exponent + TOLERANCE[Basis.STEPS]
 
 
 def _hides_work(times: dict[int, float], exponent: float, time_rate: float | None) -> bool:

@@ -8,6 +8,8 @@ from experiments.analyse.fitting import slope
 from experiments.analyse.results import Results
 from experiments.store.rows import Family, Status
 
+FURTHEST = 50  # a time is extrapolated by at most this factor
+
 
 class Evidence(StrEnum):
     MEASURED = "measured"
@@ -45,7 +47,8 @@ def _estimate(results: Results, solver: str, timed: int) -> tuple[int, Evidence]
         if slower[0] == timed + 1:
             return timed, Evidence.MEASURED
         return int(timed * spare ** (1 / slope(times, timed, slower[0]))), Evidence.BETWEEN
-    if growth.rate is None or (curve.stop and curve.stop.status is not Status.SKIPPED):
+    has_failed = curve.stop and curve.stop.status is not Status.SKIPPED
+    if growth.rate is None or has_failed or spare > FURTHEST:
         return timed, Evidence.AT_LEAST
     if growth.family is Family.EXPONENTIAL:
         n = timed + int(math.log(spare, growth.rate))

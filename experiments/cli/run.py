@@ -69,7 +69,7 @@ def run(args: Namespace) -> int:
 
 def _chosen(args: Namespace) -> list[Solver]:
     names = CORE if args.solvers is None and args.quick else args.solvers
-    wanted = registered() if names is None else [get(name) for name in names.split(",")]
+    wanted = list(registered()) if names is None else [get(name) for name in names.split(",")]
     return [solver for solver in registered() if solver in wanted]
 
 

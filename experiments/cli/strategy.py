@@ -26,14 +26,14 @@ def strategy(args: Namespace) -> int:
             )
     rules = rules_of(args)
     best = strategy_under(rules, lo, hi)
-    if args.secret is not None:
-        _print_game(best, args.secret, args.format, rules)
-    elif args.format or not args.plot:
-        _print_tree(best, args.format or "text", rules)
     if args.plot:
         from experiments.draw.game import tree
 
         save_plot(args.plot, lambda: tree(best))
+    if args.secret is not None:
+        _print_game(best, args.secret, args.format, rules)
+    elif args.format or not args.plot:
+        _print_tree(best, args.format or "text", rules)
     return FINE
 
 

@@ -21,14 +21,14 @@ def table(args: Namespace) -> int:
             f"not {spell(size)}; `guessbench solve` gives the answer alone"
         )
     filled = Table(lo, hi)
-    if size <= MOST_PRINTED:
-        print(f"Cost of i..j\n{_grid(filled, filled.total)}\n")
-        print(f"Best first guess in i..j (the smallest, in a tie)\n{_grid(filled, filled.guess)}\n")
-        print(_candidates(filled))
     if args.plot:
         from experiments.draw.game import heat_map
 
         save_plot(args.plot, lambda: heat_map(filled))
+    if size <= MOST_PRINTED:
+        print(f"Cost of i..j\n{_grid(filled, filled.total)}\n")
+        print(f"Best first guess in i..j (the smallest, in a tie)\n{_grid(filled, filled.guess)}\n")
+        print(_candidates(filled))
     return FINE
 
 

@@ -94,6 +94,8 @@ def second(results: Results) -> Figure | None:
     least, most = min(mark.n for mark in marks), max(mark.n for mark in marks)
     title = f"One second buys n = {_about(most)}"
     title += f" with the best solver, and n = {_about(least)} with the worst" * (least < most)
+    if any(mark.evidence is Evidence.AT_LEAST for mark in marks):
+        title = "The largest n answered in one second, as far as this run can tell"
     figure, axes = new_axes(title, "largest n in one second (solid: measured; hatched: not)", "")
     log_axis(axes.xaxis, 1, max(10 * most, 100) ** 1.45)
     style = looks(list(results.curves))
@@ -153,7 +155,7 @@ def _extrapolation(axes: Axes, results: Results, style: dict[str, dict[str, Any]
             lines = [f"n = {n}: {duration(seconds, 2)}" for n, seconds in far.items()]
             axes.text(
                 0.99,
-                0.74,
+                0.86,
                 "\n".join([f"{short(name)}, extrapolated", *lines]),
                 transform=axes.transAxes,
                 color=colour,

@@ -13,18 +13,25 @@ class Ledger:
     subject: Subject
     samples: dict[int, list[Sample]] = field(default_factory=dict)  # by n
     probes: dict[tuple[int, int], Probe] = field(default_factory=dict)  # by (lo, n)
-    spent: float = 0.0
-    stop: Sample | None = None  # the row at the smallest n that is not ok
+    probing: float = 0.0  # seconds spent
+    timing: float = 0.0
+    stop: Sample | Probe | None = None  # the row that ends its sizes
+    is_broken: bool = False  # it was wrong, crashed, or hung on a range that nothing should
 
     def add(self, row: Sample | Probe) -> None:
-        if row.status is Status.OK:  # or a hang in one probe would leave nothing for the samples
-            self.spent += row.spent
+        is_ok = row.status is Status.OK  # a hang is not charged, or it would leave nothing over
         if isinstance(row, Probe):
             self.probes[row.lo, row.n] = row
-            return
-        self.samples.setdefault(row.n, []).append(row)
-        if row.status is not Status.OK and (self.stop is None or row.n < self.stop.n):
+            self.probing += row.spent * is_ok
+            # On 1..n a sample will meet the same fault, and put it in the timings.
+            stops = row.status.is_fault and row.lo > 1
+        else:
+            self.samples.setdefault(row.n, []).append(row)
+            self.timing += row.spent * is_ok
+            stops = not is_ok
+        if stops and (self.stop is None or row.n < self.stop.n):
             self.stop = row
+        self.is_broken |= row.status.is_fault or (not is_ok and row.n <= 10 and row.spent >= 1)
 
     def first_samples(self) -> list[Sample]:
         return [rows[0] for rows in self.samples.values() if rows[0].status is Status.OK]

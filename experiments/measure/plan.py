@@ -25,7 +25,8 @@ MOST_STEPS = 3_000_000
 MOST_STEPS_FOR_MEMORY = 400_000  # tracing allocations is slower than counting lines
 SLOW_STEP = 1e-5  # seconds; such lines run compiled code, so the budget is better spent on timing
 PROBE_SHARE = 0.4  # of the budget
-VERDICT_SIZES = (16, 32, 64)  # an exponent needs these, so they may take all of it
+VERDICT_SIZES = (16, 32, 64)
+VERDICT_SHARE = 0.75  # an exponent needs those sizes, so they may take more
 PLANNED_ROUNDS = 3  # sizes are chosen so that this many fit
 MOST_ROUNDS = 7
 
@@ -54,6 +55,11 @@ def schedule(ledgers: Sequence[Ledger], settings: Settings, seed: int) -> Iterat
                 yield Job(ledger, Task.TIME, n, settings.timeout, round=round_)
 
 
+def used(ledger: Ledger, settings: Settings) -> float:
+    """Seconds of the budget. A probe that overran cannot take the timings' share."""
+    return min(ledger.probing, VERDICT_SHARE * settings.budget) + ledger.timing
+
+
 def _probes(ledger: Ledger, settings: Settings) -> Iterator[Job]:
     """Count steps and memory at growing sizes, until either would take too long."""
     spent: dict[int, dict[int, float]] = {1: {}, MEMORY_LO: {}}
@@ -61,7 +67,7 @@ def _probes(ledger: Ledger, settings: Settings) -> Iterator[Job]:
     for n in PROBE_SIZES:
         if n > ledger.subject.limit or predict(steps, n) > MOST_STEPS:
             return
-        allowance = settings.budget * (1 if n in VERDICT_SIZES else PROBE_SHARE)
+        allowance = settings.budget * (VERDICT_SHARE if n in VERDICT_SIZES else PROBE_SHARE)
         for task, lo in ((Task.STEPS, 1), (Task.MEMORY, MEMORY_LO)):
             if task is Task.MEMORY and (
                 steps[n] > MOST_STEPS_FOR_MEMORY or not ledger.subject.is_built_in
@@ -95,7 +101,7 @@ def _climb(ledgers: Sequence[Ledger], settings: Settings) -> Iterator[Job]:
 def _obstacle(ledger: Ledger, n: int, settings: Settings) -> str:
     if n > ledger.subject.limit:
         return f"past its limit of {spell(ledger.subject.limit)}"
-    if stop := ledger.stop:
+    if (stop := ledger.stop) and stop.n <= n:
         return f"stopped at n = {spell(stop.n)} ({stop.status})"
     done = ledger.first_samples()
     expected = predict({sample.n: sample.seconds or 0.0 for sample in done}, n)
@@ -103,7 +109,7 @@ def _obstacle(ledger: Ledger, n: int, settings: Settings) -> str:
     if expected > settings.timeout * (2 if settings.sizes else 1):
         return f"would take about {duration(expected, 2)}, past the timeout"
     promised = (PLANNED_ROUNDS - 1) * sum(sample.spent for sample in done)
-    needed = ledger.spent + promised + PLANNED_ROUNDS * expected
+    needed = used(ledger, settings) + promised + PLANNED_ROUNDS * expected
     if done and not settings.sizes and needed > settings.budget:
         return f"would take about {duration(expected, 2)} a call, past the budget"
     return ""
@@ -117,4 +123,4 @@ def _wants_repeat(ledger: Ledger, n: int, round_: int, settings: Settings) -> bo
     # Sizes asked for by name may overrun the budget. The cheap ones are still repeated.
     if settings.sizes and round_ * price <= settings.budget / len(settings.sizes):
         return True
-    return ledger.spent + price <= settings.budget
+    return used(ledger, settings) + price <= settings.budget

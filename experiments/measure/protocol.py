@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import Self
 
 from experiments.store.rows import Status
-from solvers.registry import Solver
+from solvers.registry import Solver, registered
 
 CAN_FORK = hasattr(os, "fork")
 
@@ -29,7 +29,7 @@ class Subject:
 
     @classmethod
     def of(cls, solver: Solver) -> Self:
-        return cls(solver.name, solver.limit, solver.function.__code__.co_filename)
+        return cls(solver.name, solver.limit, registered()[solver])
 
 
 class Task(StrEnum):

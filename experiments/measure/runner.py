@@ -15,7 +15,9 @@ def measure(
     ledgers: Sequence[Ledger], settings: Settings, seed: int, workers: Workers
 ) -> Iterator[Sample | Probe]:
     """Take what the ledgers still lack, one call at a time, and yield each row as it is taken."""
-    referee = Referee(workers)
+    referee = Referee(
+        workers, settings.timeout, [each.subject for each in ledgers if each.is_broken]
+    )
     for job in schedule(ledgers, settings, seed):
         subject, hi = job.ledger.subject, job.lo + job.n - 1
         if job.skip:
