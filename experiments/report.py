@@ -1,23 +1,36 @@
 """Everything in a result folder that is worked out from its saved rows."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from tqdm import tqdm
 
 from experiments.analyse.results import Results
-from experiments.draw.gallery import PLATES
-from experiments.draw.style import house_style, render
+from experiments.page import Picture, write_page
 from experiments.store.rows import Growth, Summary
 from experiments.store.writing import replace_file, write_rows
 
 
-def write_report(folder: Path, results: Results, plot_format: str = "png") -> None:
+def write_report(folder: Path, results: Results, plot_format: str | None) -> None:
+    """With no `plot_format` no figure is drawn, and the rest takes only a moment."""
     write_rows(folder, Summary, results.summary)
     write_rows(folder, Growth, results.growth.values())
-    plots = folder / "plots"
+    pictures = list(_draw(folder / "plots", results, plot_format)) if plot_format else None
+    write_page(folder, results, pictures)
+
+
+def _draw(plots: Path, results: Results, plot_format: str) -> Iterator[Picture]:
+    from experiments.draw.gallery import PLATES  # matplotlib is slow to import
+    from experiments.draw.style import house_style, render
+
     plots.mkdir(exist_ok=True)
-    plates = [p for p in PLATES if p.in_quick_run or not results.manifest.settings.quick]
+    plates = [
+        plate for plate in PLATES if plate.in_quick_run or not results.manifest.settings.quick
+    ]
     with house_style():
         for plate in tqdm(plates, desc="drawing", unit="figure", leave=False, disable=None):
             if figure := plate.draw(results):
-                replace_file(plots / f"{plate.name}.{plot_format}", render(figure, plot_format))
+                png = render(figure, "png")
+                content = png if plot_format == "png" else render(figure, plot_format)
+                replace_file(plots / f"{plate.name}.{plot_format}", content)
+                yield Picture(figure.get_suptitle(), plate.reading, png)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from experiments.analyse.findings import describe_failure
 from experiments.measure.ledger import Ledger
 from experiments.measure.plan import used
 from experiments.measure.protocol import Subject
@@ -13,7 +14,7 @@ from experiments.measure.runner import measure
 from experiments.measure.worker import Workers
 from experiments.store.manifest import Manifest, Settings
 from experiments.store.reading import read_rows
-from experiments.store.rows import Probe, Sample, Status
+from experiments.store.rows import Probe, Sample
 from experiments.store.writing import append_row, prepare_to_append, write_rows
 from experiments.studies import STUDIES
 from experiments.text import tell
@@ -33,12 +34,6 @@ def fill(folder: Path, manifest: Manifest, subjects: Sequence[Subject]) -> None:
             rows = list(study.rows(manifest.settings.quick))
             if rows:
                 write_rows(folder, study.kind, rows)
-
-
-def describe_failure(row: Sample | Probe) -> str:
-    where = f"n = {spell(row.n)}" if row.lo == 1 else f"{row.lo}..{row.lo + row.n - 1}"
-    what = "WRONG ANSWER" if row.status is Status.WRONG else row.status
-    return f"{what}: {row.solver} at {where}: {row.detail}"
 
 
 def _ledgers(folder: Path, subjects: Sequence[Subject]) -> list[Ledger]:

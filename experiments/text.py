@@ -30,6 +30,10 @@ def factor(ratio: float) -> str:
     return f"{float(f'{ratio:.2g}'):,.12f}".rstrip("0").rstrip(".") + "×"
 
 
+def two_digits(number: int) -> int:
+    return round(number, 2 - len(str(number)))
+
+
 def printable(text: str, longest: int = 300) -> str:
     """Someone else's text on one line of bounded length, with control characters spelled out."""
     shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text[:longest])

@@ -52,6 +52,7 @@ def test_solvers_lists_them_all(cli):
         "run --resume",
         "run --resume --out taken",
         "report",
+        "compare taken taken",
         "report taken",
     ],
 )

@@ -62,6 +62,13 @@ def build_parser() -> argparse.ArgumentParser:
     report.add_argument("folder", metavar="DIR", nargs="?", type=Path, help="default: newest run")
     report.add_argument("--plot-format", choices=outputs.FORMATS, default="png", type=str.lower)
 
+    compare = command(
+        "compare", "compare:compare", "compare two runs: times, steps, growth, answers"
+    )
+    compare.add_argument("a", metavar="A", type=Path, help="a result folder")
+    compare.add_argument("b", metavar="B", type=Path, help="another; the ratios are B / A")
+    _plot(compare, "the ratios here instead of in results/")
+
     command("solvers", "answers:list_solvers", "list the solvers, their growth and their limits")
 
     solve = command("solve", "answers:solve", "print the least money that guarantees a win")

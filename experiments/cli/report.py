@@ -3,12 +3,12 @@
 from argparse import Namespace
 from pathlib import Path
 
+from experiments.analyse.findings import describe_failure, growth_table
 from experiments.analyse.results import Results
 from experiments.cli import FAILED, FINE
-from experiments.run import describe_failure
+from experiments.report import write_report
 from experiments.store.folder import newest_folder
-from experiments.text import columns, duration, printable, tell
-from solvers.game import spell
+from experiments.text import columns, printable, tell
 
 _MOST_WARNINGS = 5
 
@@ -31,20 +31,13 @@ def read_results(folder: Path) -> Results:
 def publish(folder: Path, plot_format: str = "png") -> int:
     """Analyse and draw a saved run, and say what it found and where."""
     results = read_results(folder)
-    from experiments.report import write_report  # slow to import, and bad input should fail fast
-
     write_report(folder, results, plot_format)
-    rows = [("solver", "claimed", "measured", "largest n", "its time")]
-    for name, growth in results.growth.items():
-        times = results.curves[name].fastest
-        reached = (spell(max(times)), duration(times[max(times)])) if times else ("-", "-")
-        measured = f"{growth}{' (disagrees)' * (growth.agrees is False)}"
-        rows.append((printable(name), printable(growth.claimed) or "-", measured, *reached))
+    rows = [[printable(cell) for cell in row] for row in growth_table(results)]
     print(columns(rows, "<<<>>"), end="\n\n")
     for growth in results.growth.values():
         if growth.detail:
             print(printable(f"{growth.solver}: {growth.detail}"))
     for failure in results.failures:
         print(printable(describe_failure(failure), 500))
-    print(f"The files are in {printable(str(folder))}")
+    print(f"The files are in {printable(str(folder))}; start with report.html")
     return FAILED if any(failure.status.is_fault for failure in results.failures) else FINE

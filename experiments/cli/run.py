@@ -6,13 +6,16 @@ import shutil
 import subprocess
 import sys
 from argparse import Namespace
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from experiments.analyse.results import Results
 from experiments.cli import FAILED, INTERRUPTED
 from experiments.cli.parser import BUDGET, QUICK_BUDGET, TIMEOUT
 from experiments.cli.report import publish
 from experiments.measure.protocol import Subject
+from experiments.report import write_report
 from experiments.run import fill
 from experiments.solutions.guests import invite, recall
 from experiments.store.folder import claim, new_folder, newest_folder, writing_to
@@ -59,6 +62,8 @@ def run(args: Namespace) -> int:
             return publish(folder)
         except KeyboardInterrupt:
             _tell_how_to_resume("Interrupted", folder)
+            with suppress(OSError):
+                write_report(folder, Results.read(folder), plot_format=None)
             return INTERRUPTED
         except BrokenPipeError:
             raise

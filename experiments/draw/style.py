@@ -88,18 +88,18 @@ def raised(text: str) -> str:
     return base + exponent.translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
 
 
-def log_axis(axis: Axis, low: float, high: float, unit: str = "") -> None:
+def log_axis(axis: Axis, low: float, high: float, unit: str = "", most_ticks: int = 9) -> None:
     """Make an axis logarithmic, with ticks at powers of ten. The unit "s" is written as a time."""
     scale, limits = ("xscale", "xlim") if axis is axis.axes.xaxis else ("yscale", "ylim")
     axis.axes.set(**{scale: "log", limits: (low, high)})
     first, last = math.ceil(math.log10(low)), math.floor(math.log10(high))
-    stride = 1 if last - first < 9 else 2 if last - first < 13 and unit != "s" else 3
-    powers = [p for p in range(first, last + 1) if p % stride == 0 and (unit != "s" or p <= 1)]
-    ticks = [10.0**p for p in powers] + [
-        t for t in (60, 3600, 86_400) if unit == "s" and stride > 1
-    ]
-    if last - first < 2:
-        ticks = [m * 10.0**p for p in range(first - 1, last + 1) for m in (1, 2, 5)]
+    stride = math.ceil((last - first + 1) / most_ticks)
+    if unit == "s" and high > 60:
+        ticks = [1e-9, 1e-6, 1e-3, 1, 60, 3600, 86_400]
+    elif last - first < 1:
+        ticks = [m * 10.0**power for power in range(first - 1, last + 1) for m in (1, 2, 5)]
+    else:
+        ticks = [10.0**power for power in range(first, last + 1) if power % stride == 0]
     axis.set_major_locator(FixedLocator(ticks))
     axis.set_minor_locator(NullLocator())
     axis.set_major_formatter(FuncFormatter(_time_tick if unit == "s" else _count_tick))

@@ -6,17 +6,17 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from experiments.analyse.findings import FAR_SIZES
 from experiments.analyse.one_second import Evidence, one_second
 from experiments.analyse.results import Results
 from experiments.analyse.series import Curves
 from experiments.draw.labels import End, headroom, label_above, label_beside
 from experiments.draw.style import GREY, log_axis, looks, new_axes, new_figure, raised, short
 from experiments.store.rows import Family
-from experiments.text import duration, factor
+from experiments.text import duration, factor, two_digits
 from solvers.game import spell
 
 BASELINE = "bottom-up"
-FAR_SIZES = (30, 50)  # where an exponential's time is extrapolated to
 WIDEST = 5000  # sizes past this would squash the log-log panel
 
 
@@ -97,7 +97,7 @@ def second(results: Results) -> Figure | None:
     if any(mark.evidence is Evidence.AT_LEAST for mark in marks):
         title = "The largest n answered in one second, as far as this run can tell"
     figure, axes = new_axes(title, "largest n in one second (solid: measured; hatched: not)", "")
-    log_axis(axes.xaxis, 1, max(10 * most, 100) ** 1.45)
+    log_axis(axes.xaxis, 1, max(10 * most, 100) ** 1.45, most_ticks=10)
     style = looks(list(results.curves))
     for row, mark in enumerate(marks):
         colour = style[mark.solver]["color"]
@@ -118,7 +118,7 @@ def second(results: Results) -> Figure | None:
 
 
 def _about(n: int) -> str:
-    return raised(spell(round(n, 2 - len(str(n)))))
+    return raised(spell(two_digits(n)))
 
 
 def _headline(results: Results) -> str:

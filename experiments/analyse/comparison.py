@@ -1,0 +1,65 @@
+"""Two runs side by side, on the solvers and sizes that they share."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from experiments.analyse.growth import TOLERANCE
+from experiments.analyse.results import Results
+from experiments.store.rows import Basis, Status
+from solvers.game import spell
+
+
+def time_ratios(a: Results, b: Results) -> pd.DataFrame:
+    """A row for each solver and n: the fastest samples, their ratio B / A, and its noise.
+
+    The noise is how far each run's median lies above its fastest sample, the two added together.
+    It is missing where a run has a single sample.
+    """
+    table = _timings(a).merge(_timings(b), on=["solver", "n"], suffixes=("_a", "_b"))
+    return table.assign(
+        ratio=table["seconds_b"] / table["seconds_a"], noise=table["noise_a"] + table["noise_b"]
+    )
+
+
+def changed_answers(a: Results, b: Results) -> Iterator[str]:
+    before = {(row.solver, row.n): row.cost for row in a.summary}
+    for row in b.summary:
+        old = before.get((row.solver, row.n))
+        if old is not None and row.cost is not None and old != row.cost:
+            yield f"{row.solver}: the answer at n = {spell(row.n)} went from {old} to {row.cost}"
+
+
+def other_changes(a: Results, b: Results) -> Iterator[str]:
+    before = {(row.solver, row.n): row.status for row in a.summary}
+    for row in b.summary:
+        old = before.get((row.solver, row.n), row.status)
+        if old != row.status and Status.SKIPPED not in (old, row.status):
+            yield f"{row.solver}: the status at n = {spell(row.n)} went from {old} to {row.status}"
+    for name in (name for name in a.curves if name in b.curves):
+        was, now = a.curves[name].steps, b.curves[name].steps
+        if changed := [n for n in was if n in now and was[n] != now[n]]:
+            n = changed[-1]
+            yield (
+                f"{name}: steps changed at {len(changed)} sizes; at n = {spell(n)} they went from "
+                f"{was[n]:,.0f} to {now[n]:,.0f}"
+            )
+        first, second = a.growth[name], b.growth[name]
+        drift = abs((first.rate or 0) - (second.rate or 0))
+        if first.family != second.family or drift > TOLERANCE[first.basis or Basis.STEPS] / 2:
+            yield f"{name}: growth went from {first} to {second}"
+
+
+def _timings(results: Results) -> pd.DataFrame:
+    rows = [
+        (
+            r.solver,
+            r.n,
+            r.seconds_min,
+            r.seconds_median / r.seconds_min - 1 if r.samples > 1 else None,
+        )
+        for r in results.summary
+        if r.seconds_min and r.seconds_median
+    ]
+    table = pd.DataFrame(rows, columns=["solver", "n", "seconds", "noise"])
+    return table.astype({"seconds": float, "noise": float})

@@ -1,0 +1,64 @@
+"""guessbench compare: time ratios with their noise, and whatever else changed."""
+
+import math
+from argparse import Namespace
+
+import pandas as pd
+
+from experiments.analyse.comparison import changed_answers, other_changes, time_ratios
+from experiments.cli import FAILED, FINE
+from experiments.cli.outputs import save_plot
+from experiments.cli.report import read_results
+from experiments.draw.comparison import ratios
+from experiments.store.folder import RESULTS
+from experiments.text import columns, duration, printable, tell
+from solvers.game import InputError, spell
+
+
+def compare(args: Namespace) -> int:
+    a, b = read_results(args.a), read_results(args.b)
+    table = time_ratios(a, b)
+    answers = list(changed_answers(a, b))
+    changes = [*answers, *other_changes(a, b)]
+    if table.empty and not changes:
+        raise InputError("the runs share no solver at any size; run both with the same --n")
+    if not table.empty:
+        first, second = args.a.resolve().name, args.b.resolve().name
+        path = args.plot or RESULTS / f"compare-{first}-{second}.png"
+        path.parent.mkdir(exist_ok=True)
+        save_plot(
+            path, lambda: ratios(table, f"A ({printable(first)})", f"B ({printable(second)})")
+        )
+        print(f"{_each_size(table)}\n\n{_each_solver(table)}\n")
+    print("\n".join(map(printable, changes)) or "No change in steps, growth or answers.")
+    if a.manifest.machine != b.manifest.machine:
+        tell("warning: the machine or Python differs, so the ratios compare more than the code")
+        tell(
+            f"  A: {printable(str(a.manifest.machine))}\n  B: {printable(str(b.manifest.machine))}"
+        )
+    return FAILED if answers else FINE
+
+
+def _each_size(table: pd.DataFrame) -> str:
+    cells = table[["solver", "n", "seconds_a", "seconds_b", "ratio", "noise"]]
+    rows = [
+        (printable(name), spell(n), duration(a), duration(b), *_ratio(ratio, noise))
+        for name, n, a, b, ratio, noise in cells.itertuples(index=False)
+    ]
+    return columns([("solver", "n", "A", "B", "B / A", "noise"), *rows], "<>>>>>")
+
+
+def _each_solver(table: pd.DataFrame) -> str:
+    rows = [
+        (
+            printable(str(name)),
+            len(own),
+            *_ratio(own["ratio"].median(), own["noise"].dropna().median()),
+        )
+        for name, own in table.groupby("solver", sort=False)
+    ]
+    return columns([("solver", "sizes", "median B / A", "noise"), *rows], "<>>>")
+
+
+def _ratio(ratio: float, noise: float) -> tuple[str, str]:
+    return f"{ratio:.2f}", "unknown" if math.isnan(noise) else f"±{noise:.0%}"
