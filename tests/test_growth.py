@@ -2,6 +2,7 @@
 
 import math
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -88,3 +89,9 @@ def test_unknown_has_a_reason(steps, top, reason):
     growth = name_growth(curves(steps, top=top))
     assert growth.family == "unknown"
     assert reason in growth.detail
+
+
+def test_tiny_timings_do_not_overrule_steps_counted_far_beyond_them():
+    counted = curves(lambda n: 5 + 20 * math.log2(n) ** 2, top=10**12)
+    timed = {n: [1e-6 * n] for n in (4, 6, 8, 10, 20)}
+    assert name_growth(replace(counted, times=timed)).family == "sublinear"

@@ -105,3 +105,8 @@ def test_a_fault_on_another_range_skips_the_larger_sizes():
     wrong = Probe(solver="cubes", n=5, lo=1000, status=Status.WRONG)
     rows = samples(run(Settings(8, 10, sizes=(4, 6)), before=[wrong]), "cubes")
     assert {(row.n, row.status) for row in rows} == {(4, "ok"), (6, "skipped")}
+
+
+def test_a_named_size_is_not_ruled_out_by_tiny_timings():
+    rows = samples(run(Settings(8, 10, sizes=(2, 4, 999))), "cubes")
+    assert {row.status for row in rows} == {"ok"}

@@ -95,6 +95,7 @@ def test_a_stopped_run_leaves_no_worker_and_resumes(tmp_path, cli, name):
     wait_until(lambda: all(map(is_gone, workers)), 10)
     if name == "SIGINT":
         assert process.returncode == 130
+        assert "not finished" in (folder / "report.html").read_text(encoding="utf-8")
         assert shlex.split(messages.splitlines()[-1])[-3:] == ["--resume", "--out", str(folder)]
     earlier = timings.read_bytes()
     timings.write_bytes(earlier + b"naive,14,1,1,0.2")

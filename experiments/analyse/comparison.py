@@ -41,7 +41,7 @@ def other_changes(a: Results, b: Results) -> Iterator[str]:
         if changed := [n for n in was if n in now and was[n] != now[n]]:
             n = changed[-1]
             yield (
-                f"{name}: steps changed at {len(changed)} sizes; at n = {spell(n)} they went from "
+                f"{name}: steps changed at {len(changed)} size(s); at n = {spell(n)} they went from "
                 f"{was[n]:,.0f} to {now[n]:,.0f}"
             )
         first, second = a.growth[name], b.growth[name]

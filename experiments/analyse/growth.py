@@ -52,7 +52,7 @@ def _hides_work(times: dict[int, float], exponent: float, time_rate: float | Non
     if time_rate is None or time_rate < max(exponent, 0.25) + CLEARLY_FASTER:
         return False
     # A slow spell of the machine can tilt a slope, but it cannot triple the time.
-    return bool(_unexplained(times, exponent))
+    return max(times.values()) >= LONG_ENOUGH and bool(_unexplained(times, exponent))
 
 
 def _unexplained(times: dict[int, float], exponent: float) -> list[int]:

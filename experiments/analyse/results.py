@@ -24,8 +24,9 @@ class Results:
     def read(cls, folder: Path) -> Self:
         manifest = read_manifest(folder)
         warnings: list[str] = []
-        if manifest.ended and not (folder / Sample.FILE).exists():
-            raise InputError(f"{folder / Sample.FILE} is missing; put it back")
+        for name in (Sample.FILE, Probe.FILE):
+            if manifest.ended and not (folder / name).exists():
+                raise InputError(f"{folder / name} is missing; put it back")
         present = [kind for kind in RECORDED if (folder / kind.FILE).exists()]
         tables = {kind: read_rows(folder, kind, warnings.append) for kind in present}
         return cls(manifest, tables, tuple(warnings))

@@ -105,8 +105,12 @@ def _obstacle(ledger: Ledger, n: int, settings: Settings) -> str:
         return f"stopped at n = {spell(stop.n)} ({stop.status})"
     done = ledger.first_samples()
     expected = predict({sample.n: sample.seconds or 0.0 for sample in done}, n)
-    # A size that was asked for by name gets the benefit of the doubt.
-    if expected > settings.timeout * (2 if settings.sizes else 1):
+    if settings.sizes and done:
+        # A size asked for by name is tried, unless a solid and nearby timing rules it out.
+        last = max(done, key=lambda sample: sample.n)
+        if (last.seconds or 0) < 0.001 or n > 100 * last.n or expected < 2 * settings.timeout:
+            return ""
+    if expected > settings.timeout:
         return f"would take about {duration(expected, 2)}, past the timeout"
     promised = (PLANNED_ROUNDS - 1) * sum(sample.spent for sample in done)
     needed = used(ledger, settings) + promised + PLANNED_ROUNDS * expected
