@@ -108,5 +108,5 @@ def test_a_fault_on_another_range_skips_the_larger_sizes():
 
 
 def test_a_named_size_is_not_ruled_out_by_tiny_timings():
-    rows = samples(run(Settings(8, 10, sizes=(2, 4, 999))), "cubes")
+    rows = samples(run(Settings(8, 10, sizes=(2, 4, 600))), "cubes")
     assert {row.status for row in rows} == {"ok"}

@@ -41,8 +41,8 @@ def other_changes(a: Results, b: Results) -> Iterator[str]:
         if changed := [n for n in was if n in now and was[n] != now[n]]:
             n = changed[-1]
             yield (
-                f"{name}: steps changed at {len(changed)} size(s); at n = {spell(n)} they went from "
-                f"{was[n]:,.0f} to {now[n]:,.0f}"
+                f"{name}: steps changed at {len(changed)} size(s); at n = {spell(n)} they went "
+                f"from {was[n]:,.0f} to {now[n]:,.0f}"
             )
         first, second = a.growth[name], b.growth[name]
         drift = abs((first.rate or 0) - (second.rate or 0))
