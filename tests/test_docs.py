@@ -1,0 +1,50 @@
+"""The manual says what the product does."""
+
+import doctest
+import re
+import shlex
+
+import pytest
+from support import ROOT
+
+import solvers
+from experiments.analyse.findings import growth_table
+from experiments.analyse.results import Results
+
+README = (ROOT / "README.md").read_text(encoding="utf-8")
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+EXAMPLES = re.findall(r"^\$ guessbench (.*)\n((?:(?![$`]{1}[ `]).*\n)*)", README, re.MULTILINE)
+
+
+def without_timings(text):
+    return re.sub(r"(?m)^  time: .*\n", "", text).strip()
+
+
+@pytest.mark.parametrize(("command", "output"), EXAMPLES, ids=[pair[0] for pair in EXAMPLES])
+def test_the_readme_shows_real_output(cli, monkeypatch, command, output):
+    monkeypatch.chdir(ROOT)
+    assert without_timings(cli(*shlex.split(command))[1]) == without_timings(output)
+
+
+def test_no_example_is_missed():
+    assert len(EXAMPLES) == README.count("\n$ ") >= 4
+
+
+def test_python_examples():
+    manual = doctest.testfile(
+        str(ROOT / "docs" / "commands.md"), module_relative=False, encoding="utf-8"
+    )
+    for outcome in (manual, doctest.testmod(solvers)):
+        assert outcome.attempted
+        assert not outcome.failed
+
+
+def test_the_readme_table_is_the_reference_run():
+    for name, *cells in growth_table(Results.read(ROOT / "results" / "reference"))[1:]:
+        assert f"| `{name}` | {' | '.join(cells)} |" in README
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
