@@ -9,9 +9,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from tqdm import trange
-
 import solvers
+from experiments.progress import tqdm
 from experiments.store.manifest import this_machine
 from experiments.text import columns, duration
 
@@ -65,7 +64,7 @@ def main() -> None:
 def _fastest(work: dict[str, Callable[[], object]]) -> dict[str, float]:
     """In rounds, so that a slow spell of the machine falls on all alike."""
     seconds = dict.fromkeys(work, math.inf)
-    for _ in trange(ROUNDS, desc="timing", unit="round", leave=False, disable=None):
+    for _ in tqdm(range(ROUNDS), desc="timing", unit="round", leave=False, disable=None):
         for name, call in work.items():
             start = time.perf_counter()
             call()

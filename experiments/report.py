@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from tqdm import tqdm
-
 from experiments.analyse.results import Results
 from experiments.page import Picture, write_page
+from experiments.progress import tqdm
 from experiments.store.rows import Growth, Summary
 from experiments.store.writing import replace_file, write_rows
 

@@ -4,14 +4,13 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from tqdm import tqdm
-
 from experiments.analyse.findings import describe_failure
 from experiments.measure.ledger import Ledger
 from experiments.measure.plan import used
 from experiments.measure.protocol import Subject
 from experiments.measure.runner import measure
 from experiments.measure.worker import Workers
+from experiments.progress import tqdm
 from experiments.store.manifest import Manifest, Settings
 from experiments.store.reading import read_rows
 from experiments.store.rows import Probe, Sample

@@ -95,3 +95,9 @@ def test_tiny_timings_do_not_overrule_steps_counted_far_beyond_them():
     counted = curves(lambda n: 5 + 20 * math.log2(n) ** 2, top=10**12)
     timed = {n: [1e-6 * n] for n in (4, 6, 8, 10, 20)}
     assert name_growth(replace(counted, times=timed)).family == "sublinear"
+
+
+def test_a_jump_in_the_size_of_a_dict_is_not_magnified():
+    peaks = {8: 5200, 16: 18128, 32: 75120, 64: 329328}  # memoized, on CPython 3.15
+    growth = name_growth(replace(curves(lambda n: n**3), memory=peaks))
+    assert growth.memory_rate == pytest.approx(2, abs=0.2)

@@ -143,7 +143,9 @@ def test_a_wrong_solver_is_found_loud_and_kept_off_the_curve(tmp_path):
     shutil.copy(ROOT / "pyproject.toml", tmp_path)
     (tmp_path / "solvers" / "exact" / "hasty.py").write_text(
         "from functools import cache\nfrom solvers.registry import Solver\n"
-        "SOLVER = Solver('hasty', 'n', 99, cache(lambda lo, hi: hi - lo))\n"
+        "from solvers.exact.reach import cost\n"
+        "hasty = cache(lambda lo, hi: hi - 1 if lo == 1 else cost(lo, hi))\n"
+        "SOLVER = Solver('hasty', 'n', 99, hasty)\n"
     )
     flags = [*TINY, "--solvers", "hasty,naive", "--out", "out"]
     script = [sys.executable, "scripts/run_all.py", *flags]

@@ -46,8 +46,11 @@ def fit_counts(counts: Series) -> Fit:
 
 
 def memory_exponent(peaks: Series) -> float | None:
+    """The slope of the last doubling. Containers grow in jumps, so it is not extrapolated."""
     slopes = _doubling_slopes(peaks)
-    return _settled(slopes) if len(slopes) >= 2 and max(peaks.values()) >= _FEW_BYTES else None
+    if len(slopes) < 2 or max(peaks.values()) < _FEW_BYTES or _settled(slopes) is None:
+        return None
+    return slopes[-1]
 
 
 def top_sizes(times: Series, family: Family) -> list[int]:

@@ -36,7 +36,7 @@ def solve(args: Namespace) -> int:
 
 
 def series(args: Namespace) -> int:
-    from tqdm import tqdm  # `solve` starts faster without it
+    from experiments.progress import tqdm  # `solve` starts faster without it
 
     rows = enumerate(_costs(rules_of(args), args.n), start=1)
     total: int | Fraction = 0

@@ -5,11 +5,10 @@ from argparse import Namespace
 from dataclasses import asdict
 from pathlib import Path
 
-from tqdm import tqdm
-
 from experiments.cli import FAILED, FINE, INTERRUPTED
 from experiments.measure.worker import Workers
 from experiments.notation import MOST_SIZES, format_sizes
+from experiments.progress import tqdm
 from experiments.solutions.survey import SUFFIXES, targets
 from experiments.solutions.verdict import DEFAULT_SIZES, Finding, Options, Verdict, examine
 from experiments.store.writing import csv_lines, replace_file

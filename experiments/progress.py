@@ -1,0 +1,11 @@
+"""Progress bars. Import tqdm from here."""
+
+import threading
+
+from tqdm import tqdm
+
+__all__ = ["tqdm"]
+
+# Its own lock is one between processes. From Python 3.14 that starts a helper process, which
+# outlives a killed run and complains about it.
+tqdm.set_lock(threading.RLock())
