@@ -2,18 +2,18 @@
 
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from experiments.analyse.findings import describe_failure
 from experiments.measure.ledger import Ledger
 from experiments.measure.plan import used
 from experiments.measure.protocol import Subject
 from experiments.measure.runner import measure
 from experiments.measure.worker import Workers
 from experiments.progress import tqdm
-from experiments.store.manifest import Manifest, Settings
+from experiments.store.manifest import Manifest, Settings, now, write_manifest
 from experiments.store.reading import read_rows
-from experiments.store.rows import Probe, Sample
+from experiments.store.rows import Probe, Sample, describe_failure
 from experiments.store.writing import append_row, prepare_to_append, write_rows
 from experiments.studies import STUDIES
 from experiments.text import tell
@@ -33,6 +33,8 @@ def fill(folder: Path, manifest: Manifest, subjects: Sequence[Subject]) -> None:
             rows = list(study.rows(manifest.settings.quick))
             if rows:
                 write_rows(folder, study.kind, rows)
+    samples = sum(len(rows) for ledger in ledgers for rows in ledger.samples.values())
+    write_manifest(folder, replace(manifest, ended=manifest.ended or now(), samples=samples))
 
 
 def _ledgers(folder: Path, subjects: Sequence[Subject]) -> list[Ledger]:

@@ -5,10 +5,12 @@ import io
 import json
 import re
 import shutil
+from dataclasses import replace
 
 import pytest
 from support import DATA, KNOWN, ROOT, read_csv
 
+from experiments.analyse.comparison import at_largest_sizes, time_ratios
 from experiments.analyse.findings import findings
 from experiments.analyse.results import Results
 from experiments.store.rows import Calls, Cost, Counterexample, Probe, Sample
@@ -109,6 +111,23 @@ def test_damage_is_named_by_file_line_and_cause(folder, old, new, message):
         Results.read(folder)
 
 
+def test_lost_rows_are_noticed(tmp_path):
+    folder = shutil.copytree(ROOT / "results" / "reference", tmp_path / "saved")
+    edit(folder / "timings.csv", r"\nreach,.*", "")
+    assert "rows were added or lost" in Results.read(folder).warnings[0]
+
+
+def test_compare_sums_up_by_the_largest_sizes():
+    reference = Results.read(ROOT / "results" / "reference")
+    samples = [
+        replace(sample, seconds=3 * sample.seconds) if sample.seconds and sample.n >= 32 else sample
+        for sample in reference.rows(Sample)
+    ]
+    slower = replace(reference, tables=reference.tables | {Sample: samples})
+    overall = at_largest_sizes(time_ratios(reference, slower))["ratio"]
+    assert (overall["naive"], overall["bottom-up"]) == pytest.approx((1, 3))
+
+
 def test_a_newer_format_is_refused(folder, cli):
     (folder / "run.json").write_text(json.dumps({"format_version": 2}))
     for command in (["report", folder], ["compare", FORMAT_1, folder]):
@@ -145,12 +164,12 @@ def test_compare_finds_every_kind_of_change(folder, cli, tmp_path):
 
     edit(folder / "timings.csv", r"(\nnaive,\d+,\d+,\d+,)([^,]+)", slower)
     edit(folder / "timings.csv", r"(\npruned-k,20,.*),49,", r"\1,50,")
-    edit(folder / "work.csv", r"\npruned-k,64,1,", r"\g<0>9")
+    edit(folder / "work.csv", r"(\npruned-k,(\d+),1,)\d+", lambda m: f"{m[1]}{int(m[2]) ** 2}")
     edit(folder / "run.json", "CPython", "PyPy")
     status, output, messages = cli("compare", FORMAT_1, folder, "--plot", tmp_path / "x.svg")
     assert status == 1
-    assert re.search(r"\nnaive +4 +2.00 +±", output)
-    for words in ("went from 49 to 50", "steps changed at 1 size", "to unknown"):
+    assert re.search(r"\nnaive +4 to 10 +2.00 +±", output)
+    for words in ("went from 49 to 50", "steps changed", "to n^2.00"):
         assert words in output
     assert "machine or Python differs" in messages
 

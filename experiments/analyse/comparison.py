@@ -6,8 +6,10 @@ import pandas as pd
 
 from experiments.analyse.growth import TOLERANCE
 from experiments.analyse.results import Results
-from experiments.store.rows import Basis, Status
+from experiments.store.rows import Basis, Family, Status
 from solvers.game import spell
+
+LARGEST_SIZES = 5
 
 
 def time_ratios(a: Results, b: Results) -> pd.DataFrame:
@@ -19,6 +21,14 @@ def time_ratios(a: Results, b: Results) -> pd.DataFrame:
     table = _timings(a).merge(_timings(b), on=["solver", "n"], suffixes=("_a", "_b"))
     return table.assign(
         ratio=table["seconds_b"] / table["seconds_a"], noise=table["noise_a"] + table["noise_b"]
+    )
+
+
+def at_largest_sizes(ratios: pd.DataFrame) -> pd.DataFrame:
+    """Each solver's median ratio and noise at its largest sizes. The many tiny ones say little."""
+    largest = ratios.groupby("solver", sort=False).tail(LARGEST_SIZES)
+    return largest.groupby("solver", sort=False).agg(
+        start=("n", "min"), end=("n", "max"), ratio=("ratio", "median"), noise=("noise", "median")
     )
 
 
@@ -45,8 +55,12 @@ def other_changes(a: Results, b: Results) -> Iterator[str]:
                 f"from {was[n]:,.0f} to {now[n]:,.0f}"
             )
         first, second = a.growth[name], b.growth[name]
+        # Steps have no noise, so a smaller drift means something there.
+        by_time = Basis.TIME in (first.basis, second.basis)
+        allowed = TOLERANCE[Basis.TIME] if by_time else TOLERANCE[Basis.STEPS] / 2
         drift = abs((first.rate or 0) - (second.rate or 0))
-        if first.family != second.family or drift > TOLERANCE[first.basis or Basis.STEPS] / 2:
+        is_known = Family.UNKNOWN not in (first.family, second.family)
+        if is_known and (first.family != second.family or drift > allowed):
             yield f"{name}: growth went from {first} to {second}"
 
 

@@ -1,10 +1,12 @@
 """What a run found, in plain sentences. Every figure in them comes from its rows."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import permutations
 
+from experiments.analyse.growth import TOLERANCE
 from experiments.analyse.results import Results
-from experiments.store.rows import Family, Growth, Probe, Sample, Status
+from experiments.store.rows import Basis, Family, Growth, Status, describe_failure
 from experiments.text import duration, factor, two_digits
 from solvers.game import spell
 
@@ -17,12 +19,6 @@ _CLEAR_LEAD = 1.2  # a smaller one may be noise
 def findings(results: Results) -> list[str]:
     growths = [_growth(results, growth) for growth in results.growth.values()]
     return [*_faults(results), *growths, *_overtaking(results), _checking(results)]
-
-
-def describe_failure(row: Sample | Probe) -> str:
-    where = f"n = {spell(row.n)}" if row.lo == 1 else f"{row.lo}..{row.lo + row.n - 1}"
-    what = "WRONG ANSWER" if row.status is Status.WRONG else row.status
-    return f"{what}: {row.solver} at {where}: {row.detail}"
 
 
 def growth_table(results: Results) -> list[tuple[str, ...]]:
@@ -57,7 +53,8 @@ def _growth(results: Results, growth: Growth) -> str:
             wait = duration(results.extrapolate(name, far), 2)
             sentence += f" At that rate n = {far} would take {wait}."
         return sentence
-    sentence = f"{name} takes {_word(_POWERS, rate, 0.3) or 'polynomial'} time"
+    tolerance = TOLERANCE[growth.basis or Basis.STEPS]
+    sentence = f"{name} takes {_word(_POWERS, rate, tolerance) or 'polynomial'} time"
     if growth.memory_rate and (memory := _word(_POWERS, growth.memory_rate, 0.3)):
         return f"{sentence} in {memory} memory ({growth} and n^{growth.memory_rate:.2f})."
     return f"{sentence} ({growth})."
@@ -67,28 +64,44 @@ def _word(words: dict[int, str], rate: float, tolerance: float) -> str:
     return words.get(round(rate), "") if abs(rate - round(rate)) <= tolerance else ""
 
 
+@dataclass(frozen=True)
+class _Race:
+    """A solver with a better constant against one with a better algorithm."""
+
+    constant: str
+    algorithm: str
+    gap: float  # between their exponents
+    lead: dict[int, float]  # how many times as fast the first one is, at each n
+
+    @property
+    def last_ahead(self) -> int:
+        return max(n for n, lead in self.lead.items() if lead > 1)
+
+
+def _races(results: Results) -> Iterator[_Race]:
+    tame = (Family.POLYNOMIAL, Family.SUBLINEAR)
+    exponents = {g.solver: g.rate or 0 for g in results.growth.values() if g.family in tame}
+    for first, second in permutations(exponents, 2):
+        own, other = results.curves[first].fastest, results.curves[second].fastest
+        lead = {n: other[n] / own[n] for n in own if n in other and n >= 8}
+        gap = exponents[first] - exponents[second]
+        if gap > 0.5 and sum(ratio > _CLEAR_LEAD for ratio in lead.values()) >= 3:
+            yield _Race(first, second, gap, lead)
+
+
 def _overtaking(results: Results) -> Iterator[str]:
-    """Where a better algorithm passes a better constant: the pair for which that takes longest."""
-    rates = {
-        g.solver: g.rate or 0 for g in results.growth.values() if g.family is Family.POLYNOMIAL
-    }
-    rates |= {g.solver: 0 for g in results.growth.values() if g.family is Family.SUBLINEAR}
-    races = []
-    for hare, tortoise in permutations(rates, 2):
-        quick, steady = results.curves[hare].fastest, results.curves[tortoise].fastest
-        lead = {n: steady[n] / quick[n] for n in quick if n in steady and n >= 8}
-        if rates[hare] > rates[tortoise] + 0.5 and sum(x > _CLEAR_LEAD for x in lead.values()) >= 3:
-            races.append((max(n for n in lead if lead[n] > 1), hare, tortoise, lead))
-    if races:
-        last_ahead, hare, tortoise, lead = max(races, key=lambda race: race[0])
-        if behind := [n for n in lead if n > last_ahead]:
-            outcome = f"overtakes it between n = {last_ahead:,} and {behind[0]:,}"
+    """The race in which the better constant stays ahead the longest."""
+    if race := max(_races(results), key=lambda race: race.last_ahead, default=None):
+        last = race.last_ahead
+        if behind := [n for n in race.lead if n > last]:
+            outcome = f"overtakes it between n = {last:,} and {behind[0]:,}"
         else:
-            level = round(last_ahead * lead[last_ahead] ** (1 / (rates[hare] - rates[tortoise])))
+            level = round(last * race.lead[last] ** (1 / race.gap))
             outcome = f"would overtake it near n = {two_digits(level):,} (extrapolated)"
         yield (
-            f"A better constant wins for a while: {hare} is up to {factor(max(lead.values()))} as "
-            f"fast as {tortoise}. But {tortoise} is the better algorithm, and {outcome}."
+            f"A better constant wins for a while: {race.constant} is up to "
+            f"{factor(max(race.lead.values()))} as fast as {race.algorithm}. "
+            f"But {race.algorithm} is the better algorithm, and {outcome}."
         )
 
 
@@ -100,6 +113,6 @@ def _checking(results: Results) -> str:
         return f"All {len(timed):,} timed answers agree with a different solver."
     return (
         f"{len(timed) - len(alone):,} of the {len(timed):,} timed answers agree with a different "
-        f"solver. The others, from n = {spell(min(row.n for row in alone))} up, are unchecked: "
-        "no other solver gets that far in reasonable time."
+        f"solver. The others, from n = {spell(min(row.n for row in alone))} up, have no "
+        "second solver's answer on record."
     )

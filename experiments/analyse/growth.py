@@ -2,8 +2,8 @@
 
 import re
 
+from experiments.analyse.curves import Curves
 from experiments.analyse.fitting import Fit, fit_counts, fit_times, memory_exponent, top_sizes
-from experiments.analyse.series import Curves
 from experiments.store.rows import Basis, Family, Growth
 
 CLEARLY_FASTER = 0.5  # by how much the exponent of time must exceed that of steps

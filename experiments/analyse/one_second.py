@@ -13,6 +13,7 @@ FURTHEST = 50  # a time is extrapolated by at most this factor
 
 class Evidence(StrEnum):
     MEASURED = "measured"
+    MEASURED_HERE = "measured; the next is predicted to take longer"
     BETWEEN = "between two measured sizes"
     EXTRAPOLATED = "extrapolated"
     LIMIT = "its limit"
@@ -54,4 +55,4 @@ def _estimate(results: Results, solver: str, timed: int) -> tuple[int, Evidence]
         n = timed + int(math.log(spare, growth.rate))
     else:
         n = int(timed * spare ** (1 / growth.rate))
-    return n, Evidence.EXTRAPOLATED if n > timed else Evidence.MEASURED
+    return n, Evidence.EXTRAPOLATED if n > timed else Evidence.MEASURED_HERE

@@ -5,8 +5,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
+from experiments.analyse.curves import Curves, curves_of
 from experiments.analyse.growth import name_growth
-from experiments.analyse.series import Curves, curves_of
 from experiments.analyse.summary import summarize
 from experiments.store.manifest import Manifest, read_manifest
 from experiments.store.reading import R, read_rows
@@ -29,6 +29,10 @@ class Results:
                 raise InputError(f"{folder / name} is missing; put it back")
         present = [kind for kind in RECORDED if (folder / kind.FILE).exists()]
         tables = {kind: read_rows(folder, kind, warnings.append) for kind in present}
+        if manifest.samples is not None and manifest.samples != len(tables.get(Sample, [])):
+            warnings.insert(
+                0, f"{Sample.FILE} had {manifest.samples} rows; rows were added or lost"
+            )
         return cls(manifest, tables, tuple(warnings))
 
     def rows(self, kind: type[R]) -> list[R]:

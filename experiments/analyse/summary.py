@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from statistics import median
 
-from experiments.analyse.series import Curves
+from experiments.analyse.curves import Curves
 from experiments.store.rows import Sample, Status, Summary
 
 

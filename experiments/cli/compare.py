@@ -5,7 +5,12 @@ from argparse import Namespace
 
 import pandas as pd
 
-from experiments.analyse.comparison import changed_answers, other_changes, time_ratios
+from experiments.analyse.comparison import (
+    at_largest_sizes,
+    changed_answers,
+    other_changes,
+    time_ratios,
+)
 from experiments.cli import FAILED, FINE
 from experiments.cli.outputs import save_plot
 from experiments.cli.report import read_results
@@ -50,14 +55,10 @@ def _each_size(table: pd.DataFrame) -> str:
 
 def _each_solver(table: pd.DataFrame) -> str:
     rows = [
-        (
-            printable(str(name)),
-            len(own),
-            *_ratio(own["ratio"].median(), own["noise"].dropna().median()),
-        )
-        for name, own in table.groupby("solver", sort=False)
+        (printable(name), f"{spell(start)} to {spell(end)}", *_ratio(ratio, noise))
+        for name, start, end, ratio, noise in at_largest_sizes(table).itertuples(name=None)
     ]
-    return columns([("solver", "sizes", "median B / A", "noise"), *rows], "<>>>")
+    return columns([("solver", "largest sizes", "median B / A", "noise"), *rows], "<>>>")
 
 
 def _ratio(ratio: float, noise: float) -> tuple[str, str]:

@@ -3,11 +3,12 @@
 from argparse import Namespace
 from pathlib import Path
 
-from experiments.analyse.findings import describe_failure, growth_table
+from experiments.analyse.findings import growth_table
 from experiments.analyse.results import Results
 from experiments.cli import FAILED, FINE
 from experiments.report import write_report
 from experiments.store.folder import newest_folder
+from experiments.store.rows import describe_failure
 from experiments.text import columns, printable, tell
 
 _MOST_WARNINGS = 5

@@ -7,7 +7,6 @@ import subprocess
 import sys
 from argparse import Namespace
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from experiments.analyse.results import Results
@@ -24,7 +23,6 @@ from experiments.store.manifest import (
     Manifest,
     Settings,
     new_manifest,
-    now,
     read_manifest,
     this_machine,
     write_manifest,
@@ -58,12 +56,12 @@ def run(args: Namespace) -> int:
                 write_manifest(folder, manifest)
         try:
             fill(folder, manifest, subjects)
-            write_manifest(folder, replace(manifest, ended=manifest.ended or now()))
             return publish(folder)
         except KeyboardInterrupt:
             _tell_how_to_resume("Interrupted", folder)
-            with suppress(OSError):
-                write_report(folder, Results.read(folder), plot_format=None)
+            if not manifest.ended:  # or it would take the figures out of a finished report
+                with suppress(OSError):
+                    write_report(folder, Results.read(folder), plot_format=None)
             return INTERRUPTED
         except BrokenPipeError:
             raise

@@ -47,12 +47,12 @@ PLATES = (
     Plate(
         "speedup",
         timing.speedup,
-        "Higher is faster. A line that levels off has a better constant; one that rises for ever "
-        "has a better algorithm.",
+        "Higher is faster. A better constant levels off, and a better algorithm rises for ever. "
+        "Compiled loops rise too, until their start-up cost stops mattering.",
     ),
     Plate(
         "one_second",
-        timing.second,
+        timing.one_second_bars,
         "The solid bar ends at the largest n that was timed at a second or less. Any hatched part "
         "is an estimate. The scale is logarithmic.",
     ),

@@ -25,6 +25,8 @@ _COLOURS = (RED, ORANGE, BLUE, GREEN, PINK, SKY, BLACK, "#882255", "#332288", "#
 _MARKERS = "os^DvP*<>hpd"
 _WIDE_FONTS = ("Noto Sans CJK SC", "Microsoft YaHei", "PingFang SC", "Arial Unicode MS")
 
+WIDEST = 5000  # sizes past this would squash a log-log figure
+
 _RC: dict[Any, Any] = {
     "figure.constrained_layout.h_pad": 0.1,
     "figure.constrained_layout.w_pad": 0.1,

@@ -6,18 +6,26 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from experiments.analyse.curves import Curves
 from experiments.analyse.findings import FAR_SIZES
 from experiments.analyse.one_second import Evidence, one_second
 from experiments.analyse.results import Results
-from experiments.analyse.series import Curves
 from experiments.draw.labels import End, headroom, label_above, label_beside
-from experiments.draw.style import GREY, log_axis, looks, new_axes, new_figure, raised, short
+from experiments.draw.style import (
+    GREY,
+    WIDEST,
+    log_axis,
+    looks,
+    new_axes,
+    new_figure,
+    raised,
+    short,
+)
 from experiments.store.rows import Family
 from experiments.text import duration, factor, two_digits
 from solvers.game import spell
 
 BASELINE = "bottom-up"
-WIDEST = 5000  # sizes past this would squash the log-log panel
 
 
 def growth(results: Results) -> Figure | None:
@@ -87,7 +95,7 @@ def speedup(results: Results) -> Figure | None:
     return figure
 
 
-def second(results: Results) -> Figure | None:
+def one_second_bars(results: Results) -> Figure | None:
     marks = one_second(results)
     if not marks:
         return None

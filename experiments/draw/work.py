@@ -4,8 +4,7 @@ from matplotlib.figure import Figure
 
 from experiments.analyse.results import Results
 from experiments.draw.labels import End, headroom, label_above, label_beside
-from experiments.draw.style import ORANGE, RED, log_axis, looks, new_axes, short
-from experiments.draw.timing import WIDEST
+from experiments.draw.style import ORANGE, RED, WIDEST, log_axis, looks, new_axes, short
 from experiments.store.rows import Basis, Calls
 
 

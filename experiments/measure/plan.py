@@ -115,7 +115,7 @@ def _obstacle(ledger: Ledger, n: int, settings: Settings) -> str:
     promised = (PLANNED_ROUNDS - 1) * sum(sample.spent for sample in done)
     needed = used(ledger, settings) + promised + PLANNED_ROUNDS * expected
     if done and not settings.sizes and needed > settings.budget:
-        return f"would take about {duration(expected, 2)} a call, past the budget"
+        return f"{PLANNED_ROUNDS} calls of about {duration(expected, 2)} would overrun the budget"
     return ""
 
 

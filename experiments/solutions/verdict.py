@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 import solvers
+from experiments.analyse.curves import curves_of
 from experiments.analyse.growth import name_growth
-from experiments.analyse.series import curves_of
 from experiments.measure.ledger import Ledger
 from experiments.measure.protocol import Reply, Subject, Task
 from experiments.measure.runner import measure

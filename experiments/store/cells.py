@@ -19,6 +19,7 @@ class RoundedError(ValueError):
 
     def __init__(self, text: str, value: int, unit: int) -> None:
         super().__init__(f"{text!r} looks rounded by a spreadsheet")
+        self.text = text
         self.value = value
         self.unit = unit  # the true number is less than this far away
 

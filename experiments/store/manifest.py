@@ -62,6 +62,7 @@ class Manifest:
     commit: str | None
     started: str
     ended: str | None = None
+    samples: int | None = None  # the rows of timings.csv when it ended
 
 
 def new_manifest(settings: Settings, seed: int, entrants: tuple[Entrant, ...]) -> Manifest:
@@ -97,6 +98,7 @@ def read_manifest(folder: Path) -> Manifest:
             saved["commit"],
             str(saved["started"]),
             saved["ended"],
+            saved.get("samples"),
         )
     except InputError:
         raise

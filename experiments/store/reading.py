@@ -129,9 +129,10 @@ def _unround(
 ) -> int | None:
     """The exact number behind a rounded one, where there is a way to know it."""
     if column == "n":
-        # Sizes such as 1E+18 are round in truth. Six digits, as in 1.23457E+11, were cut off.
-        written_out = rounded.value >= 10**14 * rounded.unit
-        return rounded.value if written_out or len(str(rounded.value).rstrip("0")) < 4 else None
+        # A size with all its digits, or a round one such as 1E+18, is meant. 1.23457E+11 is not.
+        digits = str(rounded.value)
+        is_meant = rounded.text == digits or len(digits.rstrip("0")) <= 3
+        return rounded.value if is_meant else None
     exact = _true_cost(row["n"]) if column == "cost" else None
     if exact is None or abs(exact - rounded.value) >= rounded.unit:
         warn(f"{where}: {column} {rounded}, and was left out")
