@@ -101,3 +101,18 @@ def test_a_jump_in_the_size_of_a_dict_is_not_magnified():
     peaks = {8: 5200, 16: 18128, 32: 75120, 64: 329328}  # memoized, on CPython 3.15
     growth = name_growth(replace(curves(lambda n: n**3), memory=peaks))
     assert growth.memory_rate == pytest.approx(2, abs=0.2)
+
+
+def test_a_compiled_inner_loop_goes_by_time():
+    """As in min(map(...)) over the guesses of each range."""
+    counted = curves(lambda n: n**2, top=192)
+    timed = {n: [3e-4 + 6e-7 * n**2 + 7e-8 * n**3] for n in counted.times}
+    growth = name_growth(replace(counted, times=timed))
+    assert (growth.basis, growth.rate) == ("time", pytest.approx(3, abs=0.15))
+
+
+@pytest.mark.parametrize(("seconds_a_step", "family"), [(3e-6, "unknown"), (2e-7, "polynomial")])
+def test_a_numpy_call_for_each_range_is_not_called_quadratic(seconds_a_step, family):
+    counted = curves(lambda n: n**2, lambda n: seconds_a_step * n**2)
+    traced = {n: (seconds_a_step + 1e-6) * steps for n, steps in counted.steps.items()}
+    assert name_growth(replace(counted, traced=traced)).family == family

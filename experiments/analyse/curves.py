@@ -1,7 +1,7 @@
 """One solver's rows as {n: value}. Only right answers become points."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from experiments.store.rows import Probe, Sample, Status
 
@@ -13,6 +13,7 @@ class Curves:
     steps: dict[int, float]
     memory: dict[int, float]
     stop: Sample | None  # the row at the smallest n that is not ok
+    traced: dict[int, float] = field(default_factory=dict)  # seconds that counting the steps took
 
     @property
     def fastest(self) -> dict[int, float]:
@@ -33,4 +34,5 @@ def curves_of(solver: str, samples: Iterable[Sample], probes: Iterable[Probe]) -
     )
     steps = {probe.n: float(probe.steps) for probe in counted if probe.steps}
     memory = {probe.n: float(probe.peak_bytes) for probe in counted if probe.peak_bytes}
-    return Curves(solver, times, steps, memory, failed[0] if failed else None)
+    traced = {probe.n: probe.spent for probe in counted if probe.steps and probe.spent}
+    return Curves(solver, times, steps, memory, failed[0] if failed else None, traced)

@@ -10,6 +10,8 @@ CLEARLY_FASTER = 0.5  # by how much the exponent of time must exceed that of ste
 DOMINANT = 3.0  # times as long as the steps explain: unseen work now rules the time
 LONG_ENOUGH = 0.01  # seconds: work hidden in a line shows in a call this long
 TOLERANCE = {Basis.STEPS: 0.25, Basis.TIME: 0.5}  # between a claim and the measured rate
+HEAVY_STEP = 7e-7  # seconds; a line of plain Python takes less
+_ADVICE = "a run with a larger --budget or --n may tell"
 
 
 def name_growth(curves: Curves, claimed: str = "") -> Growth:
@@ -26,7 +28,10 @@ def name_growth(curves: Curves, claimed: str = "") -> Growth:
         elif fit.rate and fit.rate < 1.5 and not _is_confirmed(curves, exponent, time_rate):
             # So few lines may each hide a loop, and the sizes may be too small to show it.
             reason = f"steps grow as n^{exponent:.1f}, but the timings do not confirm it"
-            fit = Fit(Family.UNKNOWN, reason=reason + "; measure larger sizes")
+            fit = Fit(Family.UNKNOWN, reason=f"{reason}; {_ADVICE}")
+        elif fit.rate and fit.rate < 2.5 and _runs_compiled_code(curves):
+            reason = f"steps grow as n^{exponent:.1f}, but most of the time goes to compiled code"
+            fit = Fit(Family.UNKNOWN, reason=f"{reason}, which may grow faster; {_ADVICE}")
     known = fit.family is not Family.UNKNOWN
     return Growth(
         solver=curves.solver,
@@ -48,27 +53,37 @@ def _is_confirmed(curves: Curves, exponent: float, time_rate: float | None) -> b
     return max(time_rate, memory_exponent(curves.memory) or 0) < exponent + TOLERANCE[Basis.STEPS]
 
 
+def _runs_compiled_code(curves: Curves) -> bool:
+    """Its lines are slow, and tracing them, which slows plain Python severalfold, hardly tells."""
+    times = curves.fastest
+    n = max(times.keys() & curves.traced.keys(), default=0)
+    is_heavy = bool(n) and times[n] >= max(LONG_ENOUGH, HEAVY_STEP * curves.steps[n])
+    return is_heavy and curves.traced[n] < 3 * times[n]
+
+
 def _hides_work(times: dict[int, float], exponent: float, time_rate: float | None) -> bool:
     if time_rate is None or time_rate < max(exponent, 0.25) + CLEARLY_FASTER:
         return False
     # A slow spell of the machine can tilt a slope, but it cannot triple the time.
-    return max(times.values()) >= LONG_ENOUGH and bool(_unexplained(times, exponent))
+    return max(times.values()) >= LONG_ENOUGH and bool(_unexplained(times, exponent, DOMINANT))
 
 
-def _unexplained(times: dict[int, float], exponent: float) -> list[int]:
-    """The run of largest sizes whose calls take far longer than their steps explain."""
+def _unexplained(times: dict[int, float], exponent: float, factor: float) -> list[int]:
+    """The run of largest sizes whose calls take `factor` times as long as steps explain."""
     pace = {n: seconds / n**exponent for n, seconds in times.items()}
     usual = min(pace.values())
-    last_explained = max(n for n in pace if pace[n] < DOMINANT * usual)
+    last_explained = max(n for n in pace if pace[n] < factor * usual)
     return [n for n in times if n > last_explained]
 
 
 def _by_time(times: dict[int, float], exponent: float) -> Fit:
     reason = f"time grows faster than steps (n^{exponent:.1f}), which miss work in compiled code"
-    sizes = [n for n in _unexplained(times, exponent) if n >= max(times) / 2.5]
+    # The further the steps lag behind, the more their share of the time flattens the slope.
+    factor = DOMINANT if exponent < 1.5 else 2
+    sizes = [n for n in _unexplained(times, exponent, factor) if n >= max(times) / 2.5]
     rate = fit_times(times, sizes, Family.POLYNOMIAL)
     if rate is None or sizes[-1] < 2 * sizes[0] or times[sizes[-1]] < 5 * LONG_ENOUGH:
-        return Fit(Family.UNKNOWN, reason=f"{reason}; the sizes are too small to say how fast")
+        return Fit(Family.UNKNOWN, reason=f"{reason}; the sizes are too small; {_ADVICE}")
     return Fit(Family.POLYNOMIAL, rate, reason)
 
 
