@@ -9,6 +9,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
 from support import KNOWN, ROOT, is_gone, read_csv, start, wait_until
@@ -91,6 +92,10 @@ def test_a_stopped_run_leaves_no_worker_and_resumes(tmp_path, cli, name):
     assert "another run is writing" in cli("run", "--resume", "--out", folder)[2]
     process.send_signal(getattr(signal, name))
     process.resume()
+    for _ in range(5):  # people press Ctrl-C more than once
+        time.sleep(0.02)
+        if process.poll() is None:
+            process.send_signal(getattr(signal, name))
     _, messages = process.communicate()
     wait_until(lambda: all(map(is_gone, workers)), 10)
     if name == "SIGINT":

@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import signal
 import sys
 from collections.abc import Sequence
 
@@ -16,6 +17,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # a terminal that lacks a character is no reason to stop
             stream.reconfigure(errors="backslashreplace")
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, _interrupt_once)
     try:
         args = build_parser().parse_args(argv)
         module, function = args.handler.split(":")
@@ -33,3 +36,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         tell(f"guessbench: {printable(str(error), 1000)}")
         return FAILED
     return status
+
+
+def _interrupt_once(*_: object) -> None:
+    """Stopping takes only a moment, and a second Ctrl-C would break off the tidying up."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    raise KeyboardInterrupt
