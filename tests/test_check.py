@@ -169,6 +169,16 @@ def test_names_that_clash_with_ours_or_the_standard_librarys(check, tmp_path):
     assert check(tmp_path / "math.py", "--max-n", 3, "--no-growth")[0]["verdict"] == "right"
 
 
+def test_a_path_built_from_its_own_file_leads_to_the_real_folder(check, tmp_path):
+    (tmp_path / "p375").mkdir()
+    (tmp_path / "common.py").write_text("ONE = 1")
+    (tmp_path / "p375" / "mine.py").write_text(
+        "import os\nROOT = os.path.dirname(os.path.dirname(__file__))\nsys.path.append(ROOT)\n"
+        "from common import ONE\ndef solve(n): return n - ONE"
+    )
+    assert check(tmp_path / "p375", "--max-n", 3, "--no-growth")[0]["verdict"] == "right"
+
+
 def test_an_unclear_file_lists_its_candidates_and_takes_a_name(check, tmp_path):
     file = tmp_path / "two.py"
     file.write_text("def fast(n): return n\ndef slow(n): return n - 1\n")

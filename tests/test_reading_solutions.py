@@ -36,12 +36,14 @@ def answer(source, index=0):
     "content",
     [
         *(HALF.format("猜数字").encode(e) for e in ("utf-8-sig", "utf-16", "utf-32", "gbk")),
+        ("结果 = 1\n" + HALF).encode("gbk"),
         HALF.format("café").encode("cp1252"),
         ("# coding: koi8-r\n" + HALF.format("число")).encode("koi8-r"),
         ('NOTE = "表"\n' + HALF).encode("shift_jis"),  # its second byte is a backslash
         HALF.replace("\n", "\r"),
         HALF.replace("        ", "\t"),
         HALF.replace("    if", "\tif"),
+        "def half(n):\n    for _ in ():\n        pass\n\treturn n / 2",
         HALF.replace("    ", "\xa0" * 4),
         "".join(f"    {line}\n" for line in HALF.splitlines()),
         "xrange = range\nsteps = xrange(2)\n" + HALF,
@@ -59,6 +61,7 @@ def test_how_it_was_saved_changes_nothing(read, content):
         "def half(n):\n    return min(sys.maxint, n / 2)",
         "def half(n):\n    n /= len(xrange(2))\n    return n",
         "def half(n):\n    return {n: 1}.keys()[0] / 2L",
+        "import Queue\ndef half(n):\n    return max(None, n / 2) if None < len(xrange(2)) else 0",
         "def half(n):\n    return reduce(max, map(abs, xrange(n))) / 2.0",
     ],
 )
@@ -83,6 +86,19 @@ def test_python_2(read, text):
         "g(1, 2)\nx = f(3)",
         "def timed(g):\n    def h(n): return g(n)\n    return h\n"
         "@timed\ndef f(n: Unknown): return n * n",
+        "T = [[0] * 9]\nfor row in T:\n    row[7] = 49\ndef f(n): return T[0][n]",
+        "T = [[]]\nrow = T[0]\nrow.extend([49] * 9)\ndef f(n): return T[0][n]",
+        "class Solution:\n    T = {}\n    def build(self): self.T[7] = 49\n"
+        "    def getMoneyAmount(self, n): return self.T[n]\nSolution().build()",
+        "class Solution:\n    T = {}\n    def go(self, a, b): return self.T.setdefault(0, a * b)\n"
+        "    def getMoneyAmount(self, n): return self.go(n, n)\ns = Solution()\ns.go(1, 2)",
+        "K = 7\ndef f(n): return n * K\nif __name__ == '__main__':\n    K = 1",
+        "class Base:\n    def getMoneyAmount(self, n): return self.calc(n)\n"
+        "class Solution(Base):\n    def calc(self, n): return n * n",
+        "class Base:\n    def getMoneyAmount(self, n): raise NotImplementedError\n"
+        "class Mine(Base):\n    def getMoneyAmount(self, n): return n * n",
+        "class Solution:\n    getMoneyAmount = lambda self, n: n * n",
+        "def getMoneyAmount(self, n): return self.go(n, n)\ndef go(self, a, b): return a * b",
         "def square(n): return n * n\ndef f(n, loud=False): return square(n)",
         "class Solution:\n    @staticmethod\n    def solve(n): return pow(n, 2, 100)",
     ],

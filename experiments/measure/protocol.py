@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from typing import Self
@@ -71,7 +72,8 @@ class Reply:
 
 
 def death(exit_code: int) -> Reply:
-    how = (
-        f"was killed by signal {-exit_code}" if exit_code < 0 else f"exited with status {exit_code}"
-    )
-    return Reply(Status.ERROR, f"its process {how}")
+    if exit_code >= 0:
+        return Reply(Status.ERROR, f"its process exited with status {exit_code}")
+    cause = signal.strsignal(-exit_code)
+    hint = "; endless recursion can do that" * (-exit_code == signal.SIGSEGV)
+    return Reply(Status.ERROR, f"its process was ended by signal {-exit_code} ({cause}){hint}")

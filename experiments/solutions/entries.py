@@ -3,10 +3,10 @@
 import ast
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from experiments.solutions.blocks import UnreadableError
-from experiments.solutions.names import used
+from experiments.solutions.names import bound_outside, used
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,7 @@ class Entry:
     statement: ast.stmt  # the top-level one that holds it
     owner: str = ""  # its class
     needs_instance: bool = False
+    is_inherited: bool = False
 
     @property
     def title(self) -> str:
@@ -25,32 +26,37 @@ class Entry:
 
     @property
     def line(self) -> int:
-        return self.node.lineno
+        """With its title, this tells it from every other entry."""
+        return self.statement.lineno if self.is_inherited else self.node.lineno
 
 
-def candidates(statements: list[ast.stmt]) -> Iterator[Entry]:
+def candidates(statements: list[ast.stmt]) -> list[Entry]:
+    found: list[Entry] = []
     for statement in statements:
-        match statement:
-            case ast.FunctionDef() if _takes(statement, 1):
-                yield Entry(statement.name, statement, statement)
-            case ast.Assign([ast.Name(name)], ast.Lambda() as function) if _takes(function, 1):
-                yield Entry(name, function, statement)
-            case ast.ClassDef():
-                yield from _methods(statement)
+        if isinstance(statement, ast.ClassDef):
+            bases = set[str]().union(*map(used, statement.bases))
+            overridden = set[str]().union(*map(bound_outside, statement.body))
+            handed_down = [e for e in found if e.owner in bases and e.name not in overridden]
+            found += [
+                replace(entry, statement=statement, owner=statement.name, is_inherited=True)
+                for entry in handed_down
+            ]
+            found += _methods(statement)
+        elif (function := _function(statement)) and _takes(function[1], 1):
+            found.append(Entry(*function, statement))
+    # A method that is handed down may need its subclass, so it is tried there.
+    inherited = {entry.node for entry in found if entry.is_inherited}
+    return [entry for entry in found if entry.is_inherited or entry.node not in inherited]
 
 
 def choose(statements: list[ast.stmt], wanted: str) -> tuple[list[Entry], list[Entry]]:
     """The solvers, in file order, and the other functions that might have been meant."""
-    possible = list(candidates(statements))
-    if wanted:
-        if named := [
-            entry for entry in possible if wanted in (entry.title, entry.name, entry.owner)
-        ]:
-            by_class = all(entry.owner == wanted for entry in named)
-            return (
-                choose([*{entry.statement: 0 for entry in named}], "") if by_class else (named, [])
-            )
+    possible = candidates(statements)
+    if named := [entry for entry in possible if wanted in (entry.title, entry.name)]:
+        return named, []
+    if wanted and not any(entry.owner == wanted for entry in possible):
         raise UnreadableError(f"it has no function of n called {wanted}; {_listing(possible)}")
+    possible = [entry for entry in possible if not wanted or entry.owner == wanted]
     likely = [entry for entry in possible if _is_likely(entry, possible)]
     solvers = [entry for entry in likely if "moneyamount" in _letters(entry.name)]
     # A class called Solution with a single such method is a solver, whatever the method's name.
@@ -72,15 +78,23 @@ def choose(statements: list[ast.stmt], wanted: str) -> tuple[list[Entry], list[E
     return [e for e in likely if e in solvers], [e for e in likely if e not in solvers]
 
 
+def _function(statement: ast.stmt) -> tuple[str, ast.FunctionDef | ast.Lambda] | None:
+    match statement:
+        case ast.FunctionDef():
+            return statement.name, statement
+        case ast.Assign([ast.Name(name)], ast.Lambda() as function):
+            return name, function
+    return None
+
+
 def _methods(owner: ast.ClassDef) -> Iterator[Entry]:
-    for method in owner.body:
-        if isinstance(method, ast.FunctionDef):
-            parameters = [p.arg for p in (*method.args.posonlyargs, *method.args.args)]
-            is_static = any("staticmethod" in used(d) for d in method.decorator_list)
-            lacks_self = len(parameters) == 1 and parameters[0] not in ("self", "cls")
-            needs_instance = not (is_static or lacks_self)
-            if _takes(method, 1 + needs_instance):
-                yield Entry(method.name, method, owner, owner.name, needs_instance)
+    for name, method in filter(None, map(_function, owner.body)):
+        parameters = [p.arg for p in (*method.args.posonlyargs, *method.args.args)]
+        is_static = any("staticmethod" in used(d) for d in getattr(method, "decorator_list", ()))
+        lacks_self = len(parameters) == 1 and parameters[0] not in ("self", "cls")
+        needs_instance = not (is_static or lacks_self)
+        if _takes(method, 1 + needs_instance):
+            yield Entry(name, method, owner, owner.name, needs_instance)
 
 
 def _takes(function: ast.FunctionDef | ast.Lambda, count: int) -> bool:
@@ -92,15 +106,19 @@ def _takes(function: ast.FunctionDef | ast.Lambda, count: int) -> bool:
 
 def _is_likely(entry: Entry, others: list[Entry]) -> bool:
     """Not a test, a decorator or another candidate's helper."""
+    classes = (other.statement for other in others if isinstance(other.statement, ast.ClassDef))
+    bases = {name for owner in classes for base in owner.bases for name in used(base)}
+    if entry.owner in bases and not returns_a_value(entry.node):
+        return False  # an abstract method
     if _letters(entry.name) == "getmoneyamount":
         return True
-    if re.match(r"__|test|main$", entry.name) or not _returns_a_value(entry.node):
+    if re.match(r"__|test|main$", entry.name) or not returns_a_value(entry.node):
         return False
     callers = [o for o in others if o.name != entry.name and entry.name in _mentions(o.node)]
-    return not any(_returns_a_value(o.node) and not re.match("test|main$", o.name) for o in callers)
+    return not any(returns_a_value(o.node) and not re.match("test|main$", o.name) for o in callers)
 
 
-def _returns_a_value(function: ast.FunctionDef | ast.Lambda) -> bool:
+def returns_a_value(function: ast.FunctionDef | ast.Lambda) -> bool:
     if isinstance(function, ast.Lambda):
         return True
     inner = {node.name for node in function.body if isinstance(node, ast.FunctionDef)}

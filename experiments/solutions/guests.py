@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from experiments.measure.protocol import Subject
@@ -22,10 +22,9 @@ class Guest:
     sha256: str
 
     def entrant(self, folder: Path) -> Entrant:
-        file = _relative(Path(self.subject.path), folder.resolve())
-        return Entrant(
-            self.subject.name, "", self.subject.limit, file, self.subject.line, self.sha256
-        )
+        own = self.subject
+        file = _relative(Path(own.path), folder.resolve())
+        return Entrant(own.name, "", own.limit, file, own.wanted, own.line, self.sha256)
 
 
 def invite(words: Sequence[str]) -> list[Guest]:
@@ -44,7 +43,7 @@ def invite(words: Sequence[str]) -> list[Guest]:
                 numbered = (f"{stem} ({count})" for count in range(2, len(taken) + 2))
                 name = next(name for name in (stem, *numbered) if name not in taken)
                 taken.add(name)
-                guests.append(Guest(solution(name, target.path, subject.line or 0), found.sha256))
+                guests.append(Guest(replace(subject, name=name), found.sha256))
     return guests
 
 
@@ -63,7 +62,7 @@ def recall(entrant: Entrant, folder: Path) -> Subject:
             f"{entrant.name}, or a module that it imports, has changed since the run began; "
             "start a new run"
         )
-    return solution(entrant.name, path, entrant.line)
+    return replace(solution(path, entrant.entry or "", entrant.line), name=entrant.name)
 
 
 def _relative(path: Path, folder: Path) -> str:

@@ -27,6 +27,7 @@ from experiments.text import printable
 
 RECURSION_LIMIT = 10_000  # LeetCode raises it too, and solutions count on that
 _PACKAGE = "guessbench_solution"  # no file name can clash with it
+_VERSION = f"{sys.version_info.major}.{sys.version_info.minor}"
 
 
 class SolutionHost(Host):
@@ -69,7 +70,7 @@ class SolutionHost(Host):
             solvers, others = choose(self.source.statements, self.subject.wanted)
         except UnreadableError:
             if self.source.flaw:
-                raise UnreadableError(f"it is not Python: {self.source.flaw}") from None
+                raise UnreadableError(f"it is not Python {_VERSION}: {self.source.flaw}") from None
             raise
         spare = ", ".join(entry.title for entry in others)
         self.description = Reply(
@@ -81,8 +82,9 @@ class SolutionHost(Host):
 
     def _prepare(self) -> Reply:
         path, statements = Path(self.path), self.source.statements
-        possible = list(candidates(statements))
-        self.entry = next(entry for entry in possible if entry.line == self.subject.line)
+        possible = candidates(statements)
+        here = (self.subject.wanted, self.subject.line)
+        self.entry = next(entry for entry in possible if (entry.title, entry.line) == here)
         if sum(entry.title == self.entry.title for entry in possible) > 1:
             self.notes.append(
                 f"one of several of that name: this is the one at {self.where(self.entry.line)}"
@@ -95,7 +97,7 @@ class SolutionHost(Host):
         failures: list[str] = []
         missing = execute(kept, self.module, self.path, lambda e: failures.append(self.describe(e)))
         if (self.entry.owner or self.entry.name) not in vars(self.module):
-            return Reply(Status.ERROR, failures[-1] if failures else "it is never defined")
+            return Reply(Status.ERROR, "; ".join(failures[-3:]) or "it is never defined")
         self.notes += [f"went on after {failure}" for failure in failures[:5]]
         if missing:
             self.notes.append(f"supplied names that LeetCode imports: {', '.join(missing)}")
@@ -103,7 +105,7 @@ class SolutionHost(Host):
             self.notes.append(f"imported from its folder: {', '.join(neighbours.imported)}")
         notes = dict.fromkeys([*self.source.notes, *self.notes])
         self.description = Reply(notes=[printable(note) for note in notes][:20])
-        self.at_start = set(self.scratch.iterdir())
+        self.at_start = set(self.scratch.rglob("*"))
         return Reply()
 
     def _make_room(self, path: Path) -> Neighbours:
@@ -118,10 +120,13 @@ class SolutionHost(Host):
             f"{_PACKAGE}.__solution__"
         )
         self.module.__package__ = _PACKAGE
-        self.module.__file__ = str(
-            self.scratch / path.name
-        )  # what it saves beside itself goes here
-        neighbours = Neighbours(path)
+        # It lives in an empty copy of its folder, so what it saves beside itself goes there.
+        mirror = self.scratch / "mirror"
+        stand_in = mirror / path.relative_to(path.anchor)
+        stand_in.parent.mkdir(parents=True)
+        os.chdir(stand_in.parent)
+        self.module.__file__ = str(stand_in)
+        neighbours = Neighbours(path, mirror)
         sys.meta_path.insert(0, neighbours)
         sys.argv = [path.name]
         sys.setrecursionlimit(RECURSION_LIMIT)
@@ -147,7 +152,7 @@ class SolutionHost(Host):
 
     def _tidy(self) -> None:
         """A cache may be a file, too."""
-        for path in set(self.scratch.iterdir()) - self.at_start:
+        for path in set(self.scratch.rglob("*")) - self.at_start:
             shutil.rmtree(path, ignore_errors=True)
             with suppress(OSError):
                 path.unlink()

@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import math
 from typing import Any
 
 from experiments.solutions.names import bound_anywhere, used
@@ -9,9 +10,8 @@ from experiments.solutions.names import bound_anywhere, used
 _NAMES = {"xrange", "raw_input", "unicode", "basestring", "long", "unichr"}
 _METHODS = {"iteritems", "iterkeys", "itervalues", "has_key", "maxint"}
 # Only fixers that keep every line where it is, so that line numbers stay true.
-_FIXERS = """basestring dict except exec filter has_key itertools itertools_imports long map ne
-    numliterals paren print raise raw_input renames repr tuple_params unicode xrange zip"""
-DIVIDE = "_divide_as_python2"
+_FIXERS = """basestring dict except exec filter has_key imports itertools itertools_imports long map
+    ne numliterals paren print raise raw_input renames repr tuple_params unicode xrange zip"""
 
 
 def has_python2_names(tree: ast.Module) -> bool:
@@ -33,16 +33,49 @@ def translate(text: str) -> ast.Module:
         tree = ast.parse(str(tool.refactor_string(text + "\n", "solution")))
     except ParseError as error:
         raise SyntaxError("invalid syntax", ("", error.context[1][0], 1, "")) from None
-    except TokenError:
+    except (TokenError, KeyError):  # the second for a character that Python 2 has no use for
         raise SyntaxError("invalid syntax") from None
     futures = (n for n in tree.body if isinstance(n, ast.ImportFrom) and n.module == "__future__")
     if not any(alias.name == "division" for future in futures for alias in future.names):
         ast.fix_missing_locations(_OldDivision().visit(tree))
+    if any(isinstance(node, ast.Constant) and node.value is None for node in ast.walk(tree)):
+        ast.fix_missing_locations(_OldOrder().visit(tree))
     return tree
 
 
-def divide(a: Any, b: Any) -> Any:
+def _divide(a: Any, b: Any) -> Any:
     return a // b if hasattr(a, "__index__") and hasattr(b, "__index__") else a / b
+
+
+def _ranked(value: Any) -> Any:
+    return -math.inf if value is None else value
+
+
+HELPERS = {"_python2_divide": _divide, "_python2_ranked": _ranked}  # what a translation calls
+
+
+class _OldOrder(ast.NodeTransformer):
+    """In Python 2, None is less than any number."""
+
+    def visit_Compare(self, node: ast.Compare) -> ast.AST:
+        self.generic_visit(node)
+        if all(isinstance(op, ast.Lt | ast.LtE | ast.Gt | ast.GtE) for op in node.ops):
+            sides: list[ast.expr] = [
+                ast.copy_location(ast.Call(self._ranked(), [side], []), side)
+                for side in (node.left, *node.comparators)
+            ]
+            node.left, node.comparators = sides[0], sides[1:]
+        return node
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        if getattr(node.func, "id", "") in ("min", "max") and not node.keywords:
+            node.keywords.append(ast.keyword("key", self._ranked()))
+        return node
+
+    @staticmethod
+    def _ranked() -> ast.Name:
+        return ast.Name("_python2_ranked", ast.Load())
 
 
 class _OldDivision(ast.NodeTransformer):
@@ -52,7 +85,7 @@ class _OldDivision(ast.NodeTransformer):
         self.generic_visit(node)
         if not isinstance(node.op, ast.Div):
             return node
-        call = ast.Call(ast.Name(DIVIDE, ast.Load()), [node.left, node.right], [])
+        call = ast.Call(ast.Name("_python2_divide", ast.Load()), [node.left, node.right], [])
         return ast.copy_location(call, node)
 
     def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:

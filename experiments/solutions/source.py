@@ -17,6 +17,7 @@ from experiments.solutions.blocks import (
     blocks_of,
     decodings,
 )
+from experiments.solutions.names import bound_outside
 
 MOST_BYTES = 5_000_000
 
@@ -47,22 +48,44 @@ def read_source(path: Path, *, as_script: bool = True) -> Source:
     for text, encoding in decodings(content):
         source = _parse_file(text, path.suffix.lower())
         if encoding != "utf-8":
-            source.notes.append(f"is not UTF-8; read as {encoding}")
+            source.notes.append(f"is not UTF-8; guessed {encoding}")
         elif content.startswith(codecs.BOM_UTF8):
             source.notes.append("starts with a byte-order mark")
         if as_script:
-            source.statements = [s for each in source.statements for s in _opened_main(each)]
+            source.statements = _with_methods_housed(list(_with_main_opened(source.statements)))
         if not source.flaw:
             return source
         readings.append(source)
     return readings[0]
 
 
-def _opened_main(statement: ast.stmt) -> list[ast.stmt]:
+def _with_main_opened(statements: list[ast.stmt]) -> Iterator[ast.stmt]:
+    """Lift out what `if __name__ == "__main__"` holds, unless it reuses a name of the module's."""
+    taken = set[str]().union(*(bound_outside(s) for s in statements if not _main_block(s)))
+    for statement in statements:
+        if block := _main_block(statement):
+            yield from (inner for inner in block if not bound_outside(inner) & taken)
+        else:
+            yield statement
+
+
+def _main_block(statement: ast.stmt) -> list[ast.stmt]:
     match statement:
         case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()]), body):
             return body
-    return [statement]
+    return []
+
+
+def _with_methods_housed(statements: list[ast.stmt]) -> list[ast.stmt]:
+    """Give a class to methods that were pasted without one."""
+    functions = (s for s in statements if isinstance(s, ast.FunctionDef) and s.args.args)
+    methods: list[ast.stmt] = [f for f in functions if f.args.args[0].arg == "self"]
+    if not methods or any(isinstance(statement, ast.ClassDef) for statement in statements):
+        return statements
+    (house,) = ast.parse("class Solution: pass").body
+    assert isinstance(house, ast.ClassDef)
+    house.body = methods
+    return [house if s is methods[0] else s for s in statements if s not in methods[1:]]
 
 
 def _parse_file(text: str, suffix: str) -> Source:
@@ -123,5 +146,9 @@ def _repairs(block: Block) -> Iterator[tuple[str, list[str]]]:
         if (fixed := fix(text)) != text and fixed.rstrip() != text.rstrip():
             text, notes = fixed, [*notes, note]
             yield text, notes
-    for width in (8, 4) if "\t" in text else ():
-        yield text.expandtabs(width), [*notes, f"read tabs as {width} spaces"]
+    # Code written for tabs of 8 seldom parses with 4, but the reverse often does, and wrongly.
+    for width in (4, 8) if "\t" in text else ():
+        yield (
+            text.expandtabs(width),
+            [*notes, f"mixes tabs and spaces; guessed that a tab is {width} spaces"],
+        )

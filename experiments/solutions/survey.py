@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from experiments.measure.protocol import Subject, Task
@@ -51,19 +51,18 @@ def targets(words: Sequence[str]) -> list[Target]:
 
 def survey(target: Target, workers: Workers) -> Survey:
     refuse_if_large(target.path)
-    file = solution(target.path.name, target.path, line=0)
-    file = replace(file, wanted=target.wanted)
+    file = solution(target.path, target.wanted, line=0)
     reply = workers.ask(file, Task.DESCRIBE, 1, 1, _READING_SECONDS)
     workers.dismiss(file)
     if reply.status is not Status.OK:
         raise UnreadableError(reply.detail)
-    subjects = [solution(title, target.path, line) for title, line in reply.entries]
+    subjects = [solution(target.path, title, line) for title, line in reply.entries]
     return Survey(subjects, reply.notes, reply.detail)
 
 
-def solution(name: str, path: Path, line: int) -> Subject:
+def solution(path: Path, entry: str, line: int) -> Subject:
     """It may go as far as its answers can be checked."""
-    return Subject(name, best().limit, str(path.resolve()), line)
+    return Subject(entry, best().limit, str(path.resolve()), line, entry)
 
 
 def _files(folder: Path) -> Iterator[Path]:

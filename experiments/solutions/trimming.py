@@ -5,7 +5,7 @@ Running a trial would do harm: it may wait for input, take for ever, or warm a c
 
 import ast
 
-from experiments.solutions.entries import Entry
+from experiments.solutions.entries import Entry, candidates, returns_a_value
 from experiments.solutions.names import Definition, bound_outside, called, globals_used
 
 _TALKS = {"input", "raw_input", "readline", "readlines", "exit", "quit"}
@@ -14,8 +14,8 @@ _SETTINGS = {"setrecursionlimit", "set_int_max_str_digits", "stack_size"}
 
 def trim(statements: list[ast.stmt], entry: Entry) -> tuple[list[ast.stmt], list[ast.stmt]]:
     """The statements to run, and the calls and loops that are left out."""
-    if isinstance(entry.statement, ast.ClassDef):
-        entry.statement.body = _without_overrides(entry.statement.body, entry.node)
+    if isinstance(owner := entry.statement, ast.ClassDef) and entry.node in owner.body:
+        owner.body = _without_overrides(owner.body, entry.node)
     statements = _without_overrides(statements, entry.statement)
     needs = _Needs(statements, entry)
     kept = {s for s in statements if s is entry.statement or _declares(s)}
@@ -36,12 +36,29 @@ class _Needs:
     def __init__(self, statements: list[ast.stmt], entry: Entry) -> None:
         self._entry = entry
         self._definitions = {s.name: s for s in statements if isinstance(s, Definition)}
-        assigned = (bound_outside(s) for s in statements if not _declares(s))
-        self._variables = set[str]().union(*assigned)
+        inside = [node for owner in self._definitions.values() for node in ast.walk(owner)]
+        # What can hold a table: variables, also those made by `global`, and classes.
+        self._holders = set[str]().union(
+            *(
+                bound_outside(s)
+                for s in statements
+                if isinstance(s, ast.ClassDef) or not _declares(s)
+            ),
+            *(node.names for node in inside if isinstance(node, ast.Global)),
+        )
         self._names = self._through(bound_outside(entry.statement) | globals_used(entry.statement))
-        self._helpers = (self._names & self._definitions.keys()) | called(entry.node) & {
-            node.name for node in ast.walk(entry.statement) if isinstance(node, ast.FunctionDef)
+        self._aliases: set[str] = set()
+        # Calling a helper or another solver from the top level is a trial too, and warms caches.
+        functions = [node for node in inside if isinstance(node, ast.FunctionDef)]
+        self._solving = {
+            other.name for other in candidates(statements) if returns_a_value(other.node)
         }
+        self._solving |= {entry.name, *called(entry.node)}
+        while reached := [
+            f for f in functions if f.name in self._solving and called(f) - self._solving
+        ]:
+            self._solving.update(*map(called, reached))
+        self._solving &= {function.name for function in functions}
 
     def add(self, names: set[str]) -> None:
         self._names |= self._through(names)
@@ -57,26 +74,27 @@ class _Needs:
         """It binds something that the solver needs, or may change it."""
         if bound_outside(statement) & self._names or called(statement) & _SETTINGS:
             return True
+        for node in ast.walk(statement):  # as in `row = table[i]` or `for row in table`
+            match node:
+                case ast.Assign([target], value) | ast.For(target, value):
+                    if globals_used(value) & (self._names | self._aliases) & self._holders:
+                        self._aliases |= bound_outside(target)
         return any(map(self._is_changed_by, ast.walk(statement)))
 
     def _is_changed_by(self, node: ast.AST) -> bool:
         match node:
             case ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()):
-                return bool(globals_used(node.value) & self._names)
+                return bool(globals_used(node.value) & (self._names | self._aliases))
             case ast.Attribute(ast.Name("sys"), "path") | ast.alias(name="*"):
                 return True
             case ast.Expr(ast.Call(func=target) as call):
                 name = getattr(target, "id", None) or getattr(target, "attr", None)
-                if name == "print" or name in self._helpers:
+                if name == "print" or name in self._solving:
                     return False
                 # Such as table.append(0), fill(table), or a fill() that names the table itself.
-                touched = self._through(globals_used(call)) & self._names
-                return bool(touched & (self._variables | self._declared_global()))
+                touched = self._through(globals_used(call)) & (self._names | self._aliases)
+                return bool(touched & self._holders)
         return False
-
-    def _declared_global(self) -> set[str]:
-        nodes = (node for definition in self._definitions.values() for node in ast.walk(definition))
-        return {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
 
     def _through(self, names: set[str]) -> set[str]:
         """These names, and all that the functions and classes among them use in turn."""

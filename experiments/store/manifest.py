@@ -35,8 +35,9 @@ class Entrant:
     name: str
     claimed: str
     limit: int
-    # For someone's solution: its file as seen from the folder, its function's line, and a hash.
+    # For someone's solution: its file as seen from the folder, its function and line, and a hash.
     file: str | None = None
+    entry: str | None = None
     line: int | None = None
     sha256: str | None = None
 
@@ -111,7 +112,7 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def _entrant(saved: dict[str, Any]) -> Entrant:
-    origin = (saved.get(key) for key in ("file", "line", "sha256"))
+    origin = (saved.get(key) for key in ("file", "entry", "line", "sha256"))
     return Entrant(str(saved["name"]), str(saved["claimed"]), int(saved["limit"]), *origin)
 
 
