@@ -1,6 +1,7 @@
 """Scheduling, with made-up workers and so with no clock."""
 
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
@@ -110,3 +111,10 @@ def test_a_fault_on_another_range_skips_the_larger_sizes():
 def test_a_named_size_is_not_ruled_out_by_tiny_timings():
     rows = samples(run(Settings(8, 10, sizes=(2, 4, 600))), "cubes")
     assert {row.status for row in rows} == {"ok"}
+
+
+def test_one_slow_probe_does_not_cost_the_verdict_its_sizes():
+    probes = [row for row in run() if isinstance(row, Probe) and row.solver == "cubes"]
+    before = [replace(p, spent=0.2) if (p.n, p.lo) == (32, 1) else p for p in probes if p.n <= 32]
+    rows = run(before=before)
+    assert 64 in {row.n for row in rows if isinstance(row, Probe) and row.solver == "cubes"}

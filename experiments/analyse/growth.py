@@ -25,13 +25,9 @@ def name_growth(curves: Curves, claimed: str = "") -> Growth:
         if _hides_work(times, exponent, time_rate):
             fit, basis = _by_time(times, exponent), Basis.TIME
             time_rate = fit.rate or time_rate
-        elif fit.rate and fit.rate < 1.5 and not _is_confirmed(curves, exponent, time_rate):
-            # So few lines may each hide a loop, and the sizes may be too small to show it.
-            reason = f"steps grow as n^{exponent:.1f}, but the timings do not confirm it"
-            fit = Fit(Family.UNKNOWN, reason=f"{reason}; {_ADVICE}")
-        elif fit.rate and fit.rate < 2.5 and _runs_compiled_code(curves):
-            reason = f"steps grow as n^{exponent:.1f}, but most of the time goes to compiled code"
-            fit = Fit(Family.UNKNOWN, reason=f"{reason}, which may grow faster; {_ADVICE}")
+        elif doubt := _doubt(curves, exponent, time_rate):
+            reason = f"steps grow as n^{exponent:.1f}, but {doubt}; {_ADVICE}"
+            fit = Fit(Family.UNKNOWN, reason=reason)
     known = fit.family is not Family.UNKNOWN
     return Growth(
         solver=curves.solver,
@@ -44,6 +40,15 @@ def name_growth(curves: Curves, claimed: str = "") -> Growth:
         agrees=_agrees(claimed, fit, TOLERANCE[basis]) if known else None,
         detail=fit.reason,
     )
+
+
+def _doubt(curves: Curves, exponent: float, time_rate: float | None) -> str:
+    """Few lines may each hide a loop, at sizes too small to show it."""
+    if 0 < exponent < 1.5 and not _is_confirmed(curves, exponent, time_rate):
+        return "the timings do not confirm it"
+    if 0 < exponent < 2.5 and _runs_compiled_code(curves):
+        return "most of the time goes to compiled code, which may grow faster"
+    return ""
 
 
 def _is_confirmed(curves: Curves, exponent: float, time_rate: float | None) -> bool:

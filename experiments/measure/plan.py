@@ -62,28 +62,30 @@ def used(ledger: Ledger, settings: Settings) -> float:
 
 def _probes(ledger: Ledger, settings: Settings) -> Iterator[Job]:
     """Count steps and memory at growing sizes, until either would take too long."""
-    spent: dict[int, dict[int, float]] = {1: {}, MEMORY_LO: {}}
     steps: dict[int, float] = {}
+    pace = {Task.STEPS: 0.0, Task.MEMORY: 0.0}  # seconds a step, in the last probe of each kind
+    spent = 0.0
     for n in PROBE_SIZES:
-        if n > ledger.subject.limit or predict(steps, n) > MOST_STEPS:
+        # Time is predicted from steps, so that one slow probe cannot pass for a steep curve.
+        steps[n] = predict(steps, n)
+        if n > ledger.subject.limit or steps[n] > MOST_STEPS:
             return
         allowance = settings.budget * (VERDICT_SHARE if n in VERDICT_SIZES else PROBE_SHARE)
         for task, lo in ((Task.STEPS, 1), (Task.MEMORY, MEMORY_LO)):
-            if task is Task.MEMORY and (
-                steps[n] > MOST_STEPS_FOR_MEMORY or not ledger.subject.is_built_in
-            ):
+            has_memory_probe = ledger.subject.is_built_in and steps[n] <= MOST_STEPS_FOR_MEMORY
+            if task is Task.MEMORY and not has_memory_probe:
                 continue
             if (lo, n) not in ledger.probes:
-                so_far = sum(sum(series.values()) for series in spent.values())
-                if so_far + predict(spent[lo], n) > allowance:
+                if spent + pace[task] * steps[n] > allowance:
                     return
                 yield Job(ledger, task, n, min(settings.timeout, max(allowance, 1.0)), lo)
             probe = ledger.probes[lo, n]
             if probe.status is not Status.OK:
                 return
-            spent[lo][n] = probe.spent
-            steps.setdefault(n, probe.steps or 0)
-        if n > VERDICT_SIZES[-1] and spent[1][n] > max(SLOW_STEP * steps[n], 0.05):
+            steps[n] = probe.steps or steps[n] or 1
+            pace[task] = probe.spent / steps[n]
+            spent += probe.spent
+        if n > VERDICT_SIZES[-1] and pace[Task.STEPS] > max(SLOW_STEP, 0.05 / steps[n]):
             return
 
 

@@ -36,29 +36,10 @@ class _Needs:
     def __init__(self, statements: list[ast.stmt], entry: Entry) -> None:
         self._entry = entry
         self._definitions = {s.name: s for s in statements if isinstance(s, Definition)}
-        inside = [node for owner in self._definitions.values() for node in ast.walk(owner)]
-        # What can hold a table: variables, also those made by `global`, and classes.
-        self._holders = set[str]().union(
-            *(
-                bound_outside(s)
-                for s in statements
-                if isinstance(s, ast.ClassDef) or not _declares(s)
-            ),
-            *(node.names for node in inside if isinstance(node, ast.Global)),
-        )
+        self._holders = _table_holders(statements)
+        self._solving = _solving_functions(statements, entry)
         self._names = self._through(bound_outside(entry.statement) | globals_used(entry.statement))
         self._aliases: set[str] = set()
-        # Calling a helper or another solver from the top level is a trial too, and warms caches.
-        functions = [node for node in inside if isinstance(node, ast.FunctionDef)]
-        self._solving = {
-            other.name for other in candidates(statements) if returns_a_value(other.node)
-        }
-        self._solving |= {entry.name, *called(entry.node)}
-        while reached := [
-            f for f in functions if f.name in self._solving and called(f) - self._solving
-        ]:
-            self._solving.update(*map(called, reached))
-        self._solving &= {function.name for function in functions}
 
     def add(self, names: set[str]) -> None:
         self._names |= self._through(names)
@@ -105,6 +86,25 @@ class _Needs:
                 reached |= new
                 waiting += new
         return reached
+
+
+def _table_holders(statements: list[ast.stmt]) -> set[str]:
+    """The names that can hold a table: classes and variables, also those made by `global`."""
+    binding = (s for s in statements if isinstance(s, ast.ClassDef) or not _declares(s))
+    nodes = (node for statement in statements for node in ast.walk(statement))
+    declared = (node.names for node in nodes if isinstance(node, ast.Global))
+    return set[str]().union(*map(bound_outside, binding), *declared)
+
+
+def _solving_functions(statements: list[ast.stmt], entry: Entry) -> set[str]:
+    """The file's solvers and their helpers. To call one from the top level is a trial too."""
+    nodes = (node for statement in statements for node in ast.walk(statement))
+    functions = [node for node in nodes if isinstance(node, ast.FunctionDef)]
+    names = {other.name for other in candidates(statements) if returns_a_value(other.node)}
+    names |= {entry.name, *called(entry.node)}
+    while reached := [f for f in functions if f.name in names and called(f) - names]:
+        names.update(*map(called, reached))
+    return names & {function.name for function in functions}
 
 
 def _declares(statement: ast.stmt) -> bool:
