@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from experiments.store.rows import Probe, Sample, Status
 
@@ -15,7 +16,7 @@ class Curves:
     stop: Sample | None  # the row at the smallest n that is not ok
     traced: dict[int, float] = field(default_factory=dict)  # seconds that counting the steps took
 
-    @property
+    @cached_property
     def fastest(self) -> dict[int, float]:
         """Noise only ever adds time, so the least sample is the best estimate."""
         return {n: min(seconds) for n, seconds in self.times.items()}

@@ -62,10 +62,9 @@ class Results:
         return [*samples, *(p for p in faults if (p.solver, p.status) not in seen)]
 
     def extrapolate(self, solver: str, n: int) -> float:
-        """The seconds that 1..n would take, if the measured growth held from the last timing on."""
+        """The seconds that an exponential solver would take for 1..n, from its last timing on."""
         times, growth = self.curves[solver].fastest, self.growth[solver]
+        assert growth.family is Family.EXPONENTIAL
         assert growth.rate is not None
         last = max(times)
-        if growth.family is Family.EXPONENTIAL:
-            return float(times[last] * growth.rate ** (n - last))
-        return float(times[last] * (n / last) ** growth.rate)
+        return float(times[last] * growth.rate ** (n - last))

@@ -40,15 +40,14 @@ def strategy(args: Namespace) -> int:
 def _print_tree(best: Strategy, form: str, rules: Rules) -> None:
     whole = best.hi - best.lo < WHOLE_UP_TO[form]
     root = trees.unfold(best, None if whole else CUT_DEPTH)
-    caption = trees.caption(best, root)
     if form == "json":
         print(trees.as_json(root))
         if not whole:
             tell(f'The tree is cut at depth {CUT_DEPTH}, at the nodes with "cut": true.')
     elif form == "dot":
-        print(trees.as_dot(root, caption))
+        print(trees.as_dot(root, trees.caption(best, root)))
     else:
-        print(f"{_optimum(best, rules)}\n\n{trees.as_text(root)}\n\n* {caption}")
+        print(f"{_optimum(best, rules)}\n\n{trees.as_text(root)}\n\n* {trees.caption(best, root)}")
 
 
 def _print_game(best: Strategy, secret: int, form: str | None, rules: Rules) -> None:

@@ -18,7 +18,7 @@ from matplotlib.ticker import FixedLocator, FuncFormatter, NullLocator
 import solvers
 from experiments.text import duration
 
-# Okabe and Ito's palette, which people with any common colour blindness can tell apart.
+# After Okabe and Ito's colour-blind-safe palette, with orange and sky darkened to serve as text.
 RED, ORANGE, BLUE, GREEN = "#D55E00", "#C98A00", "#0072B2", "#009E73"
 PINK, SKY, BLACK, GREY = "#CC79A7", "#3A9FD8", "#000000", "#666666"
 _COLOURS = (RED, ORANGE, BLUE, GREEN, PINK, SKY, BLACK, "#882255", "#332288", "#7A7A1F", GREY)
@@ -39,7 +39,6 @@ _RC: dict[Any, Any] = {
     "axes.axisbelow": True,
     "grid.color": "#E8E8E8",
     "lines.markersize": 5,
-    "legend.frameon": False,
     "text.parse_math": False,  # a $ in someone's file name stays a $
     "svg.hashsalt": "guessbench",
 }

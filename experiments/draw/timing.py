@@ -141,7 +141,7 @@ def _headline(results: Results) -> str:
 def _line(axes: Axes, curve: Curves, look: dict[str, Any], widest: int) -> int:
     """Draw a solver's timings, and return the last n drawn."""
     sizes = [n for n in curve.times if n <= widest]
-    fastest = [min(curve.times[n]) for n in sizes]
+    fastest = [curve.fastest[n] for n in sizes]
     slowest = [max(curve.times[n]) for n in sizes]
     axes.fill_between(sizes, fastest, slowest, color=look["color"], alpha=0.2, linewidth=0)
     axes.plot(sizes, fastest, markevery=1 + len(sizes) // 80, **look)

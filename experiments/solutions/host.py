@@ -37,7 +37,6 @@ class SolutionHost(Host):
         super().__init__(subject)
         self.subject = subject
         self.scratch = Path.cwd()
-        self.notes: list[str] = []
 
     def load(self) -> Reply:
         sys.dont_write_bytecode = True
@@ -82,29 +81,28 @@ class SolutionHost(Host):
 
     def _prepare(self) -> Reply:
         path, statements = Path(self.path), self.source.statements
-        possible = candidates(statements)
+        notes, possible = [*self.source.notes], candidates(statements)
         here = (self.subject.wanted, self.subject.line)
         self.entry = next(entry for entry in possible if (entry.title, entry.line) == here)
         if sum(entry.title == self.entry.title for entry in possible) > 1:
-            self.notes.append(
+            notes.append(
                 f"one of several of that name: this is the one at {self.where(self.entry.line)}"
             )
         kept, left_out = trim(statements, self.entry)
         if left_out:
             places = "; ".join(self.where(statement.lineno) for statement in left_out[:5])
-            self.notes.append(f"did not run top-level code that it does not need ({places})")
+            notes.append(f"did not run top-level code that it does not need ({places})")
         neighbours = self._make_room(path)
         failures: list[str] = []
         missing = execute(kept, self.module, self.path, lambda e: failures.append(self.describe(e)))
         if (self.entry.owner or self.entry.name) not in vars(self.module):
             return Reply(Status.ERROR, "; ".join(failures[-3:]) or "it is never defined")
-        self.notes += [f"went on after {failure}" for failure in failures[:5]]
+        notes += [f"went on after {failure}" for failure in failures[:5]]
         if missing:
-            self.notes.append(f"supplied names that LeetCode imports: {', '.join(missing)}")
+            notes.append(f"supplied names that LeetCode imports: {', '.join(missing)}")
         if neighbours.imported:
-            self.notes.append(f"imported from its folder: {', '.join(neighbours.imported)}")
-        notes = dict.fromkeys([*self.source.notes, *self.notes])
-        self.description = Reply(notes=[printable(note) for note in notes][:20])
+            notes.append(f"imported from its folder: {', '.join(neighbours.imported)}")
+        self.description = Reply(notes=[printable(note) for note in dict.fromkeys(notes)][:20])
         self.at_start = set(self.scratch.rglob("*"))
         return Reply()
 

@@ -11,9 +11,12 @@ def used(node: ast.AST) -> set[str]:
 
 
 def called(node: ast.AST) -> set[str]:
-    """The last name of everything that is called: f for both f(x) and a.f(x)."""
-    targets = (n.func for n in ast.walk(node) if isinstance(n, ast.Call))
-    return {getattr(target, "id", "") or getattr(target, "attr", "") for target in targets}
+    return {callee(call) for call in ast.walk(node) if isinstance(call, ast.Call)}
+
+
+def callee(call: ast.Call) -> str:
+    """The last name of what is called: f for both f(x) and a.f(x)."""
+    return getattr(call.func, "id", "") or getattr(call.func, "attr", "")
 
 
 def bound_anywhere(node: ast.AST) -> set[str]:

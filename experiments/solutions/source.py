@@ -143,7 +143,7 @@ def _repairs(block: Block) -> Iterator[tuple[str, list[str]]]:
     if block.cell:
         fixes["left out notebook magics"] = lambda t: re.sub(r"(?m)^([ \t]*)[%!].*", r"\1pass", t)
     for note, fix in fixes.items():
-        if (fixed := fix(text)) != text and fixed.rstrip() != text.rstrip():
+        if (fixed := fix(text)).rstrip() != text.rstrip():
             text, notes = fixed, [*notes, note]
             yield text, notes
     # Code written for tabs of 8 seldom parses with 4, but the reverse often does, and wrongly.

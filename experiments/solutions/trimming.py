@@ -6,7 +6,7 @@ Running a trial would do harm: it may wait for input, take for ever, or warm a c
 import ast
 
 from experiments.solutions.entries import Entry, candidates, returns_a_value
-from experiments.solutions.names import Definition, bound_outside, called, globals_used
+from experiments.solutions.names import Definition, bound_outside, called, callee, globals_used
 
 _TALKS = {"input", "raw_input", "readline", "readlines", "exit", "quit"}
 _SETTINGS = {"setrecursionlimit", "set_int_max_str_digits", "stack_size"}
@@ -68,9 +68,8 @@ class _Needs:
                 return bool(globals_used(node.value) & (self._names | self._aliases))
             case ast.Attribute(ast.Name("sys"), "path") | ast.alias(name="*"):
                 return True
-            case ast.Expr(ast.Call(func=target) as call):
-                name = getattr(target, "id", None) or getattr(target, "attr", None)
-                if name == "print" or name in self._solving:
+            case ast.Expr(ast.Call() as call):
+                if callee(call) in {"print", *self._solving}:
                     return False
                 # Such as table.append(0), fill(table), or a fill() that names the table itself.
                 touched = self._through(globals_used(call)) & (self._names | self._aliases)

@@ -87,7 +87,7 @@ class _Trial:
     replies: dict[int, Reply] = field(default_factory=dict)
 
     def fill_in(self, finding: Finding) -> None:
-        loaded = self._ask(Task.DESCRIBE, 1, self.options.timeout)
+        loaded = self._ask(Task.DESCRIBE, 1)
         finding.notes += loaded.notes
         if loaded.status is not Status.OK:
             self.replies[1] = replace(loaded, detail=f"while loading, {loaded.detail}")
@@ -111,13 +111,13 @@ class _Trial:
         if self.options.growth and failed != 1:
             self._measure_growth(finding, failed - 1 if failed else GROWTH_LIMIT)
 
-    def _ask(self, task: Task, n: int, timeout: float) -> Reply:
-        return self.workers.ask(self.subject, task, 1, n, timeout)
+    def _ask(self, task: Task, n: int) -> Reply:
+        return self.workers.ask(self.subject, task, 1, n, self.options.timeout)
 
     def _first_failure(self, sizes: Iterable[int]) -> int | None:
         for n in sizes:
             if n not in self.replies:
-                reply = self._ask(Task.TIME, n, self.options.timeout)
+                reply = self._ask(Task.TIME, n)
                 self.replies[n] = reply.held_against(solvers.min_cost(n))
             if self.replies[n].status is not Status.OK:
                 return n
@@ -127,7 +127,7 @@ class _Trial:
         """One wrong answer could be anything. A few more make a pattern."""
         answers = {n: reply.cost for n, reply in self.replies.items() if reply.cost is not None}
         for n in range(failed + 1, max(failed + 6, 24) + 1):
-            reply = self._ask(Task.TIME, n, self.options.timeout)
+            reply = self._ask(Task.TIME, n)
             if reply.cost is None:
                 break
             answers[n] = reply.cost
