@@ -1,107 +1,105 @@
 """How far the timings can be trusted: repeat real runs, and count how often they mislead.
 
-Run nothing else meanwhile. With --busy, three busy processes run beside it.
+Run nothing else meanwhile. A busy run has three busy processes beside it.
 """
 
 import argparse
 import subprocess
 import sys
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
-from itertools import pairwise
+from itertools import combinations
 from pathlib import Path
-from statistics import median
+from statistics import geometric_mean
 from tempfile import TemporaryDirectory, mkdtemp
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-import guessbench as gb
+from experiments.benchmark.analyse.clock import clock_factor
 from experiments.benchmark.analyse.results import Results, load_results
+from experiments.benchmark.request import RunRequest, open_run
 from experiments.benchmark.store.manifest import this_machine
-from experiments.measure.estimates import Estimate, speed_of
-from experiments.measure.settings import BASELINE, BUDGET, CORE
-from experiments.workers.protocol import ROOT
+from experiments.measure.estimates import speed_of
+from experiments.measure.rows import Sample
+from experiments.measure.settings import BASELINE
 from solvers.exact import bottom_up
 
-N = 64
-EXTRA_SIZES = (13, 15, 18)  # solving one of these as well adds about 1, 2 and 3% to the work at N
-MORE_WORK = """
-def getMoneyAmount(n, solve=SOLVER.function):
-    solve(1, {})
-    return solve(1, n)
-"""
+BOTTOM_UP = Path(bottom_up.__file__).read_text(encoding="utf-8").partition("SOLVER =")[0]
+COPY = BOTTOM_UP + "def getMoneyAmount(n):\n    {}\n    return cost(1, n)\n"
 
 
 def main() -> None:
+    parts: dict[str, Callable[[Path], Iterator[str]]] = {"copies": _copies, "defaults": _defaults}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--busy", action="store_true")
-    parser.add_argument("--runs", type=int, default=5, help="default runs")
-    parser.add_argument("--duels", type=int, default=10, help="runs of bottom-up and its copies")
-    args = parser.parse_args()
-    print(f"{this_machine()}; {'busy' if args.busy else 'quiet'}", flush=True)
-    with TemporaryDirectory() as scratch, ExitStack() as stack:
-        for _ in range(3 if args.busy else 0):
-            busy = stack.enter_context(subprocess.Popen([sys.executable, "-c", "while True: pass"]))
-            stack.callback(busy.kill)
-        # Under load it is only asked that no false verdict comes, so one size of extra work does.
-        extras = EXTRA_SIZES[-1:] if args.busy else EXTRA_SIZES
-        for line in _duels(Path(scratch), args.duels, extras):
-            print(line, flush=True)
-        for line in _default_runs(Path(scratch), args.runs):
-            print(line, flush=True)
+    parser.add_argument("--only", choices=parts)
+    only = parser.parse_args().only
+    print(this_machine(), flush=True)
+    with TemporaryDirectory() as scratch:
+        for name in [only] if only else parts:
+            for line in parts[name](Path(scratch)):
+                print(line, flush=True)
 
 
-def _duels(scratch: Path, count: int, extras: tuple[int, ...]) -> Iterator[str]:
-    code = Path(bottom_up.__file__).read_text(encoding="utf-8")
-    (scratch / "copy.py").write_text(code, encoding="utf-8")
-    copies = [str(scratch / "copy.py")]
-    for extra in extras:
-        (scratch / f"and_{extra}.py").write_text(code + MORE_WORK.format(extra), encoding="utf-8")
-        copies.append(f"{scratch}/and_{extra}.py:getMoneyAmount")
-    ratios: dict[str, list[Estimate]] = defaultdict(list)
-    for seed in range(count):
-        results = _run(scratch, seed, [BASELINE, *copies], [N])
-        baseline, *others = results.histories.values()
-        for other in others:
-            more = other.steps[N] / baseline.steps[N] - 1
-            ratios[f"a copy with {more:.1%} more steps"].append(other.ratios_to(baseline)[N])
-    for name, found in ratios.items():
-        values = [ratio.value for ratio in found]
-        verdicts = ", ".join(f"{k} {word}" for word, k in Counter(map(speed_of, found)).items())
-        yield f"{name}: {verdicts}; ratios {min(values):.3f} to {max(values):.3f}"
+def _copies(scratch: Path) -> Iterator[str]:
+    """Head to head with bottom-up. Solving 1..7 as well is about 1.5% more work at n = 32."""
+    for n, extra, count, busy in (
+        (64, "pass", 20, False),
+        (32, "pass", 20, False),
+        (32, "cost(1, 7)", 10, False),
+        (32, "pass", 10, True),
+    ):
+        (copy := scratch / "copy.py").write_text(COPY.format(extra), encoding="utf-8")
+        runs = [_run(scratch, seed, busy, [BASELINE], [copy], (n,)) for seed in range(count)]
+        ours, own = runs[0].histories.values()
+        ratios = [r.histories["copy.py"].ratios_to(r.histories[BASELINE])[n] for r in runs]
+        verdicts = ", ".join(f"{k} {word}" for word, k in Counter(map(speed_of, ratios)).items())
+        yield (
+            f"a copy with {own.steps[n] / ours.steps[n] - 1:.1%} more steps at n = {n}, "
+            f"{'busy' if busy else 'quiet'}: {verdicts}; "
+            f"centred on {geometric_mean(ratio.value for ratio in ratios):.4f}"
+        )
 
 
-def _default_runs(scratch: Path, count: int) -> Iterator[str]:
-    runs = [_run(scratch, seed, None, None) for seed in range(count)]
-    if not runs:
-        return
-    yield f"falls of over 3% in the core curves: {[_falls(results) for results in runs]}"
-    ratios = [r.histories[BASELINE].ratios_to(r.histories["pruned-k"])[N] for r in runs]
-    middle = median(ratio.value for ratio in ratios)
-    furthest = max(abs(ratio.value / middle - 1) for ratio in ratios)
-    overlap = max(ratio.low or 0 for ratio in ratios) <= min(ratio.high or 0 for ratio in ratios)
-    yield f"{BASELINE} over pruned-k at n = {N}: all within {furthest:.1%} of {middle:.2f}"
-    yield f"  the intervals {'overlap' if overlap else 'do not all overlap'}:"
-    yield from (f"  {ratio}" for ratio in ratios)
-    orders = Counter(", ".join(g.order or g.family for g in r.growth.values()) for r in runs)
-    yield from (f"orders in {times} runs: {found}" for found, times in orders.items())
-    cubic = ROOT / "tests" / "data" / "languages" / "own_header.cpp"
-    checks = Counter((gb.check(cubic)[0].growth or {}).get("order") for _ in runs)
-    yield f"order of a cubic C++ file in check: {dict(checks)}"
-
-
-def _run(scratch: Path, seed: int, solvers: list[str] | None, sizes: list[int] | None) -> Results:
-    quick = sizes is not None  # which saves only the figures, since the budget is given
-    run = gb.run(
-        solvers, sizes=sizes, seed=seed, budget=BUDGET, quick=quick, out=mkdtemp(dir=scratch)
+def _defaults(scratch: Path) -> Iterator[str]:
+    quiet, busy = ([_run(scratch, seed, load) for seed in range(5)] for load in (False, True))
+    plans = {
+        frozenset(Counter((s.solver, s.n) for s in r.rows(Sample)).items()) for r in quiet + busy
+    }
+    yield f"sizes and numbers of samples in 5 quiet and 5 busy runs: {len(plans)} different"
+    orders = Counter(
+        ", ".join(g.order or g.family for g in r.growth.values()) for r in quiet + busy
     )
-    return load_results(run.folder)
+    yield from (f"orders in {times} runs: {found}" for found, times in orders.items())
+    for name in quiet[0].growth:
+        for load, runs in (("quiet", quiet), ("busy", busy)):
+            factors = [factor for r in runs if (factor := clock_factor(r.growth[name]))]
+            values, ends = [f.value for f in factors], [f.ends for f in factors if f.ends]
+            widest = max((high / low) ** 0.5 - 1 for low, high in ends)
+            overlaps = [max(a[0], b[0]) <= min(a[1], b[1]) for a, b in combinations(ends, 2)]
+            yield (
+                f"{name}, {load}: ×{min(values):.2f} to ×{max(values):.2f}, at most ± {widest:.1%}; "
+                f"{sum(overlaps)} of {len(overlaps)} pairs of intervals overlap"
+            )
 
 
-def _falls(results: Results) -> int:
-    curves = ([s for n, s in results.histories[name].times.items() if n >= 5] for name in CORE)
-    return sum(after < 0.97 * before for curve in curves for before, after in pairwise(curve))
+def _run(
+    scratch: Path,
+    seed: int,
+    busy: bool,
+    solvers: list[str] | None = None,
+    own: list[Path] | None = None,
+    sizes: tuple[int, ...] | None = None,
+) -> Results:
+    """With the default budget, and no figures."""
+    out = Path(mkdtemp(dir=scratch))
+    with ExitStack() as stack:
+        for _ in range(3 if busy else 0):
+            load = stack.enter_context(subprocess.Popen([sys.executable, "-c", "while True: pass"]))
+            stack.callback(load.kill)
+        request = RunRequest(solvers, own or [], sizes, None, None, seed, False, out, False)
+        stack.enter_context(open_run(request)).execute()
+    return load_results(out)
 
 
 if __name__ == "__main__":

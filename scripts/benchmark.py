@@ -3,14 +3,17 @@
 B is the time of the textbook triple loop at n = 200.
 """
 
+import argparse
 import random
 import shutil
 import subprocess
 import sys
+import tarfile
 import tracemalloc
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory, mkdtemp
 from timeit import timeit
 
@@ -53,7 +56,7 @@ _JAVA = (
 
 
 def textbook(n: int = 200) -> int:
-    """The yardstick. It is kept apart from `bottom-up`, so that tuning a solver cannot move it."""
+    """It is kept apart from `bottom-up`, so that tuning a solver cannot move it."""
     table = [[0] * (n + 2) for _ in range(n + 2)]
     for i in range(n - 1, 0, -1):
         for j in range(i + 1, n + 1):
@@ -67,8 +70,37 @@ def textbook(n: int = 200) -> int:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--against", metavar="COMMIT", help="time whole runs beside that commit's")
+    commit = parser.parse_args().against
     with TemporaryDirectory() as scratch:
-        _print_ratios(_priced_game(Path(scratch)), _checks(Path(scratch)))
+        if commit:
+            _print_runs_against(commit, Path(scratch))
+        else:
+            _print_ratios(_priced_game(Path(scratch)), _checks(Path(scratch)))
+
+
+def _print_runs_against(commit: str, scratch: Path) -> None:
+    subprocess.run(["git", "archive", "-o", scratch / "old.tar", commit], cwd=ROOT, check=True)
+    with tarfile.open(scratch / "old.tar") as archive:
+        archive.extractall(old := scratch / "old", filter="data")
+    copy = shutil.copy(ROOT / "solvers" / "exact" / "bottom_up.py", scratch / "copy.py")
+    rows = [("run", "now", commit, "ratio")]
+    for name, flags in (
+        ("default", ()),
+        ("--quick", ("--quick",)),
+        ("a head-to-head at n = 64", ("--solvers", "bottom-up", "--with", str(copy), "--n", "64")),
+    ):
+        pairs = [[_run_all(root, scratch, *flags) for root in (ROOT, old)] for _ in range(3)]
+        now, then = (duration(median(side)) for side in zip(*pairs, strict=True))
+        rows.append((name, now, then, f"{median(a / b for a, b in pairs):.2f}"))
+    print(this_machine())
+    print(columns(rows, "<>>>"))
+
+
+def _run_all(root: Path, scratch: Path, *flags: str) -> float:
+    words = [sys.executable, root / "scripts" / "run_all.py", "--out", mkdtemp(dir=scratch), *flags]
+    return timeit(partial(subprocess.run, words, check=True, capture_output=True), number=1)
 
 
 def _priced_game(scratch: Path) -> Path:

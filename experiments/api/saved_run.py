@@ -76,7 +76,7 @@ class Run:
 
     def __repr__(self) -> str:
         rows = [[printable(cell) for cell in row] for row in growth_table(self._results)]
-        return "\n".join([columns(rows, "<<<<>>"), *map(printable, self._remarks())])
+        return "\n".join([columns(rows, "<<<<<>>"), *map(printable, self._remarks())])
 
     def _repr_html_(self) -> str:
         return html_table(growth_table(self._results), self._remarks())

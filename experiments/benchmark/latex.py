@@ -1,9 +1,9 @@
-"""growth.tex: the orders, rates and ratios of a run, as a table for a paper."""
+"""growth.tex: the orders, factors and ratios of a run, as a table for a paper."""
 
 import re
 import unicodedata
 
-from experiments.benchmark.analyse.findings import clock_rate_and_ends
+from experiments.benchmark.analyse.clock import clock_words, order_words
 from experiments.benchmark.analyse.results import Results
 from experiments.measure.rows import Family, Growth
 from experiments.measure.settings import BASELINE
@@ -17,16 +17,17 @@ def growth_tex(results: Results) -> str:
     n, ratios = results.against_baseline
     rows = []
     for name, growth in results.growth.items():
-        rate, *rate_ends = clock_rate_and_ends(growth) or [""]
+        factor, sizes = clock_words(growth) or ("--", "")
         estimate = ratios.get(name, {}).get(n)
-        ratio, *ratio_ends = estimate.digits() if estimate else ["1" if name == BASELINE else "--"]
-        rows.append((_name(name), _order(growth), _formula(rate) if rate else "--", ratio))
-        if rate_ends or ratio_ends:  # in a row of their own, so that the table fits one column
-            rows.append(("", "", _interval(rate_ends), _interval(ratio_ends)))
+        ratio, *ends = estimate.digits() if estimate else ["1" if name == BASELINE else "--"]
+        rows.append((_name(name), _order(growth), _in_math(factor), ratio))
+        # A second row, so that the table fits one column.
+        expected = _in_math(order_words(growth)).strip("-")
+        rows.append(("", expected, _in_math(sizes), f"({' to '.join(ends)})" if ends else ""))
     width = 4 if n else 3  # without the baseline there are no ratios
     header = [
-        ("", "", "time rate", f"time / {BASELINE}"),
-        ("solver", "order", r"[95\%]", rf"at $n = {n}$ [95\%]"),
+        ("", "", "time grew", rf"time / {BASELINE}"),
+        ("solver", "order", r"(95\%)", rf"at $n = {n}$ (95\%)"),
     ]
     body = [" & ".join(row[:width]) + r" \\" for row in header]
     body += [" & ".join(row[:width]) + (r" \\" if row[0] else r" \\[3pt]") for row in rows]
@@ -66,5 +67,6 @@ def _formula(text: str) -> str:
     return "$" + re.sub(r"\^(-?[\d.]+)", r"^{\1}", text).replace("log", r"\log") + "$"
 
 
-def _interval(ends: list[str]) -> str:
-    return f"[{', '.join(ends)}]" if ends else ""
+def _in_math(words: str) -> str:
+    words = re.sub(r"10\^\d+", lambda power: _formula(power[0]), words)
+    return words.replace("×", r"$\times$").replace("n = ", "$n$ = ")

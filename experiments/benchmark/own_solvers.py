@@ -90,10 +90,10 @@ def _solvers_in(
         name = next(name for name in numbered(stem) if name not in taken)
         taken.add(name)
         rerun, limit = timed_as_built_in(command, caller), caller.limit(command)
-        if command.can_rerun and not rerun:
+        if command.guest and not rerun:
             print_error(f"warning: running {name} anew is slow or keeps a cache, so {IN_FORKS}")
         caller.load(command.for_timing())  # a build is no part of the budget
-        command = replace(rerun or command, name=name, limit=limit)
+        command = replace(rerun or replace(command, guest=()), name=name, limit=limit)
         yield OwnSolver(file.path.resolve(), function, command, printable(declared.claimed))
 
 

@@ -1,19 +1,17 @@
 """Everything in a result folder that is worked out from its saved rows."""
 
 import base64
-import io
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-
-from PIL import Image
 
 from experiments.benchmark.analyse.findings import busy_machine, findings, growth_table, verdicts
 from experiments.benchmark.analyse.results import Results
+from experiments.benchmark.cores import on_all_cores
 from experiments.benchmark.latex import growth_tex
 from experiments.benchmark.store.rows import Counterexample, Ratio, Summary
 from experiments.benchmark.store.writing import write_rows
-from experiments.measure.growth import sizes_of_time_rate
 from experiments.measure.rows import Growth, Sample
 from experiments.teaching.page import explore_page
 from experiments.text.display import printable
@@ -44,15 +42,7 @@ class Picture:
     file: str  # in the folder
     title: str
     reading: str  # how to read it
-    png: bytes
-
-    @property
-    def uri(self) -> str:
-        """With a palette a chart looks the same at a third of the size, which matters in mail."""
-        small = io.BytesIO()
-        with Image.open(io.BytesIO(self.png)) as image:
-            image.convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE).save(small, "png")
-        return "data:image/png;base64," + base64.b64encode(small.getvalue()).decode()
+    uri: str  # the picture itself
 
 
 def write_report(
@@ -74,32 +64,34 @@ def write_report(
     if paper:
         _draw(folder / "paper", shown, "pdf", paper)
         replace_file(folder / "paper" / "growth.tex", growth_tex(shown).encode())
-    has_explore_page = plot_format is not None and not results.manifest.settings.quick
+    has_explore_page = plot_format is not None and not results.manifest.settings.is_brief
     if has_explore_page:
         replace_file(folder / EXPLORE, explore_page(results.example.puzzle))
     _write_page(folder, shown, pictures, EXPLORE if has_explore_page else "")
 
 
 def _draw(folder: Path, results: Results, format_: str, paper: bool = False) -> list[Picture]:
-    from experiments.benchmark.draw.figures import FIGURES  # matplotlib is slow to import
-    from experiments.drawing.style import figure_style, render
+    from experiments.benchmark.draw.figures import FIGURES, FigureSpec  # matplotlib is slow to load
+    from experiments.drawing.style import figure_style, render, with_small_copy
+
+    def draw(spec: FigureSpec) -> Picture | None:
+        path = folder / f"{spec.name}.{format_}"
+        if not (figure := spec.draw(results)):
+            path.unlink(missing_ok=True)  # it would be of other solvers
+            return None
+        png, small = (b"", b"") if paper else with_small_copy(figure)
+        replace_file(path, png if format_ == "png" else render(figure, format_))
+        uri = "data:image/png;base64," + base64.b64encode(small).decode()
+        return Picture(f"plots/{path.name}", figure.get_suptitle(), spec.reading, uri)
 
     folder.mkdir(exist_ok=True)
-    specs = [spec for spec in FIGURES if spec.in_quick_run or not results.manifest.settings.quick]
-    pictures = []
+    specs = [
+        spec for spec in FIGURES if spec.in_brief_run or not results.manifest.settings.is_brief
+    ]
     with figure_style(paper):
-        for spec in tqdm(specs, desc="drawing", unit="figure", leave=False, disable=None):
-            path = folder / f"{spec.name}.{format_}"
-            if not (figure := spec.draw(results)):
-                path.unlink(missing_ok=True)  # it would be of other solvers
-                continue
-            replace_file(path, content := render(figure, format_))
-            if not paper:
-                png = content if format_ == "png" else render(figure, "png")
-                pictures.append(
-                    Picture(f"plots/{path.name}", figure.get_suptitle(), spec.reading, png)
-                )
-    return pictures
+        drawn = on_all_cores([partial(draw, spec) for spec in specs])
+        bar = tqdm(drawn, total=len(specs), desc="drawing", leave=False, disable=None)
+        return [picture for picture in bar if picture]
 
 
 def _write_page(
@@ -115,12 +107,7 @@ def _write_page(
         busy=list(busy_machine(results)),
         is_selection=results.is_selection,
         table=growth_table(results),
-        clock_sizes={
-            name: sizes_of_time_rate(results.histories[name], growth.family)
-            for name, growth in results.growth.items()
-            if growth.time_rate_low is not None
-        },
-        has_batches=any(sample.batch for sample in results.rows(Sample)),
+        has_turns=any(sample.turn for sample in results.rows(Sample)),
         files={name: about for name, about in FILES.items() if (folder / name).exists()},
         growth=results.growth,
         pictures=pictures,
@@ -129,7 +116,7 @@ def _write_page(
         ideas={name: shortcut.__doc__ for name, shortcut in SHORTCUTS.items()},
         failures=results.failures,
         stops=[
-            (each.stop, each.counting + each.timing)
+            each.stop
             for each in results.histories.values()
             if each.stop and each.stop.status is Status.SKIPPED
         ],

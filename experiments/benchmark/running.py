@@ -1,54 +1,79 @@
 """Filling a result folder with rows, from wherever it has got to."""
 
 import sys
+from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import replace
+from functools import partial
+from itertools import chain
 from pathlib import Path
-from statistics import fmean
 
 from experiments.benchmark.analyse.findings import describe_failure
+from experiments.benchmark.cores import on_all_cores
 from experiments.benchmark.store.manifest import Manifest, now, write_manifest
+from experiments.benchmark.store.rows import Row
 from experiments.benchmark.store.writing import (
     append_row,
     prepare_to_append,
     read_to_resume,
     write_rows,
 )
-from experiments.benchmark.studies import STUDIES
+from experiments.benchmark.studies import STUDIES, Part
+from experiments.measure.counting import counting_jobs
 from experiments.measure.history import History
-from experiments.measure.plan import Histories, schedule, used
+from experiments.measure.parallel import in_parallel
+from experiments.measure.plan import BATCHES, SHORT_LIST, Histories, schedule
 from experiments.measure.referee import Referee
 from experiments.measure.rows import Sample, WorkCount
 from experiments.measure.runner import run_jobs
 from experiments.measure.settings import Settings
 from experiments.text.display import print_error
 from experiments.text.progress import IN_NOTEBOOK, tqdm
+from experiments.workers.built_in import built_in_command
 from experiments.workers.pool import Workers
 from experiments.workers.protocol import SolverCommand, Status, was_killed
 from solvers.formatting import format_count
+from solvers.puzzle import Puzzle
+from solvers.registry import best, get
 
+LARGEST_TABLE = 1250  # it takes about a second
 _BAR = "measuring {percentage:3.0f}%|{bar:30}| {elapsed}{postfix}"
 
 
 def execute_run(
     folder: Path, manifest: Manifest, solvers: Sequence[SolverCommand], scratch: Path
 ) -> None:
-    histories = _histories(folder, solvers)
-    _measure(folder, manifest, histories, scratch)
+    histories, has_lost_rows = _histories(folder, solvers)
+    if not manifest.ended or has_lost_rows:
+        _measure(folder, manifest, histories, scratch)
     broken = {history.name for history in histories.values() if history.is_broken}
-    for study in tqdm(STUDIES, desc="computing", unit="table", leave=False, disable=None):
-        if culprits := broken.intersection(study.relies_on):
-            print_error(f"{study.kind.FILE} is left out, because {', '.join(culprits)} failed")
-        elif not (folder / study.kind.FILE).exists():
-            rows = list(study.rows(manifest.settings.quick))
-            if rows:
-                write_rows(folder, study.kind, rows)
+    _compute(folder, broken, manifest.settings.is_brief)
     samples = sum(len(rows) for history in histories.values() for rows in history.samples.values())
     write_manifest(folder, replace(manifest, ended=manifest.ended or now(), samples=samples))
 
 
-def _histories(folder: Path, solvers: Sequence[SolverCommand]) -> Histories:
-    """What the folder holds, less the calls that are to be tried again."""
+def _compute(folder: Path, broken: set[str], brief: bool) -> None:
+    missing = [study for study in STUDIES if not (folder / study.kind.FILE).exists()]
+    for study in missing:
+        if culprits := broken.intersection(study.relies_on):
+            print_error(f"{study.kind.FILE} is left out, because {', '.join(culprits)} failed")
+    parts = [(s.kind, part) for s in missing if broken.isdisjoint(s.relies_on) for part in s.parts]
+    computed = on_all_cores([partial(_listed, part, brief) for _, part in parts])
+    bar = tqdm(computed, total=len(parts), desc="computing", leave=False, disable=None)
+    tables: dict[type[Row], list[Row]] = defaultdict(list)
+    for (kind, _), rows in zip(parts, bar, strict=True):
+        tables[kind] += rows
+    for kind in filter(tables.get, tables):
+        write_rows(folder, kind, tables[kind])
+
+
+def _listed(part: Part, brief: bool) -> list[Row]:
+    return list(part(brief))
+
+
+def _histories(folder: Path, solvers: Sequence[SolverCommand]) -> tuple[Histories, bool]:
+    """What the folder holds, less the calls that are to be tried again; and if there are any."""
     names = [solver.name for solver in solvers]
     counts = read_to_resume(folder, WorkCount, names)
     samples = read_to_resume(folder, Sample, names)
@@ -65,27 +90,53 @@ def _histories(folder: Path, solvers: Sequence[SolverCommand]) -> Histories:
     prepare_to_append(folder, WorkCount, counts, without=void)
     prepare_to_append(folder, Sample, samples, without=void)
     kept = [row for row in rows if row not in void]
-    return {solver: History.of(solver.name, kept) for solver in solvers}
+    return {solver: History.of(solver.name, kept) for solver in solvers}, bool(void)
 
 
 def _measure(folder: Path, manifest: Manifest, histories: Histories, scratch: Path) -> None:
     settings = manifest.settings
     # In a log file every redraw stays, so there the bar moves seldom.
     pace = 0.2 if IN_NOTEBOOK or sys.stderr.isatty() else 5
-    bar = tqdm(total=1.0, bar_format=_BAR, mininterval=pace, miniters=0)
+    bar = tqdm(total=BATCHES + 2, bar_format=_BAR, mininterval=pace, miniters=0)
+
+    def count(
+        solver: SolverCommand, workers: Workers, referee: Referee
+    ) -> list[Sample | WorkCount]:
+        jobs = counting_jobs(solver, histories[solver], settings.timeout)
+        rows = list(run_jobs(jobs, workers, referee))
+        workers.stop(solver)
+        return rows
+
+    def save(row: Sample | WorkCount) -> None:
+        append_row(folder, row)
+        if row.status.is_fault and isinstance(row, Sample):
+            bar.write(describe_failure(row), file=sys.stderr)
+        bar.set_postfix_str(f"{row.solver}, n = {format_count(row.n)}", refresh=False)
+        bar.update((getattr(row, "batch", None) or 0) - bar.n)
+
     with bar, Workers(scratch) as workers:
-        referee = Referee(workers, settings.timeout)
-        referee.dismiss(*(solver for solver, history in histories.items() if history.is_broken))
+        with closing(in_parallel(count, [*histories], scratch, settings.timeout)) as counted:
+            for row in chain.from_iterable(counted):
+                save(row)
+        workers.load_together([solver.for_timing() for solver in histories], settings.timeout)
+        referee = _referee(workers, histories, settings)
         for row in run_jobs(schedule(histories, settings, manifest.seed), workers, referee):
-            append_row(folder, row)
-            if row.status.is_fault:
-                bar.write(describe_failure(row), file=sys.stderr)
-            bar.set_postfix_str(f"{row.solver}, n = {format_count(row.n)}", refresh=False)
-            bar.update(fmean(_done(history, settings) for history in histories.values()) - bar.n)
+            save(row)
         bar.set_postfix_str("", refresh=False)
-        bar.n = 1.0
+        bar.n = BATCHES + 2
 
 
-def _done(history: History, settings: Settings) -> float:
-    sizes_done = len(history.samples) / len(settings.sizes) if settings.sizes else 1.0
-    return min(used(history, settings) / settings.budget, sizes_done, 0.999)
+def _referee(workers: Workers, histories: Histories, settings: Settings) -> Referee:
+    """The best solver checks the others at once. But checking it, n by n, would take minutes for a
+    long list of sizes, whereas one table holds all their answers."""
+    referee = Referee(workers, settings.timeout)
+    referee.dismiss(*(solver for solver, history in histories.items() if history.is_broken))
+    sizes = [n for n in settings.sizes or () if n <= LARGEST_TABLE]
+    if len(sizes) > SHORT_LIST and built_in_command(best()) in histories:
+        from solvers.table import Table  # NumPy is slow to import
+
+        table = Table(Puzzle(1, sizes[-1]))
+        referee.learn(
+            built_in_command(get("vectorized")), {n: int(table.cost(1, n)) for n in sizes}
+        )
+    return referee

@@ -1,15 +1,15 @@
 """The experiments that need no clock. Each fills one CSV file of a run."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 import solvers
 from experiments.benchmark.store.rows import Calls, Cost, Counterexample, Guesses, Row
 from experiments.measure.settings import CORE
-from experiments.teaching.calls import calls_of, pruned_guesses
+from experiments.teaching.calls import pruned_guesses
 from experiments.workers.built_in import fresh_solver
-from solvers.exact import naive
 from solvers.puzzle import Objective, Puzzle, Rules
 from solvers.registry import registered
 from solvers.shortcuts import SHORTCUTS, fill_table, midpoint_cost
@@ -23,9 +23,9 @@ _ROUND = {m * 10**power for power in range(3, 12) for m in (2, 3, 5, 7, 10)}
 _FAR = sorted(_ROUND | {round(2 ** (step / 10)) for step in range(100, 399)})
 
 
-def cost_rows(quick: bool) -> Iterator[Cost]:
-    """What the game costs: at every n to begin with, and then far out."""
-    last = 200 if quick else 1000
+def cost_rows(brief: bool) -> Iterator[Cost]:
+    """What the game costs, at every n to begin with."""
+    last = 200 if brief else 1000
     averages = Table(Puzzle(1, last, Rules(Objective.EXPECTED)))
     for n, cost in enumerate(solvers.cost_series(last), start=1):
         yield Cost(
@@ -35,21 +35,39 @@ def cost_rows(quick: bool) -> Iterator[Cost]:
             midpoint_cost=midpoint_cost(n),
             expected_cost=float(averages.cost(1, n)),
         )
-    for n in () if quick else _FAR:
+
+
+def far_cost_rows(sizes: Sequence[int], brief: bool) -> Iterator[Cost]:
+    for n in () if brief else sizes:
         best = solvers.strategy(n)
         yield Cost(n=n, cost=int(best.cost), first_guess=best.guess, midpoint_cost=midpoint_cost(n))
 
 
-def call_rows(quick: bool) -> Iterator[Calls]:
+def call_rows(brief: bool) -> Iterator[Calls]:
     """Why a memo works: plain recursion meets the same few ranges over and over."""
-    for n in range(1, 11 if quick else 13):
-        ranges = [called for called, _ in calls_of(naive.SOLVER, n)]
-        yield Calls(n=n, calls=len(ranges), ranges=len(set(ranges)))
+    naive = fresh_solver(registered()[solvers.get("naive")]).function
+
+    @cache
+    def calls_below(lo: int, hi: int) -> Counter[tuple[int, int]]:
+        """The real solver is run once for each range, and notes the ranges that it asks about."""
+        asked: list[tuple[int, int]] = []
+
+        def ask(i: int, j: int) -> int:
+            asked.append((i, j))
+            return 0
+
+        naive.__globals__[naive.__name__] = ask
+        naive(lo, hi)
+        return sum((calls_below(*ends) for ends in asked), Counter([(lo, hi)]))
+
+    for n in range(1, 11 if brief else 13):
+        calls = calls_below(1, n)
+        yield Calls(n=n, calls=calls.total(), ranges=len(calls))
 
 
-def shortcut_rows(quick: bool) -> Iterator[Counterexample]:
+def shortcut_rows(brief: bool) -> Iterator[Counterexample]:
     """The smallest range that each shortcut gets wrong."""
-    if quick:
+    if brief:
         return
     truth = Table(Puzzle(1, _LARGEST_SEARCHED))
     # The ranges 1..n come first, since those are what people test. Then the shortest, lowest.
@@ -63,9 +81,9 @@ def shortcut_rows(quick: bool) -> Iterator[Counterexample]:
                 break
 
 
-def guess_rows(quick: bool) -> Iterator[Guesses]:
+def guess_rows(brief: bool) -> Iterator[Guesses]:
     """What pruning saves, and what each of its two rules would save alone."""
-    sizes = [n for n in _GUESS_SIZES if n <= (32 if quick else _GUESS_SIZES[-1])]
+    sizes = [n for n in _GUESS_SIZES if n <= (32 if brief else _GUESS_SIZES[-1])]
     for name in CORE:
         for n in (n for n in sizes if n <= _MOST_FOR_GUESSES.get(name, n)):
             yield Guesses(solver=name, n=n, guesses=_guesses_tried(name, n))
@@ -91,16 +109,20 @@ def _guesses_tried(name: str, n: int) -> int:
     return tried
 
 
+Part = Callable[[bool], Iterable[Row]]  # told whether the run is a brief one
+
+
 @dataclass(frozen=True)
 class Study:
     kind: type[Row]
-    rows: Callable[[bool], Iterable[Row]]  # told whether the run is a quick one
+    parts: Sequence[Part]  # each may be worked out on another core
     relies_on: tuple[str, ...] = ()  # solvers; if one of them has just failed, it is left out
 
 
+_FAR_PARTS = [partial(far_cost_rows, _FAR[at : at + 40]) for at in range(0, len(_FAR), 40)]
 STUDIES = (
-    Study(Cost, cost_rows, relies_on=("reach", "vectorized")),
-    Study(Calls, call_rows, relies_on=("naive",)),
-    Study(Guesses, guess_rows, relies_on=(*CORE, "vectorized")),
-    Study(Counterexample, shortcut_rows, relies_on=("vectorized",)),
+    Study(Cost, [cost_rows, *_FAR_PARTS], relies_on=("reach", "vectorized")),
+    Study(Guesses, [guess_rows], relies_on=(*CORE, "vectorized")),
+    Study(Counterexample, [shortcut_rows], relies_on=("vectorized",)),
+    Study(Calls, [call_rows], relies_on=("naive",)),
 )

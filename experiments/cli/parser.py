@@ -180,7 +180,12 @@ def _run_flags(parser: argparse.ArgumentParser) -> None:
         type=_typed(notation.parse_sizes),
         help="such as 1..20 or 10..200:10,500 (default: as far as the budget goes)",
     )
-    flag("--budget", metavar="S", type=_SECONDS, help=f"seconds a solver (default: {BUDGET:g})")
+    flag(
+        "--budget",
+        metavar="S",
+        type=_SECONDS,
+        help=f"seconds of timing a solver (default: {BUDGET:g})",
+    )
     flag("--timeout", metavar="S", type=_SECONDS, help=_TIMEOUT_HELP)
     flag(
         "--seed",

@@ -71,7 +71,7 @@ def report_run(
     write_report(folder, results, plot_format, solvers, paper)
     results = results if solvers is None else results.only(solvers)
     rows = [[printable(cell) for cell in row] for row in growth_table(results)]
-    print(columns(rows, "<<<<>>"), end="\n\n")
+    print(columns(rows, "<<<<<>>"), end="\n\n")
     where = f"The files are in {folder}; start with report.html"
     for line in (*cautions(results), where, *speeds(results)):
         print(printable(line, 1000))

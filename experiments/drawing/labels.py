@@ -36,7 +36,8 @@ class End:
 def label_lines(figure: Figure, ends: Sequence[End], key: Sequence[Artist] = ()) -> None:
     """If one label finds no room, all go into a legend below, with the `key` to the marks."""
     legend = _add_legend(figure, key, [str(each.get_label()) for each in key])
-    figure.draw_without_rendering()  # which settles the size of the axes
+    if layout := figure.get_layout_engine():
+        layout.execute(figure)  # which settles the size of the axes
     texts = {end: _text(end) for end in ends}
     needed = [end for end in ends if not end.is_optional]
     optional = [end for end in ends if end.is_optional]

@@ -15,8 +15,10 @@ from typing import Any
 from matplotlib import font_manager, rc_context, style
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullLocator
+from PIL import Image
 
 import solvers
 from experiments.text.display import duration, print_error, printable
@@ -115,6 +117,16 @@ def render(figure: Figure, format_: str) -> bytes:
     content = io.BytesIO()
     figure.savefig(content, format=format_, dpi="figure", metadata=undated)
     return content.getvalue()
+
+
+def with_small_copy(figure: Figure) -> tuple[bytes, bytes]:
+    """As PNG, twice. With a palette it takes a third of the bytes, which matters in mail."""
+    pixels, size = FigureCanvasAgg(figure).print_to_buffer()  # type: ignore[no-untyped-call]
+    image = Image.frombytes("RGB", size, pixels, "raw", "RGBX")
+    full, small = io.BytesIO(), io.BytesIO()
+    image.save(full, "png", dpi=[figure.dpi] * 2)
+    image.quantize(method=Image.Quantize.MAXCOVERAGE).save(small, "png")
+    return full.getvalue(), small.getvalue()
 
 
 def line_styles(names: Sequence[str]) -> dict[str, dict[str, Any]]:

@@ -1,12 +1,8 @@
 """Checking students' files on several cores: from each to its solvers, and on to verdicts."""
 
-import os
-import queue
-import threading
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import ExitStack, closing, suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -16,6 +12,7 @@ from experiments.marking.result import Grade, Gradebook, Mark, unreadable
 from experiments.marking.speed import Comparison
 from experiments.marking.spreadsheet import is_output, write_outputs
 from experiments.marking.trial import Trial
+from experiments.measure.parallel import cores, in_parallel
 from experiments.measure.referee import Referee
 from experiments.solutions.archives import ZIP
 from experiments.solutions.choosing.attempts import attempts_of
@@ -68,34 +65,17 @@ def _check_students(
     students: list[Student], request: CheckRequest, scratch: Path, take: Callable[[Grade], None]
 ) -> None:
     """Hand over each grade, in the students' order however many jobs there are."""
-    jobs = min(request.jobs or _cores(), len(students))
-    cancelled, idle = threading.Event(), queue.SimpleQueue[tuple[Workers, Referee]]()
+    waiting = deque((student, Grade(student.name)) for student in students)
 
-    def check(student: Student, grade: Grade) -> None:
-        workers, referee = idle.get()
+    def check(pair: tuple[Student, Grade], workers: Workers, referee: Referee) -> None:
         stops_if_steep = request.allowed is not None
-        try:
-            with Caller(workers, referee, request.timeout, request.max_n, stops_if_steep) as caller:
-                _check_student(student, grade, request, caller, is_alone=len(students) == 1)
-        finally:
-            idle.put((workers, referee))
+        with Caller(workers, referee, request.timeout, request.max_n, stops_if_steep) as caller:
+            _check_student(*pair, request, caller, is_alone=len(students) == 1)
 
-    with ExitStack() as stack:
-        for _ in range(jobs):
-            workers = stack.enter_context(Workers(scratch, cancelled=cancelled))
-            idle.put((workers, Referee(workers, request.timeout)))
-        threads = ThreadPoolExecutor(jobs)
-        stack.callback(threads.shutdown, cancel_futures=True)
-        stack.callback(cancelled.set)
-        grades = [Grade(student.name) for student in students]
-        pairs = zip(students, grades, strict=True)
-        waiting = deque((threads.submit(check, student, grade), grade) for student, grade in pairs)
+    with closing(in_parallel(check, [*waiting], scratch, request.timeout, request.jobs)) as checked:
         try:
-            while waiting:
-                # On Windows, Ctrl-C cannot break off a wait that has no end.
-                if wait([waiting[0][0]], timeout=0.2).done:
-                    waiting[0][0].result()
-                    take(waiting.popleft()[1])
+            for _ in checked:
+                take(waiting.popleft()[1])
         except KeyboardInterrupt:
             for _, grade in waiting:
                 take(replace(grade, marks=list(grade.marks)))
@@ -144,7 +124,7 @@ def _marks_of(
         # With checks on, or with answers kept from before, a time says little.
         can_be_timed = is_timed and solver.language == PYTHON and not solver.caveat
         with closing(Comparison(solver, caller)) as comparison:
-            if can_be_timed and is_alone and (request.jobs or _cores()) > 1:
+            if can_be_timed and is_alone and (request.jobs or cores()) > 1:
                 comparison.start()
             mark = Trial(solver, request, caller).run(comparison if can_be_timed else None)
         caller.stop_all()
@@ -162,7 +142,3 @@ def _refuse_overwriting(request: CheckRequest, files: list[UserFile]) -> None:
             raise InputError(f"--{flag} {path} could overwrite a solution; end it in .{flag}")
     if request.csv and request.xlsx and request.csv.resolve() == request.xlsx.resolve():
         raise InputError("--csv and --xlsx name the same file; give each its own")
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -2,14 +2,16 @@
 taken on a spare core while the solution is being tried."""
 
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import replace
+from itertools import chain
 from threading import Event
 
 from experiments.measure.estimates import STUDENT, speed_sentence
 from experiments.measure.history import History
-from experiments.measure.plan import side_by_side
+from experiments.measure.plan import Repeats, batches, first_calls
 from experiments.measure.referee import Referee
 from experiments.measure.runner import run_jobs
-from experiments.measure.settings import BASELINE
+from experiments.measure.settings import BASELINE, Settings
 from experiments.solutions.choosing.caller import Caller
 from experiments.solutions.choosing.failures import (
     IN_FORKS,
@@ -62,17 +64,18 @@ def _compare(function: FoundFunction, caller: Caller) -> str | Failure:
     for n in (14, COMPARED_AT):  # an exponential solver is slow at the first already
         if isinstance(caller.cold(solver, n), Failure) or not caller.is_quick(solver, n, SLOW_CALL):
             return ""
-    if n not in caller.history(solver).reliable_times:
-        return ""
     rerun = timed_as_built_in(solver, caller)
     own, other = History(function.name), History(BASELINE)
-    histories = {rerun or solver: own, built_in_command(get(BASELINE)): other}
-    sizes = {each: [n] for each in histories}
-    for batch in range(1, min(STUDENT) + 1):
-        jobs = side_by_side(histories, sizes, 3, caller.timeout, batch)
-        for row in run_jobs(jobs, caller.workers, caller.referee):
-            if row.solver != BASELINE and row.status is Status.WRONG:
-                return Failure(row.status, row.detail)
+    histories = {rerun or replace(solver, guest=()): own, built_in_command(get(BASELINE)): other}
+    settings, plans = (
+        Settings(0, caller.timeout, (n,)),
+        dict.fromkeys(histories, Repeats({n: [(n, 1)]})),
+    )
+    firsts = (first_calls(*pair, settings, 0) for pair in histories.items())
+    jobs = chain(*firsts, batches(histories, plans, min(STUDENT), caller.timeout))
+    for row in run_jobs(jobs, caller.workers, caller.referee):
+        if row.solver != BASELINE and row.status is Status.WRONG:
+            return Failure(row.status, row.detail)
     if not (ratio := own.ratios_to(other).get(n)):
         return ""
     said = speed_sentence(own.name, other.name, n, ratio)

@@ -1,60 +1,59 @@
-"""The plan for counting: at which sizes steps, bytes and memory are counted."""
+"""At which sizes steps, bytes and memory are counted. The counts so far decide, not the budget."""
 
 from collections.abc import Iterator
 
+from experiments.measure.growth import by_counts, bytes_in_hidden_loops
 from experiments.measure.history import History, predict
+from experiments.measure.rows import Basis, WorkCount
 from experiments.measure.runner import Job
-from experiments.measure.settings import Settings
 from experiments.workers.protocol import SolverCommand, Status, Task
 
-COUNTED_SIZES = (
-    *range(1, 13),
-    *(2**power for power in range(4, 13)),
-    *(10**power for power in range(4, 19)),
-)
+FAR_SIZES = tuple(10**power for power in (4, 5, 6, 9, 12, 15, 18))
+COUNTED_SIZES = (*range(1, 13), *(2**power for power in range(4, 13)), *FAR_SIZES)
 ALLOCATION_SIZES = tuple(2**power for power in range(3, 13))
+SMALLEST_FOR_ORDER = 64  # the fourth of 8, 16, 32, …
 
 MEMORY_LO = 1000  # CPython shares the integers up to 256, which would hide part of a table
 MOST_STEPS = 3_000_000
-MOST_STEPS_FOR_VERDICT = 15_000_000  # at n = 64, without which n^4 has no order
+MOST_STEPS_FOR_ORDER = 15_000_000  # at SMALLEST_FOR_ORDER, without which n^4 has no order
 MOST_STEPS_FOR_MEMORY = 500_000  # tracing allocations is slower than counting lines
 MOST_STEPS_FOR_ALLOCATION = 150_000  # doing both at once is slower still
-MOST_ALLOCATED = 3 * 10**9  # allocated in one call, which is how much compiled work it may do
-FIXED_COST = 0.03  # seconds that any count may take to start, or wait unseen for a core
-COUNTING_SHARE = 0.4  # of the budget
-VERDICT_SIZES = (16, 32, 64)
-VERDICT_SHARE = 0.75  # an exponent needs those sizes, so they may take more
+MOST_ALLOCATED = 10**9  # allocated in one call, which is how much compiled work it may do
 
 
-def counting_jobs(solver: SolverCommand, history: History, settings: Settings) -> Iterator[Job]:
-    """Count at growing sizes. The counts decide how far, unless the budget runs out first."""
+def counting_jobs(solver: SolverCommand, history: History, timeout: float) -> Iterator[Job]:
     if Task.STEPS not in solver.tasks:
         return
     steps: dict[int, float] = {}
-    allocated: dict[int, float] = {}
-    pace: dict[tuple[Task, ...], float] = {}  # seconds a step, in the last count of each kind
-    spent = 0.0
     for n in COUNTED_SIZES:
-        # Time is predicted from steps, so that one slow count cannot pass for a steep curve.
         steps[n] = predict(steps, n)
-        most = MOST_STEPS_FOR_VERDICT if n == VERDICT_SIZES[-1] else MOST_STEPS
-        is_too_many = steps[n] > most * solver.step_rate
-        if n > solver.limit or is_too_many or predict(allocated, n) > MOST_ALLOCATED:
+        most = MOST_STEPS_FOR_ORDER if n == SMALLEST_FOR_ORDER else MOST_STEPS
+        if n > solver.limit or steps[n] > most * solver.step_rate:
             return
-        allowance = settings.budget * (VERDICT_SHARE if n in VERDICT_SIZES else COUNTING_SHARE)
+        if (n, 1) not in history.counts and _is_enough(history, n):
+            return
         for lo, tasks in _tasks_by_start(solver, n, steps[n]).items():
             if (n, lo) not in history.counts:
-                if spent + pace.get(tasks, 0) * steps[n] > allowance:
-                    return
-                yield Job(solver, history, tasks, n, min(settings.timeout, max(allowance, 1.0)), lo)
+                yield Job(solver, history, tasks, n, timeout, lo)
             count = history.counts[n, lo]
-            if count.status is not Status.OK:
+            if count.status is not Status.OK or _has_unseen_work(solver, count):
                 return
             steps[n] = count.steps or steps[n] or 1
-            if count.allocated_bytes:
-                allocated[n] = count.allocated_bytes
-            pace[tasks] = max(count.spent - FIXED_COST, 0) / steps[n]
-            spent += count.spent
+
+
+def _is_enough(history: History, n: int) -> bool:
+    fit, basis = by_counts(history)
+    # These two are the usual cases, and dear to go on with.
+    is_usual = basis is Basis.STEPS and fit.order in ("n^3", "3^n") and n > 10
+    return is_usual or predict(bytes_in_hidden_loops(history), n) > MOST_ALLOCATED
+
+
+def _has_unseen_work(solver: SolverCommand, count: WorkCount) -> bool:
+    """A user's solver took far longer than its steps explain, even with the tracing."""
+    if solver.is_ours or not count.steps or count.n < SMALLEST_FOR_ORDER:
+        return False
+    seconds_a_step = 20e-6 if count.allocated_bytes else 5e-6
+    return count.spent > 0.3 + seconds_a_step * count.steps / solver.step_rate
 
 
 def _tasks_by_start(solver: SolverCommand, n: int, steps: float) -> dict[int, tuple[Task, ...]]:

@@ -3,7 +3,7 @@
 One process is a little faster or slower than the next for its whole life, so its samples do not
 count as separate evidence. Each batch is first reduced to one number:
 
-    samples     .... .... .... .... .... .... .... ....     four from each fresh process
+    samples     .... .... .... .... .... .... .... ....     several from each new process
     batches      b    b    b    b    b    b    b    b       their median time, or median ratio
     stretches   |---------|---------|---------|---------|   four to ten, of neighbouring batches
 
@@ -12,15 +12,17 @@ across the stretches. It is taken of logarithms, since noise multiplies a time.
 """
 
 import math
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import pairwise
-from statistics import fmean, median, stdev
+from statistics import fmean, median
 
 from experiments.measure.rows import Sample
 from solvers.formatting import format_count
+
+Turns = Mapping[tuple[int, int], float]  # a number for each (batch, turn)
 
 # Student's t for 95%, by the number of stretches. Fewer than these support no interval.
 STUDENT = {4: 3.182, 5: 2.776, 6: 2.571, 7: 2.447, 8: 2.365, 9: 2.306, 10: 2.262}
@@ -42,11 +44,16 @@ class Estimate:
         return Estimate(function(self.value), *sorted(map(function, self.ends or ())))
 
     def digits(self) -> list[str]:
-        """The value and its ends, with as many decimals as the interval's width calls for."""
+        """The value and its ends, with as many decimals as the interval's width calls for.
+
+        The ends are rounded outwards, so that no interval shrinks.
+        """
         low, high = self.ends or (0, self.value / 10)
         width = max(high - low, abs(self.value) / 1000) or 0.1
         decimals = max(0, -math.floor(math.log10(width / 3)))
-        return [f"{number:.{decimals}f}" for number in (self.value, *(self.ends or ()))]
+        scale = 10**decimals
+        ends = math.floor(round(low * scale, 6)) / scale, math.ceil(round(high * scale, 6)) / scale
+        return [f"{number:.{decimals}f}" for number in (self.value, *(ends if self.ends else ()))]
 
     def __str__(self) -> str:
         value, *ends = self.digits()
@@ -72,39 +79,41 @@ def mean_of(batches: Sequence[float], feels_spells: bool = False) -> Estimate:
     cuts = [len(batches) * index // count for index in range(count + 1)]
     average = fmean if feels_spells else _middle_mean
     stretches = [average(batches[start:end]) for start, end in pairwise(cuts)]
-    mean, margin = fmean(stretches), STUDENT[count] * stdev(stretches) / math.sqrt(count)
+    mean = fmean(stretches)
+    margin = STUDENT[count] * math.dist(stretches, [mean] * count) / math.sqrt(count * (count - 1))
     return Estimate(mean, mean - margin, mean + margin)
 
 
-def by_batch(samples: Iterable[Sample]) -> dict[int, list[float]]:
-    """The seconds of the repeats. The first round only finds out which sizes to repeat."""
-    batches = defaultdict(list)
+def by_turn(samples: Iterable[Sample]) -> Turns:
+    """The seconds of the repeats. The first call of a size only shows that it can be repeated."""
+    turns, places = defaultdict(list), Counter[int]()
     for sample in samples:
         if sample.batch and sample.round > 1:
-            batches[sample.batch].append(sample.own_seconds)
-    return dict(sorted(batches.items()))
+            places[sample.batch] -= 1  # in a folder with no turns, the place in the batch is one
+            turns[sample.batch, sample.turn or places[sample.batch]].append(sample.own_seconds)
+    return {turn: fmean(seconds) for turn, seconds in turns.items()}
 
 
 def time_of(samples: Sequence[Sample]) -> Estimate:
     """A typical time. The least would be that of the machine's rare best moments, and unsteady."""
-    if logs := [math.log(median(seconds)) for seconds in by_batch(samples).values()]:
+    if turns := by_turn(samples):
+        logs = [math.log(median(batch)) for batch in _by_batch(turns)]
         return mean_of(logs, feels_spells=True).mapped(math.exp)
     return Estimate(min(sample.own_seconds for sample in samples))
 
 
-def ratio_of(own: Sequence[Sample], baseline: Sequence[Sample]) -> Estimate | None:
-    """The samples of one round were taken back to back, so a slow spell falls on both."""
-    ours, theirs = by_batch(own), by_batch(baseline)
-    logs = [
-        median(math.log(a / b) for a, b in zip(ours[batch], theirs[batch], strict=False))
-        for batch in ours
-        if batch in theirs
-    ]
-    if logs:
-        return mean_of(logs).mapped(math.exp)
-    if min(len(own), len(baseline)) > 1:  # from before there were batches
-        return Estimate(time_of(own).value / time_of(baseline).value)
-    return None
+def ratio_of(own: Turns, other: Turns) -> Estimate | None:
+    """The samples of one turn were taken back to back, so a slow spell falls on both."""
+    ratios = {turn: seconds / other[turn] for turn, seconds in own.items() if turn in other}
+    logs = [median(map(math.log, batch)) for batch in _by_batch(ratios)]
+    return mean_of(logs).mapped(math.exp) if logs else None
+
+
+def _by_batch(turns: Turns) -> list[list[float]]:
+    batches = defaultdict(list)
+    for (batch, _), value in turns.items():
+        batches[batch].append(value)
+    return [batches[batch] for batch in sorted(batches)]
 
 
 def ratio_across_runs(own: Estimate, baseline: Estimate) -> Estimate:

@@ -6,9 +6,7 @@ The clock is the last resort, for compiled work that allocates nothing.
 import math
 import re
 from dataclasses import replace
-from statistics import median
 
-from experiments.measure.estimates import Estimate, by_batch, mean_of
 from experiments.measure.fitting import (
     Fit,
     fit_counts,
@@ -17,7 +15,7 @@ from experiments.measure.fitting import (
     slope,
     top_sizes,
 )
-from experiments.measure.history import SHORTEST_SINGLE_CALL, History
+from experiments.measure.history import History
 from experiments.measure.order import gains_of, parse_order
 from experiments.measure.rows import Basis, Family, Growth
 
@@ -27,75 +25,84 @@ CLEARLY_FASTER = 0.5  # by how much the exponent of time must exceed that of the
 STEEPEST_POLYNOMIAL = 6  # a log-log slope
 LONG_ENOUGH = 0.01  # seconds: work hidden in a line shows in a call this long
 SLOW_STEP = 7e-7  # seconds; a line of plain Python takes less
+START_UP = 0.0005  # seconds that a cold call may take before any work
 _ADVICE = "larger sizes may tell"
 
 
 def name_growth(history: History, claimed: str = "") -> Growth:
-    times = history.reliable_times
-    is_counted = history.steps or not times
-    fit, basis = _by_counts(history) if is_counted else (_by_time_alone(times), Basis.TIME)
-    time_rate = None
-    if fit.family is not Family.UNKNOWN:
-        time_rate = fit_times(times, top_sizes(times, fit.family), fit.family)
-    exponent = fit.rate or 0.0
-    # The clock has no more to say if it gave the verdict, or if the hidden loop has been found.
-    is_settled = basis is Basis.TIME or (basis is Basis.BYTES and exponent > BELOW_CUBIC)
-    if fit.family in (Family.POLYNOMIAL, Family.SUBLINEAR) and not is_settled:
-        if _time_outgrows(times, exponent, time_rate):
-            fit, basis = _by_time(times, exponent, basis), Basis.TIME
-            time_rate = fit.rate or time_rate
-        elif basis is Basis.STEPS and 0 < exponent < BELOW_CUBIC and (doubt := _doubt(history)):
-            fit = _unknown(f"steps grow as n^{exponent:.1f}, but {doubt}")
+    fit, basis = _verdict(history)
     known = fit.family is not Family.UNKNOWN
-    timed = _rate_in_batches(history, fit.family) if known and basis is not Basis.TIME else None
-    return Growth(
+    growth = Growth(
         solver=history.name,
         family=fit.family,
         rate=_rounded(fit.rate),
         basis=basis if known else None,
-        time_rate=_rounded(timed.value if timed else time_rate),
-        time_rate_low=_rounded(timed.low if timed else None),
-        time_rate_high=_rounded(timed.high if timed else None),
         memory_rate=_rounded(memory_exponent(history.memory)),
         claimed=claimed,
         agrees=_agrees(claimed, fit, TOLERANCE[basis]) if known else None,
         detail=fit.reason,
         order=fit.order,
     )
+    return with_clock(growth, history)
 
 
-def sizes_of_time_rate(history: History, family: Family) -> list[int]:
-    """The largest of those that have an interval."""
-    repeated = {n: time for n, time in history.reliable_times.items() if history.estimates[n].ends}
-    return top_sizes(repeated, family)
+def with_clock(growth: Growth, history: History) -> Growth:
+    """Add the factor by which the time grew over its last repeated doubling."""
+    for n in reversed(history.estimates):
+        smaller = size_before(n, growth.family)
+        if smaller and (factor := history.ratio(n, history, smaller)):
+            rate = factor if growth.family is Family.EXPONENTIAL else factor.mapped(math.log2)
+            return replace(
+                growth,
+                time_rate=_rounded(rate.value),
+                time_rate_low=_rounded(rate.low),
+                time_rate_high=_rounded(rate.high),
+                time_from_n=smaller,
+                time_to_n=n,
+            )
+    return growth
 
 
-def _rate_in_batches(history: History, family: Family) -> Estimate | None:
-    """Each batch gives a rate of its own."""
-    sizes = sizes_of_time_rate(history, family)
-    seconds = {n: by_batch(history.samples[n]) for n in sizes}
-    whole = [b for b in seconds[sizes[0]] if all(b in seconds[n] for n in sizes)] if sizes else []
-    rates = (fit_times({n: median(seconds[n][b]) for n in sizes}, sizes, family) for b in whole)
-    known = [rate for rate in rates if rate is not None]
-    return mean_of(known) if known else None
+def size_before(n: int, family: Family) -> int:
+    """The size with which the time at n is compared, or 0 if there is none."""
+    return n - 1 if family is Family.EXPONENTIAL else 0 if n % 2 else n // 2
 
 
-def _by_counts(history: History) -> tuple[Fit, Basis]:
+def _verdict(history: History) -> tuple[Fit, Basis]:
+    if not history.steps and history.times:
+        return _by_time_alone(history.times), Basis.TIME
+    fit, basis = by_counts(history)
+    exponent = fit.rate or 0.0
+    # Counts that show every guess of every range leave the clock nothing to find.
+    if fit.family not in (Family.POLYNOMIAL, Family.SUBLINEAR) or exponent > BELOW_CUBIC:
+        return fit, basis
+    if _time_outgrows(history.times, fit):
+        return _by_time(history.times, exponent, basis), Basis.TIME
+    if basis is Basis.STEPS and exponent and (doubt := _doubt(history)):
+        return _unknown(f"steps grow as n^{exponent:.1f}, but {doubt}"), basis
+    return fit, basis
+
+
+def bytes_in_hidden_loops(history: History) -> dict[int, float]:
     """The bytes of a step stay level in plain Python. In a hidden loop they grow ever faster."""
-    by_steps = fit_counts(history.steps)
-    sizes = history.allocated.keys() & history.steps.keys()
-    bytes_a_step = {n: history.allocated[n] / history.steps[n] for n in sizes}
-    gains = gains_of(bytes_a_step)
-    if by_steps.family is Family.EXPONENTIAL or not (gains and gains.grow):
+    allocated, steps = history.allocated, history.steps
+    gains = gains_of({n: allocated[n] / steps[n] for n in allocated.keys() & steps.keys()})
+    return allocated if gains and gains.grow else {}
+
+
+def by_counts(history: History) -> tuple[Fit, Basis]:
+    steps, allocated = history.steps, bytes_in_hidden_loops(history)
+    by_steps = fit_counts(steps)
+    if by_steps.family is Family.EXPONENTIAL or not allocated:
         return by_steps, Basis.STEPS
     reason = "its lines hide loops in compiled code, whose work was counted in bytes allocated"
-    in_a_step = fit_counts(bytes_a_step)
+    in_a_step = fit_counts({n: allocated[n] / steps[n] for n in allocated.keys() & steps.keys()})
     seen, hidden = parse_order(by_steps.order), parse_order(in_a_step.order)
     if seen and hidden and not hidden.has_log:
         rate = (by_steps.rate or 0) + (in_a_step.rate or 0)
         order = replace(seen, power=seen.power + hidden.power)
         return Fit(Family.POLYNOMIAL, rate, str(order), reason), Basis.BYTES
-    by_bytes = fit_counts(history.allocated)
+    by_bytes = fit_counts(allocated)
     if (by_bytes.rate or 0) > (by_steps.rate or 0) + 0.75:
         return replace(by_bytes, reason=reason), Basis.BYTES
     return _unknown(f"{reason}, and those do not settle"), Basis.BYTES
@@ -105,13 +112,17 @@ def _doubt(history: History) -> str:
     """Why steps that grow slowly may not be all of the work, although nothing shows more yet."""
     if history.library:
         return f"it uses {history.library}, whose work may show only at larger sizes"
-    n = max(history.reliable_times.keys() & history.steps.keys(), default=0)
-    if n and history.times[n] > SHORTEST_SINGLE_CALL + SLOW_STEP * history.steps[n]:
+    n = max(history.times.keys() & history.steps.keys(), default=0)
+    if n and history.times[n] > START_UP + SLOW_STEP * history.steps[n]:
         return "most of the time goes to compiled code, which may grow faster"
     return ""
 
 
-def _time_outgrows(times: dict[int, float], exponent: float, time_rate: float | None) -> bool:
+def _time_outgrows(times: dict[int, float], fit: Fit) -> bool:
+    exponent, time_rate = (
+        fit.rate or 0.0,
+        fit_times(times, top_sizes(times, fit.family), fit.family),
+    )
     if time_rate is None or time_rate < max(exponent, 0.25) + CLEARLY_FASTER:
         return False
     # A slow spell of the machine can tilt a slope, but it cannot triple the time.

@@ -6,12 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self
 
-from experiments.measure.estimates import Estimate, ratio_of, time_of
+from experiments.measure.estimates import Estimate, Turns, by_turn, ratio_of, time_of
 from experiments.measure.rows import Sample, WorkCount
 from experiments.workers.protocol import Status
-
-# A call that cannot be looped is made once, in a new process. That alone takes about 0.1 ms.
-SHORTEST_SINGLE_CALL = 0.0005  # seconds
 
 
 @dataclass
@@ -21,8 +18,6 @@ class History:
     name: str
     samples: dict[int, list[Sample]] = field(default_factory=dict)  # by n
     counts: dict[tuple[int, int], WorkCount] = field(default_factory=dict)  # by (n, lo)
-    counting: float = 0.0  # seconds spent
-    timing: float = 0.0
     stop: Sample | WorkCount | None = None  # the row that ends its sizes
     is_broken: bool = False  # it was wrong, crashed, or hung on a range that nothing should
 
@@ -44,23 +39,24 @@ class History:
         return row
 
     def add(self, row: Sample | WorkCount) -> None:
-        is_ok = row.status is Status.OK  # a hang is not charged, or it would leave nothing over
+        is_ok = row.status is Status.OK
         if isinstance(row, WorkCount):
             self.counts[row.n, row.lo] = row
-            self.counting += row.spent * is_ok
             # On 1..n a sample will meet the same fault, and put it in the timings.
             stops = row.status.is_fault and row.lo > 1
         else:
             self.samples.setdefault(row.n, []).append(row)
-            self.timing += row.spent * is_ok
             stops = not is_ok
-            vars(self).pop("estimates", None)
+            for cached in ("estimates", "turns"):
+                vars(self).pop(cached, None)
         if stops and (self.stop is None or row.n < self.stop.n):
             self.stop = row
         self.is_broken |= row.status.is_fault or (not is_ok and row.n <= 10 and row.spent >= 1)
 
-    def first_samples(self) -> list[Sample]:
-        return [rows[0] for rows in self.samples.values() if rows[0].status is Status.OK]
+    @property
+    def first_calls(self) -> dict[int, float]:
+        firsts = (rows[0] for _, rows in sorted(self.samples.items()))
+        return {row.n: row.own_seconds for row in firsts if row.status is Status.OK}
 
     @cached_property
     def estimates(self) -> dict[int, Estimate]:
@@ -75,20 +71,21 @@ class History:
     def times(self) -> dict[int, float]:
         return {n: estimate.value for n, estimate in self.estimates.items()}
 
-    @property
-    def reliable_times(self) -> dict[int, float]:
-        """Less those that are mostly the cost of starting cold."""
-        return {
-            n: seconds
-            for n, seconds in self.times.items()
-            if seconds >= SHORTEST_SINGLE_CALL or any(row.loops != 1 for row in self.samples[n])
-        }
+    @cached_property
+    def turns(self) -> dict[int, Turns]:
+        return {n: by_turn(self.samples[n]) for n in self.estimates}
+
+    def ratio(self, n: int, other: Self, other_n: int) -> Estimate | None:
+        """Its time at one size over that of a solver, perhaps itself, if both were repeated."""
+        if n not in self.estimates or other_n not in other.estimates:
+            return None
+        own, theirs = self.samples[n], other.samples[other_n]
+        if own[-1].batch is None and min(len(own), len(theirs)) > 1:  # in a folder with no batches
+            return Estimate(self.estimates[n].value / other.estimates[other_n].value)
+        return ratio_of(self.turns[n], other.turns[other_n])
 
     def ratios_to(self, baseline: Self) -> dict[int, Estimate]:
-        """Its time over the baseline's, at each size where both were repeated."""
-        shared = sorted(self.reliable_times.keys() & baseline.reliable_times.keys())
-        ratios = {n: ratio_of(self.samples[n], baseline.samples[n]) for n in shared}
-        return {n: ratio for n, ratio in ratios.items() if ratio}
+        return {n: ratio for n in self.estimates if (ratio := self.ratio(n, baseline, n))}
 
     @property
     def steps(self) -> dict[int, float]:

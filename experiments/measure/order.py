@@ -31,6 +31,9 @@ class Order:
         power = {0: "", 1: "n"}.get(self.power, f"n^{self.power}")
         return f"{power} log n".strip() if self.has_log else power or "1"
 
+    def at(self, n: int) -> float:
+        return float(n**self.power) * (math.log2(max(n, 2)) if self.has_log else 1)
+
 
 @dataclass(frozen=True)
 class Gains:

@@ -1,182 +1,189 @@
-"""What to measure next. It depends on the settings and the rows so far, and on nothing else.
+"""What to time. It follows from the settings and the counts, so it is the same in every run.
+
+    first calls   each solver alone, once at each size: is it right, and does it finish?
+    batches       eight, each in a new process that the Python solvers share
+      rounds      three or more in a batch, each through all the repeated sizes
+        turns     one for each size, in which the solvers run back to back
 
 Jobs that already have a row are passed over, so resuming a run is the same code as starting one.
 """
 
+import math
 import random
-from collections.abc import Collection, Iterator, Mapping
-from itertools import accumulate, count
-from statistics import median
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
 
-from experiments.measure.counting import VERDICT_SHARE, counting_jobs
-from experiments.measure.history import SHORTEST_SINGLE_CALL, History, predict
-from experiments.measure.rows import Sample
+from experiments.measure.counting import FAR_SIZES
+from experiments.measure.growth import size_before
+from experiments.measure.history import History
+from experiments.measure.rows import Family
 from experiments.measure.runner import TIMING, Job
-from experiments.measure.settings import BUDGET, Settings
+from experiments.measure.settings import Settings
+from experiments.measure.work import Work
 from experiments.text.display import duration
 from experiments.workers.protocol import SolverCommand, Status
 from solvers.formatting import format_count
 
-_DECADES = tuple(10**power for power in range(4, 19))
-# Every n while an exponential can follow, then four to each doubling, then powers of ten.
-GRID = (*range(1, 17), *(m << shift for shift in range(2, 10) for m in (5, 6, 7, 8)), *_DECADES)
-
+# Every n while an exponential can follow, then two sizes to each doubling, then far apart.
+GRID = (*range(1, 17), 20, 24, 28, 32, *(m << k for k in range(4, 11) for m in (3, 4)), *FAR_SIZES)
+BATCHES = 8
+ROUNDS = 3  # in a batch, so that its median can leave out an accident
+MOST_ROUNDS = 64
+LEAST_BUDGET = 0.25  # seconds
+SHORT_LIST = 32  # up to this many named sizes are all tried, whatever the budget
+SHORTEST_SAMPLE = 0.0002  # seconds; shorter calls are looped
+MOST_LOOPS = 10
+OVERHEAD = 0.0005  # seconds to ask for a sample and save it; as much again to check a first call
 
 Histories = Mapping[SolverCommand, History]
 
-CLIMB_SHARE = 0.2  # of the budget, for one call at each size
-LEAST_REPEAT_SHARE = 0.3  # repeats get this much even if named sizes have overrun the budget
-SPARE_SHARE = 0.15  # is left for the harness itself
-FEWEST_BATCHES = 8
-ROUNDS = 4  # in a batch
+
+@dataclass(frozen=True)
+class Repeats:
+    """One solver's part in a batch."""
+
+    turns: dict[int, list[tuple[int, int]]]  # for each size, the n and the loops of its samples
+    rounds: int = ROUNDS
+    seconds: float = 0.0  # for one round
 
 
 def schedule(histories: Histories, settings: Settings, seed: int) -> Iterator[Job]:
-    """Counts, then one call at each size going up, then batches of repeats."""
+    """The timings of solvers that have been counted."""
+    settings = replace(settings, budget=max(settings.budget, LEAST_BUDGET))
     for solver, history in histories.items():
-        yield from counting_jobs(solver, history, settings)
-    taken = (
-        row.batch or 0 for h in histories.values() for rows in h.samples.values() for row in rows
-    )
-    batches = count(max(taken, default=0) + 1)  # a batch that was broken off has lost its workers
-    yield from climb(histories, settings, CLIMB_SHARE * settings.budget, next(batches))
-    for batch in batches:
-        rounds, sizes = _what_to_repeat(histories, settings)
-        if not _wants_another_batch(histories, sizes, rounds, settings):
-            return
-        yield from side_by_side(histories, sizes, rounds, settings.timeout, batch, seed)
+        yield from first_calls(solver, history, settings, _for_first_calls(settings))
+    plans = {solver: _repeats(solver, history, settings) for solver, history in histories.items()}
+    # If the sizes are few, they are repeated more often, for a sixth of the budget.
+    dearest = max((plan.seconds for plan in plans.values()), default=0.0) or math.inf
+    rounds = min(max(ROUNDS, int(settings.budget / 6 / BATCHES / dearest)), MOST_ROUNDS)
+    plans = {
+        solver: replace(plan, rounds=min(plan.rounds, rounds)) for solver, plan in plans.items()
+    }
+    yield from batches(histories, plans, BATCHES, settings.timeout, seed)
 
 
-def used(history: History, settings: Settings) -> float:
-    """Seconds of the budget. A count that overran cannot take the timings' share."""
-    return min(history.counting, VERDICT_SHARE * settings.budget) + history.timing
-
-
-def climb(
-    histories: Histories, settings: Settings, allowance: float, batch: int | None = None
+def first_calls(
+    solver: SolverCommand,
+    history: History,
+    settings: Settings,
+    allowance: float,
+    grid: Sequence[int] = GRID,
 ) -> Iterator[Job]:
-    """The first sample at each size. A skipped row says why a solver went no further."""
-    for n in settings.sizes or GRID:
-        for solver, history in histories.items():
-            if n not in history.samples:
-                obstacle = _obstacle(solver, history, n, settings, allowance)
-                yield Job(solver, history, TIMING, n, settings.timeout, batch=batch, skip=obstacle)
-        if not settings.sizes:
-            histories = {
-                solver: history
-                for solver, history in histories.items()
-                if history.samples[n][0].status is not Status.SKIPPED
-            }
+    """One call at each size, for about that many seconds. A skipped row says why there is none."""
+    work, left = Work(solver, history), allowance
+    if work.family is Family.EXPONENTIAL:
+        grid = range(1, GRID[-1])
+    for n in settings.sizes or grid:
+        seconds = work.at(n) + 2 * OVERHEAD
+        if n not in history.samples:
+            skip = _obstacle(solver, history, n, seconds, settings.timeout)
+            if not skip and seconds > left < allowance and not _failed_count(history, n):
+                skip = f"past the budget: a call would take about {duration(seconds, 2)}"
+            yield Job(solver, history, TIMING, n, settings.timeout, batch=1, skip=skip)
+        if (first := history.samples[n][0]).status is Status.OK:
+            work.add_first_call(n, first.own_seconds)
+            left -= work.at(n) + 2 * OVERHEAD
+        elif first.status is Status.SKIPPED and not settings.sizes:
+            break
+    if not settings.sizes:  # a count that failed further on is held against a plain call
+        for n in {n for n, _ in history.counts if _failed_count(history, n)} - {*history.samples}:
+            if not history.stop or history.stop.status is Status.SKIPPED:
+                yield Job(solver, history, TIMING, n, settings.timeout, batch=1)
 
 
-def side_by_side(
+def batches(
     histories: Histories,
-    sizes: Mapping[SolverCommand, Collection[int]],
-    rounds: int,
+    plans: Mapping[SolverCommand, Repeats],
+    how_many: int,
     timeout: float,
-    batch: int,
     seed: int = 0,
 ) -> Iterator[Job]:
-    """One batch. A round shuffles the sizes, and at each the solvers run back to back, shuffled."""
-    draw = random.Random(f"{seed}/{batch}")
-    all_sizes = sorted(set[int]().union(*sizes.values()))
-    for _ in range(rounds):
-        for n in draw.sample(all_sizes, len(all_sizes)):
-            for solver in draw.sample(list(sizes), len(sizes)):
-                if n in sizes[solver] and _is_open(histories[solver], n):
-                    yield Job(solver, histories[solver], TIMING, n, timeout, batch=batch)
+    planned = Counter[tuple[SolverCommand, int]]()
+    for batch in range(2, 2 + how_many):  # the first calls were batch 1
+        company = tuple(
+            s for s in plans if s.guest and plans[s].turns and _has_passed(histories[s])
+        )
+        for turn, solver, n, loops in _in_order(plans, random.Random(f"{seed}/{batch}")):
+            history = histories[solver]
+            planned[solver, n] += 1
+            if len(history.samples[n]) <= planned[solver, n] and _is_open(history, n):
+                job = Job(solver, history, TIMING, n, timeout, batch=batch, turn=turn, loops=loops)
+                yield replace(job, company=company if solver in company else ())
 
 
-def _obstacle(
-    solver: SolverCommand, history: History, n: int, settings: Settings, allowance: float
-) -> str:
+def _in_order(
+    plans: Mapping[SolverCommand, Repeats], draw: random.Random
+) -> Iterator[tuple[int, SolverCommand, int, int]]:
+    """The turn, solver, n and loops of each sample of a batch."""
+    sizes, turns = sorted({n for plan in plans.values() for n in plan.turns}), count(1)
+    for round_ in range(max((plan.rounds for plan in plans.values()), default=0)):
+        for size, turn in zip(sizes, turns, strict=False):
+            for solver, plan in draw.sample(list(plans.items()), len(plans)):
+                if round_ < plan.rounds:
+                    yield from ((turn, solver, *sample) for sample in plan.turns.get(size, ()))
+
+
+def _for_first_calls(settings: Settings) -> float:
+    if not settings.sizes:
+        return settings.budget / 8
+    return math.inf if len(settings.sizes) <= SHORT_LIST else settings.budget / 2
+
+
+def _obstacle(solver: SolverCommand, history: History, n: int, work: float, timeout: float) -> str:
     if n > solver.limit:
         return f"past its limit of {format_count(solver.limit)}"
     if history.stop and not _is_open(history, n):
         return f"stopped at n = {format_count(history.stop.n)} ({history.stop.status})"
-    done = history.first_samples()
-    expected = predict({sample.n: sample.own_seconds for sample in done if sample.n < n}, n)
-    if settings.sizes and done:
-        # A size asked for by name is tried, unless a solid and nearby timing rules it out.
-        last = max(done, key=lambda sample: sample.n)
-        if last.own_seconds < 0.001 or n > 100 * last.n or expected < 2 * settings.timeout:
-            return ""
-    if expected > settings.timeout:
-        return f"would take about {duration(expected, 2)}, past the timeout"
-    left = allowance - sum(sample.spent for sample in done[1:])  # the first has the worker's start
-    if done and not settings.sizes and expected > left:
-        return (
-            f"a call would take about {duration(expected, 2)}, and the smaller sizes have used "
-            f"{duration(allowance - left, 2)} of the {duration(allowance, 2)} for single calls"
-        )
+    if work > 2 * timeout:
+        return f"would take about {duration(work, 2)}, past the timeout"
     return ""
+
+
+def _repeats(solver: SolverCommand, history: History, settings: Settings) -> Repeats:
+    """The smallest sizes, as many as fit. Named ones, and the first four, may have one round."""
+    work = Work(solver, history)
+    sizes = [n for n in history.first_calls if _is_open(history, n)]
+    seconds = {n: work.at(n) for n in sizes}
+    firsts = sum(seconds.values()) + 2 * OVERHEAD * len(sizes)
+    for_a_batch = max(settings.budget - firsts, settings.budget / 3) / BATCHES
+    best = Repeats({}, 0)
+    for top in range(1, len(sizes) + 1):
+        plan = _round(sizes[:top], seconds, work.family)
+        rounds = int(for_a_batch / plan.seconds)
+        if rounds < (1 if settings.sizes or top <= 4 else ROUNDS):
+            break
+        best = replace(plan, rounds=rounds)
+    return best
+
+
+def _round(sizes: Sequence[int], seconds: Mapping[int, float], family: Family) -> Repeats:
+    """The last doubling gets a turn of small, large, small, with as much time for either size.
+
+    A long call takes in the slow moments that a median of short ones would leave out.
+    """
+
+    def loops(n: int, lasting: float = 0.0) -> int:
+        wanted = max(SHORTEST_SAMPLE, lasting) / max(seconds[n], 1e-9)
+        return min(max(round(wanted), 1), MOST_LOOPS)
+
+    turns = {n: [(n, loops(n))] for n in sizes}
+    if large := max((n for n in sizes if size_before(n, family) in turns), default=0):
+        small = size_before(large, family)
+        around = small, loops(small, loops(large) * seconds[large] / 2)
+        turns[large] = [around, *turns[large], around]
+    samples = (sample for turn in turns.values() for sample in turn)
+    return Repeats(turns, seconds=sum(calls * seconds[n] + OVERHEAD for n, calls in samples))
+
+
+def _failed_count(history: History, n: int) -> bool:
+    return (n, 1) in history.counts and history.counts[n, 1].status is not Status.OK
+
+
+def _has_passed(history: History) -> bool:
+    return not history.is_broken and (not history.stop or history.stop.status is Status.SKIPPED)
 
 
 def _is_open(history: History, n: int) -> bool:
     return not history.stop or n < history.stop.n
-
-
-def _what_to_repeat(
-    histories: Histories, settings: Settings
-) -> tuple[int, dict[SolverCommand, set[int]]]:
-    """The rounds in a batch, and the sizes. Fewer rounds let named sizes or a small budget fit."""
-    usual = ROUNDS if settings.budget >= BUDGET else 2
-    for rounds in (2 * ROUNDS, ROUNDS, 2, 1) if settings.sizes else (usual,):
-        sizes = {solver: _affordable(each, rounds, settings) for solver, each in histories.items()}
-        if all(len(sizes[s]) == len(_worth_repeating(histories[s])) for s in histories):
-            break
-    return rounds, {solver: own for solver, own in sizes.items() if own}
-
-
-def _worth_repeating(history: History) -> list[Sample]:
-    """First samples. No number of repeats helps a single call that is far too short to time."""
-    return [
-        row
-        for row in history.first_samples()
-        if _is_open(history, row.n)
-        and (row.loops != 1 or row.own_seconds > SHORTEST_SINGLE_CALL / 2)
-    ]
-
-
-def _affordable(history: History, rounds: int, settings: Settings) -> set[int]:
-    """The smallest sizes, as many as fit the budget in the fewest batches."""
-    if not (firsts := _worth_repeating(history)):
-        return set()
-    left = _allowed(settings) - (used(history, settings) - _repeating(history))
-    for_a_batch = max(left, LEAST_REPEAT_SHARE * settings.budget) / FEWEST_BATCHES
-    start, *extras = (row.spent - _working(row) for row in history.first_samples())
-    start = min(start, for_a_batch / 2)  # better to overrun a small budget than to have no interval
-    extra = median(extras or [0])  # for sending a request, and for building fresh copies
-    totals = accumulate(rounds * (_working(row) + extra) for row in firsts)
-    return {
-        row.n for row, total in zip(firsts, totals, strict=True) if start + total <= for_a_batch
-    }
-
-
-def _working(sample: Sample) -> float:
-    return sample.own_seconds * (sample.loops or 1)
-
-
-def _wants_another_batch(
-    histories: Histories, sizes: Mapping[SolverCommand, set[int]], rounds: int, settings: Settings
-) -> bool:
-    """The fewest batches are finished even past the budget. Then all go on while all can."""
-    done = {
-        solver: (min(len(histories[solver].samples[n]) for n in own) - 1) / rounds
-        for solver, own in sizes.items()
-    }
-    spent = {solver: used(histories[solver], settings) for solver in sizes}
-    if any(batches < FEWEST_BATCHES for batches in done.values()):
-        return all(_repeating(histories[solver]) < 3 * settings.budget for solver in sizes)
-    return bool(sizes) and all(
-        spent[solver] + _repeating(histories[solver]) / done[solver] <= _allowed(settings)
-        for solver in sizes
-    )
-
-
-def _allowed(settings: Settings) -> float:
-    return (1 - SPARE_SHARE) * settings.budget
-
-
-def _repeating(history: History) -> float:
-    return history.timing - sum(row.spent for row in history.first_samples())

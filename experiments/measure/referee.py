@@ -1,6 +1,6 @@
 """The one judge of answers: it checks each against a different solver."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from experiments.workers.built_in import built_in_command
@@ -33,11 +33,15 @@ class Referee:
         self._workers = workers
         self._timeout = max(timeout, LEAST_TIMEOUT)
         self._answers: dict[tuple[SolverCommand, int, int], int | None] = {}
+        self._tables: dict[SolverCommand, Mapping[int, int]] = {}
 
     def judge(self, solver: SolverCommand, lo: int, hi: int, reply: Reply) -> Ruling:
         """A disagreement gets a second opinion, so one faulty solver cannot condemn the rest."""
         if isinstance(reply, Failure):
             return Ruling(reply)
+        for other, costs in self._tables.items():
+            if other != solver and lo == 1 and costs.get(hi) == reply.cost:
+                return Ruling(reply, other.name)
         dissent: dict[SolverCommand, int] = {}
         for other in self._panel:
             # A second opinion is rare, so it is worth a slow call.
@@ -66,6 +70,10 @@ class Referee:
             if (cost := self._answer(solver, 1, n)) is not None:
                 return cost
         raise OSError(f"none of the built-in solvers could be started to answer n = {n}")
+
+    def learn(self, solver: SolverCommand, costs: Mapping[int, int]) -> None:
+        """Take these as that solver's answers for 1..n. Agreeing with them is enough."""
+        self._tables[solver] = costs
 
     def dismiss(self, *solvers: SolverCommand) -> None:
         self._panel = [member for member in self._panel if member not in solvers]

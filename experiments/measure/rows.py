@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import ClassVar
 
+from experiments.measure.order import parse_order
 from experiments.workers.protocol import Status
 
 
@@ -40,9 +41,10 @@ class Sample:
     status: Status
     detail: str = ""
     checked_against: str = ""
-    spent: float = 0.0  # seconds charged to the solver's budget
+    spent: float = 0.0  # seconds that the row took
     batch: int | None = None  # those of one solver and one batch came from one worker
     waited: float = 0.0  # of the seconds, for a core
+    turn: int | None = None  # those of one batch and one turn were taken back to back
 
     def __post_init__(self) -> None:
         if self.status is Status.OK and not self.seconds:
@@ -97,6 +99,19 @@ class Growth:
     order: str = ""  # such as n^2 log n; empty unless the counts support one
     time_rate_low: float | None = None
     time_rate_high: float | None = None
+    time_from_n: int | None = None
+    time_to_n: int | None = None
+
+    def outgrows(self, other: "Growth") -> bool:
+        """Whether the counts show that it must be the slower one in the end."""
+        families = [Family.SUBLINEAR, Family.POLYNOMIAL, Family.EXPONENTIAL]
+        if Family.UNKNOWN in (self.family, other.family):
+            return False
+        if self.family is not other.family:
+            return families.index(self.family) > families.index(other.family)
+        if (own := parse_order(self.order)) and (theirs := parse_order(other.order)):
+            return own > theirs
+        return (self.rate or 0) > (other.rate or 0) + 0.5
 
     def __str__(self) -> str:
         if "log" in self.order or self.order == "1":  # no rate would say that

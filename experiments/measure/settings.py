@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-BUDGET, QUICK_BUDGET = 8.0, 3.0  # seconds for each solver
+BUDGET, QUICK_BUDGET = 4.0, 1.0  # seconds of timing for each solver
 TIMEOUT = 10.0  # seconds for one call
 CORE = ("naive", "memoized", "bottom-up", "pruned-k")
 BASELINE = "bottom-up"  # the solver that others are compared with
@@ -10,7 +10,12 @@ BASELINE = "bottom-up"  # the solver that others are compared with
 
 @dataclass(frozen=True)
 class Settings:
-    budget: float  # seconds for each solver
+    budget: float  # seconds of timing for each solver
     timeout: float  # seconds for one call
     sizes: tuple[int, ...] | None = None  # None: as far as the budget goes
     quick: bool = False
+
+    @property
+    def is_brief(self) -> bool:
+        """It is about the solvers alone, and not about what the game costs."""
+        return self.quick or len(self.sizes or ()) == 1

@@ -100,8 +100,8 @@ def serve_program(
         command = [*words, str(n)] if also_as_argument else words
         return _run(command, task, n, path, trailing, explain_death)
 
-    for task, _, n in channel.requests():
-        reply = run(task, n)
+    for request in channel.requests():
+        reply = run(task := request.task, request.hi)
         if isinstance(reply, Timing) and not is_counted:
             if len(start_ups) < _START_UP_SAMPLES and isinstance(least := run(task, 1), Timing):
                 start_ups.append(least.seconds - least.waited)

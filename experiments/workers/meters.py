@@ -5,7 +5,6 @@ carry over. Building is never measured.
 """
 
 import gc
-import math
 import numbers
 import reprlib
 import sys
@@ -34,8 +33,8 @@ from experiments.workers.protocol import (
 Call = Callable[[], object]
 Fresh = Callable[[int, int], Call]
 
-SHORTEST_SAMPLE = 0.0005  # seconds; shorter calls are looped
-MOST_LOOPS = 50
+LONGEST_BUILDING = 0.01  # seconds for the copies of one sample; after that, fewer calls must do
+TWO_ANSWERS = Failure(Status.WRONG, "gave two answers to one question")
 _RESOLUTION = time.get_clock_info("perf_counter").resolution
 
 
@@ -44,13 +43,13 @@ class NotACostError(Exception):
         self.failure = failure
 
 
-def measure(task: Task, fresh: Callable[[], Call], most_loops: int) -> Reply:
+def measure(task: Task, fresh: Callable[[], Call], loops: int = 1) -> Reply:
     try:
         match task:
             case Task.ANSWER | Task.WARM:
                 return Answer(as_cost(fresh()()))
             case Task.TIME:
-                return time_calls(fresh, most_loops)
+                return time_calls(fresh, loops)
             case Task.STEPS:
                 return count_steps(fresh())
             case Task.ALLOCATION:
@@ -78,24 +77,19 @@ class Clocks:
 
 
 def time_calls(fresh: Callable[[], Call], most_loops: int, clocks: Clocks = Clocks()) -> Timing:
-    costs: set[int] = set()
-
-    def timed(loops: int) -> Timing:
-        calls = [fresh() for _ in range(loops)]
-        gc.collect()  # or this sample would pay for the rubbish of the last
-        sleeps, cpu_start, start = clocks.sleeps(), clocks.processor(), clocks.wall()
-        answers = [call() for call in calls]
-        end, cpu_end, has_slept = clocks.wall(), clocks.processor(), clocks.sleeps() > sleeps
-        costs.update(map(as_cost, answers))
-        if len(costs) > 1:
-            raise NotACostError(Failure(Status.WRONG, "gave two answers to one question"))
-        seconds, cpu_seconds = max(end - start, _RESOLUTION) / loops, (cpu_end - cpu_start) / loops
-        waited = 0.0 if has_slept else waited_for_a_core(seconds, cpu_seconds)
-        return Timing(min(costs), seconds, cpu_seconds, loops, waited)
-
-    first = timed(1)
-    loops = min(most_loops, math.ceil(SHORTEST_SAMPLE / (first.seconds - first.waited)))
-    return first if loops == 1 else timed(loops)
+    began, calls = clocks.processor(), [fresh()]
+    while len(calls) < most_loops and clocks.processor() - began < LONGEST_BUILDING:
+        calls.append(fresh())
+    gc.collect()  # or this sample would pay for the rubbish of the last
+    sleeps, cpu_start, start = clocks.sleeps(), clocks.processor(), clocks.wall()
+    answers = [call() for call in calls]
+    end, cpu_end, has_slept = clocks.wall(), clocks.processor(), clocks.sleeps() > sleeps
+    if len(costs := set(map(as_cost, answers))) > 1:
+        raise NotACostError(TWO_ANSWERS)
+    seconds, cpu_seconds = max(end - start, _RESOLUTION), cpu_end - cpu_start
+    waited = 0.0 if has_slept else waited_for_a_core(seconds, cpu_seconds)
+    loops = len(calls)
+    return Timing(costs.pop(), seconds / loops, cpu_seconds / loops, loops, waited / loops)
 
 
 def waited_for_a_core(seconds: float, cpu_seconds: float) -> float:

@@ -1,13 +1,22 @@
 """One worker for each solver, started when it is first needed and replaced after a failure."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from threading import Event
 from typing import Self
 
-from experiments.workers.protocol import Failure, Ready, Reply, SolverCommand, Task, was_killed
+from experiments.workers.protocol import (
+    Failure,
+    Ready,
+    Reply,
+    Request,
+    SolverCommand,
+    Task,
+    was_killed,
+)
 from experiments.workers.worker import Worker
 
 MEMORY_CAP = 2 * 2**30  # bytes, for a worker and its children together
@@ -17,7 +26,6 @@ MEMORY_CAP = 2 * 2**30  # bytes, for a worker and its children together
 class Outcome:
     reply: Reply
     spent: float = 0.0  # seconds for the call
-    start: float = 0.0  # seconds more, if its worker had to be started for it
 
 
 class Workers:
@@ -29,7 +37,7 @@ class Workers:
         self.scratch, self._memory_cap = scratch, memory_cap
         self.cancelled = cancelled or Event()
         self._running: dict[tuple[str, ...], Worker] = {}
-        self._loaded: dict[tuple[str, ...], tuple[Ready, float]] = {}  # and the seconds it took
+        self._loaded: dict[tuple[str, ...], Ready] = {}
         self._notes: dict[tuple[str, ...], dict[str, None]] = defaultdict(dict)
 
     def __enter__(self) -> Self:
@@ -42,25 +50,35 @@ class Workers:
 
     def load(self, solver: SolverCommand, timeout: float) -> Ready | Failure:
         """Start the solver's worker, unless it is running."""
-        if (words := solver.words) not in self._running:
-            on_note = self._notes[words].setdefault
-            worker = self._running[words] = Worker(words, self.scratch, self._memory_cap, on_note)
-            loaded = worker.exchange("", max(timeout, solver.load_seconds), self.cancelled)
-            if isinstance(loaded.message, Failure):
+        self._start(solver)
+        if (words := solver.words) not in self._loaded:
+            seconds = max(timeout, solver.load_seconds)
+            ready = self._running[words].exchange("", seconds, self.cancelled).message
+            if isinstance(ready, Failure):
                 self.stop(solver)
-                return loaded.message
-            assert isinstance(loaded.message, Ready)
-            self._loaded[words] = loaded.message, loaded.spent
-        return self._loaded[words][0]
+                return ready
+            assert isinstance(ready, Ready)
+            self._loaded[words] = ready
+        return self._loaded[words]
 
-    def ask(self, solver: SolverCommand, task: Task, lo: int, hi: int, timeout: float) -> Outcome:
+    def load_together(self, solvers: Sequence[SolverCommand], timeout: float) -> None:
+        """On all cores. A failure is met again when that solver is asked."""
+        for solver in solvers:
+            self._start(solver)
+        for solver in solvers:
+            self.load(solver, timeout)
+
+    def ask(
+        self, solver: SolverCommand, task: Task, lo: int, hi: int, timeout: float, loops: int = 1
+    ) -> Outcome:
         """Have the solver called on lo..hi. A call disturbed from outside is made again."""
-        outcome, was_paused = self._call(solver, task, lo, hi, timeout)
+        request = Request(task, lo, hi, loops, solver.seat)
+        outcome, was_paused = self._call(solver, request, timeout)
         is_killed = isinstance(outcome.reply, Failure) and was_killed(outcome.reply.detail)
         if is_killed:
             self.stop(solver)
         if is_killed or (was_paused and task is Task.TIME):
-            outcome, _ = self._call(solver, task, lo, hi, timeout)
+            outcome, _ = self._call(solver, request, timeout)
         return outcome
 
     def notes(self, solver: SolverCommand) -> list[str]:
@@ -68,20 +86,24 @@ class Workers:
         return list(self._notes[solver.words])
 
     def stop(self, solver: SolverCommand) -> None:
+        self._loaded.pop(solver.words, None)
         if worker := self._running.pop(solver.words, None):
             worker.stop()
 
+    def _start(self, solver: SolverCommand) -> None:
+        if (words := solver.words) not in self._running:
+            on_note = self._notes[words].setdefault
+            self._running[words] = Worker(words, self.scratch, self._memory_cap, on_note)
+
     def _call(
-        self, solver: SolverCommand, task: Task, lo: int, hi: int, timeout: float
+        self, solver: SolverCommand, request: Request, timeout: float
     ) -> tuple[Outcome, bool]:
-        was_running = solver.words in self._running
         if isinstance(ready := self.load(solver, timeout), Failure):
             return Outcome(ready), False
         worker = self._running[solver.words]
-        response = worker.exchange(f"{task} {lo} {hi}\n", timeout, self.cancelled)
+        response = worker.exchange(f"{request}\n", timeout * request.loops, self.cancelled)
         assert not isinstance(response.message, Ready)
-        is_used_up = ready.single_use and task is not Task.WARM
+        is_used_up = ready.single_use and request.task is not Task.WARM
         if is_used_up or not response.is_usable:
             self.stop(solver)
-        start = 0.0 if was_running else self._loaded[solver.words][1]
-        return Outcome(response.message, response.spent, start), response.was_paused
+        return Outcome(response.message, response.spent), response.was_paused

@@ -48,8 +48,8 @@ def _marked(scratch: Path, session: int | None) -> set[psutil.Process]:
     sessions, marked = {}, set()
     for pid in psutil.pids():
         with suppress(psutil.Error, OSError):
-            sessions[pid] = os.getsid(pid) if hasattr(os, "getsid") else pid
-            mark = psutil.Process(pid).environ().get(MARK)
+            sessions[pid] = os.getsid(pid) if hasattr(os, "getsid") else pid  # the kernel's is 0
+            mark = sessions[pid] and psutil.Process(pid).environ().get(MARK)
             if mark and Path(mark).is_relative_to(scratch):
                 marked.add(pid)
     # A process can drop its mark, or leave its session, but seldom does both.

@@ -1,22 +1,22 @@
 """What the harness and a worker say to each other, one line at a time.
 
     worker:   {"kind": "Ready"}
-    harness:  time 1 10
+    harness:  time 1 10 4 0
     worker:   {"kind": "Timing", "cost": 16, "seconds": 0.0001, "cpu_seconds": 0.0001}
 
-A request is a task and the two ends of a range. A reply is one of the types below, as JSON.
+A request is the fields of a `Request`. A reply is one of the types below, as JSON.
 """
 
 import json
 import signal
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Self, get_args
 
 ROOT = Path(__file__).parents[2]  # holds our two packages
-RERUN = "rerun"  # has a worker make a call cold by running the code anew, and not by a fork
 
 
 class Status(StrEnum):
@@ -45,6 +45,18 @@ class Task(StrEnum):
 
 
 @dataclass(frozen=True)
+class Request:
+    task: Task
+    lo: int
+    hi: int
+    loops: int = 1  # the most calls that a timing is to be the mean of
+    seat: int = 0  # which of the worker's solvers is meant
+
+    def __str__(self) -> str:
+        return " ".join(map(str, vars(self).values()))
+
+
+@dataclass(frozen=True)
 class SolverCommand:
     """All that the harness knows of a solver."""
 
@@ -56,8 +68,20 @@ class SolverCommand:
     timing_words: tuple[str, ...] = ()  # the same without its checks and counters, if it has any
     step_rate: int = 1  # about how many of its steps take as long as one line of Python
     load_seconds: float = 10.0  # it gets at least this long to start
+    cold_start: float = 0.003  # about how many seconds it takes to make a call cold
     takes_ranges: bool = False  # other than 1..n; only MEMORY is asked of those
-    can_rerun: bool = False  # its worker takes RERUN as a last word
+    guest: tuple[str, ...] = ()  # how a `host` loads it, if it is Python
+    seat: int = 0  # its place among the guests of its worker
+    is_ours: bool = False  # it is built in
+
+    def hosted(self, company: Sequence[Self] = ()) -> Self:
+        """As the guest of a host: alone, or as one of this company."""
+        guests = company or [self]
+        words = module_command("experiments.workers.host", json.dumps([g.guest for g in guests]))
+        seconds = sum(each.load_seconds for each in guests)
+        return replace(
+            self, words=words, seat=guests.index(self), load_seconds=seconds, cold_start=0.0
+        )
 
     def for_timing(self) -> Self:
         return replace(self, words=self.timing_words or self.words)
@@ -92,6 +116,7 @@ class Timing(Answer):
     cpu_seconds: float
     loops: int = 1
     waited: float = 0.0  # of the seconds, for a core
+    disturbs: bool = False  # it has left a thread or a timer running
 
 
 @dataclass(frozen=True)

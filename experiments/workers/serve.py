@@ -1,20 +1,27 @@
 """The end of the protocol that is inside each of our workers."""
 
-import gc
 import os
 import re
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import partial
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
 from experiments.text.display import printable
 from experiments.workers import meters
-from experiments.workers.protocol import CannotRun, Failure, Message, Status, Task, encode
+from experiments.workers.protocol import CannotRun, Failure, Message, Request, Status, Task, encode
 
 T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Guest:
+    """A Python solver, as a `host` needs it."""
+
+    fresh: meters.Fresh
+    failure: Callable[[BaseException], Failure]  # what to report of an error in it
 
 
 class Channel:
@@ -26,10 +33,10 @@ class Channel:
         os.dup2(nowhere, 0)
         os.dup2(nowhere, 1)
 
-    def requests(self) -> Iterator[tuple[Task, int, int]]:
+    def requests(self) -> Iterator[Request]:
         for line in self._requests:
-            task, lo, hi = line.decode().split()
-            yield Task(task), int(lo), int(hi)
+            task, *numbers = line.decode().split()
+            yield Request(Task(task), *map(int, numbers))
 
     def send(self, message: Message) -> None:
         os.write(self._replies, encode(message))
@@ -69,16 +76,3 @@ def describe_error(
     frames = traceback.walk_tb(error.__traceback__)
     lines = [line for frame, line in frames if frame.f_code.co_filename == path]
     return printable(text, 200) + (f" ({where(lines[-1])})" if lines else "")
-
-
-def serve_fresh_copies(
-    channel: Channel, fresh: meters.Fresh, failure: Callable[[BaseException], Failure]
-) -> None:
-    """Make every call in this process. Built-in solvers and users' ones are timed here alike."""
-    gc.freeze()  # so that the collector's work does not depend on what this worker has imported
-    for task, lo, hi in channel.requests():
-        if task is Task.TIME and hasattr(os, "sched_setaffinity"):
-            # Cores differ in speed from moment to moment, so all solvers take turns on one.
-            os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
-        work = partial(meters.measure, task, partial(fresh, lo, hi), meters.MOST_LOOPS)
-        channel.send(guarded(work, failure))

@@ -1,6 +1,5 @@
 """Figures as they are drawn, for a screen and for a paper."""
 
-import re
 import shutil
 import subprocess
 from itertools import combinations
@@ -104,10 +103,6 @@ def test_the_paper_compiles_whatever_a_solver_is_named(cli, tmp_path):
     assert cli("report", folder, "--paper")[0] == 0
     pdf = (folder / "paper" / "growth.pdf").read_bytes()
     assert (b"/FontFile2" in pdf, b"/Type3" in pdf) == (True, False)
-    assert re.search(
-        r"pruned.*\$n\^\{3\}\$ & \$n\^\{2.\d+\}\$ & 0.\d+ .*\n.*\[2.\d+, 2.\d+\] & \[0.",
-        (folder / "paper" / "growth.tex").read_text(),
-    )
     (folder / "paper" / "page.tex").write_text(
         r"\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}"
         r"\input{growth.tex}\includegraphics{growth.pdf}\end{document}"

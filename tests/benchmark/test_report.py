@@ -1,120 +1,242 @@
-"""Every figure that the report states, for a made-up run whose times are exact."""
+"""Every figure that the report states or draws, for a made-up run whose times are exact."""
 
 import re
+import shutil
 from dataclasses import astuple, replace
 
 import pytest
-from support import ROOT
+from paper import OnPaper, write_run
+from support import ROOT, read_csv
 
-from experiments.benchmark.analyse.findings import clock_rate, findings, growth_table, verdicts
+import guessbench as gb
+from experiments.benchmark.analyse.clock import clock_words
+from experiments.benchmark.analyse.findings import findings, verdicts
 from experiments.benchmark.analyse.one_second import one_second
 from experiments.benchmark.analyse.results import load_results
-from experiments.benchmark.draw.figures import FIGURES
-from experiments.benchmark.store.manifest import SolverRecord
-from experiments.measure.rows import Family, Growth, Sample, WorkCount
-from experiments.workers.protocol import Status
+from experiments.benchmark.analyse.speeds import speeds
+from experiments.benchmark.report import write_report
+from experiments.measure.rows import Family, Growth, Sample
+from experiments.measure.settings import Settings
 
 REFERENCE = ROOT / "results" / "reference"
-POWERS = [8, 16, 32, 64, 128, 256]
-# name: claim, limit, sizes, steps, seconds a step
 SOLVERS = {
-    "naive": ("3^n", 18, range(1, 13), lambda n: 3**n, 1e-7),
-    "bottom-up": ("n^3", 1000, POWERS, lambda n: n**3, 1e-6),
-    "compiled": ("n^2", 10**6, POWERS, lambda n: n**3, 5e-9),
-    "quadratic": ("n^2", 10**6, POWERS, lambda n: n**2, 6e-7),
-    "lookup": ("sublinear", 10**6, [*POWERS, 10**6], lambda n: 4, 1e-6),
+    "naive": OnPaper(lambda n: 3**n, 1e-7, "3^n", 18),
+    "bottom-up": OnPaper(lambda n: n**3, 1e-6, "n^3"),
+    "pruned-k": OnPaper(lambda n: n**3 + 20 * n**2, 4e-7, "n^2"),
+    "quadratic": OnPaper(lambda n: 7 * n**2, 2e-7, "n^2", 10**6),
+    "lookup": OnPaper(lambda n: 4, 1e-6, "sublinear", 10**6, is_ours=False),
 }
 
 
+def seconds(name, n):
+    return SOLVERS[name].steps(n) * SOLVERS[name].pace
+
+
 @pytest.fixture(scope="module")
-def results():
-    """The reference run, with these solvers in place of its own. Round 2 is twice as slow."""
-    samples, probes = [], []
-    for name, (_, _, sizes, steps, pace) in SOLVERS.items():
-        for n in sizes:
-            probes.append(WorkCount(solver=name, n=n, lo=1, steps=steps(n)))
-            probes.append(WorkCount(solver=name, n=n, lo=1000, peak_bytes=8 * n * n))
-            against = "reach" if n < 10**6 else ""
-            first = Sample(solver=name, n=n, round=1, seconds=pace * steps(n), status=Status.OK)
-            first = replace(first, checked_against=against)
-            samples += [first, replace(first, round=2, seconds=2 * first.seconds)]
-    real = load_results(REFERENCE)
-    records = tuple(SolverRecord(name, *about[:2]) for name, about in SOLVERS.items())
-    manifest = replace(real.manifest, solvers=records)
-    return replace(
-        real, manifest=manifest, tables=real.tables | {Sample: samples, WorkCount: probes}
-    )
+def folder(tmp_path_factory):
+    folder = write_run(tmp_path_factory.mktemp("paper"), SOLVERS)
+    for name in ("costs.csv", "calls.csv", "guesses.csv", "shortcuts.csv"):
+        shutil.copy(REFERENCE / name, folder)
+    write_report(folder, load_results(folder), "png")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def results(folder):
+    return load_results(folder)
+
+
+@pytest.fixture(scope="module")
+def run(folder):
+    return gb.load(folder)
+
+
+def tables(folder):
+    page = (folder / "report.html").read_text(encoding="utf-8").replace("<sup>", "^")
+    return [
+        [
+            [
+                re.sub("<.*?>", "", cell)
+                for cell in re.findall(r"(?s)<t[hd]\b.*?>(.*?)</t[hd]>", row)
+            ]
+            for row in table.split("<tr")[1:]
+        ]
+        for table in re.findall(r"(?s)<table.*?</table>", page)
+    ]
+
+
+def curves(axes):
+    """The points of each solver, by the label that has the colour of its line."""
+    legend = [
+        (text, mark)
+        for key in axes.figure.legends
+        for text, mark in zip(key.texts, key.legend_handles, strict=True)
+    ]
+    names = {
+        mark.get_color(): text.get_text() for text, mark in legend if hasattr(mark, "get_color")
+    }
+    names |= {text.get_color(): text.get_text() for text in axes.texts}
+    points = {}
+    for line in (line for line in axes.lines if line.get_marker() not in ("None", "")):
+        name = re.split("[:, ]", names.get(line.get_color(), ""))[0]
+        points.setdefault(name, {}).update(dict(line.get_xydata()))
+    return points
 
 
 def test_the_findings(results):
     assert verdicts(results) == [
         "naive is exponential.",
-        "bottom-up and compiled are cubic.",
+        "bottom-up and pruned-k are cubic.",
         "quadratic is quadratic.",
         "lookup is constant.",
     ]
-    first, memory, *overtaken, checked = findings(results)
-    assert first.endswith(
-        "naive by 3.00. At that rate n = 30 would take 240 days."
-    )  # 3^30 × 0.1 µs
-    assert memory.endswith("quadratic and lookup (n^2.00, n^2.00, n^2.00, n^2.00).")
-    # 600 ns × n² against 5 ns × n³: the lead is 120 / n, which is too small to count at 128.
-    assert [sentence.partition(",")[0] for sentence in overtaken] == [
-        "quadratic overtakes compiled between n = 64 and 256"
-    ]
-    assert checked == (
-        "36 of the 37 timed answers agree with a different solver. "
-        "No second solver's answer is on record for lookup at 1 size from n = 10^6."
+    said = "\n".join(findings(results))
+    for words in (
+        "naive by 3.00. At that rate n = 30 would take 240 days.",  # 3^30 × 0.1 µs
+        "quadratic and lookup (n^2.00, n^2.00, n^2.00, n^2.00).",
+        # (64 + 20) / (32 + 20) × 4 = 6.46
+        "pruned-k grows by less than the ×8 of its order. So do its steps, ×6.5 from n = 32 to 64",
+        "pruned-k overtakes bottom-up between n = 13 and 14.",  # 0.4 (n + 20) = n at 13.3
+        "timed answers agree with a different solver",
+    ):
+        assert words in said
+    assert said.count("grows by less") == 1
+
+
+def test_faster_is_said_at_the_largest_shared_size(results):
+    _, pruned, _, lookup = speeds(results)
+    assert pruned.startswith("pruned-k is faster than bottom-up at n = 64, by a factor of 1.90")
+    assert lookup.startswith("lookup is faster than bottom-up at n = 64, by a factor of 65536 ")
+    assert "reverse" not in "".join(speeds(results))
+
+
+def test_a_lead_that_the_orders_will_reverse_is_said_to(tmp_path):
+    solvers = {name: SOLVERS[name] for name in ("naive", "bottom-up")}
+    (sentence,) = speeds(load_results(write_run(tmp_path, solvers, Settings(4, 10, (3,)))))
+    assert sentence.startswith("bottom-up is slower than naive at n = 3, by a factor of 10.0")
+    assert sentence.endswith(
+        "reverse at larger n, since naive has the higher order (3^n against n^3)."
     )
 
 
 def test_an_answer_that_another_timed_solver_shares_is_confirmed(results):
-    samples = [replace(s, cost=s.n, checked_against="") for s in results.rows(Sample) if s.n == 256]
-    assert findings(replace(results, tables={Sample: samples}))[-1].startswith("All 4 timed")
+    samples = [replace(s, checked_against="") for s in results.rows(Sample) if s.n in (64, 10**6)]
+    assert findings(replace(results, tables={Sample: samples}))[-1] == (
+        "4 of the 5 timed answers agree with a different solver. "
+        "No second solver's answer is on record for lookup at 1 size from n = 10^6."
+    )
 
 
 def test_the_reference_run_names_the_overtakings_and_what_pruning_explains():
     said = " ".join(findings(load_results(REFERENCE)))
     assert re.search(r"vectorized overtakes pruned-k between n = \d+ and \d+\.", said)
     assert re.search(r"pruned-k tries 4\d% of bottom-up's guesses.* explain", said)
+    assert "vectorized grows by less than the ×8 of its order. Its lines of Python grow" in said
 
 
-def test_the_table(results):
-    assert growth_table(results)[1:] == [
-        ("naive", "3^n", "3.00^n", "-", "12", "53 ms"),
-        ("bottom-up", "n^3", "n^3.00", "-", "256", "17 s"),
-        ("compiled", "n^2", "n^3.00 (disagrees)", "-", "256", "84 ms"),
-        ("quadratic", "n^2", "n^2.00", "-", "256", "39 ms"),
-        ("lookup", "sublinear", "constant", "-", "10^6", "4 µs"),
+def test_the_table_of_the_page(folder):
+    header, *rows = tables(folder)[0]
+    assert [dict(zip(header, row, strict=True)) for row in rows][2] == {
+        "solver": "pruned-k",
+        "claimed": "n^2",
+        "counted": "n^3.00 (disagrees)",
+        "in": "steps",
+        "time grew (95% interval)": "×6.462 (6.462 to 6.463) from n = 32 to 64",
+        "order gives": "×8",
+        "largest n": "128",
+        "one call there": "970 ms",
+    }
+    assert [row[4].partition(")")[2] + row[5] for row in rows[:2]] == [
+        " from n = 11 to 12×3",
+        " from n = 32 to 64×8",
     ]
-    assert [growth.time_rate for growth in results.growth.values()] == [3, 3, 3, 2, 0]
+
+
+def test_the_terminal_the_page_and_the_paper_say_the_same(folder, tmp_path, cli):
+    copy = shutil.copytree(folder, tmp_path / "run")
+    output = cli("report", copy, "--paper", "--solvers", "bottom-up,quadratic")[1]
+    words = tables(copy)[0][2][4]
+    assert re.fullmatch(r"×4.000 \(4.000 to 4.000\) from n = (\d+) to \d+", words)
+    assert words in output
+    tex = (copy / "paper" / "growth.tex").read_text().replace(r"$\times$", "×").replace("$", "")
+    assert all(part.strip() in tex for part in re.split("(?=from)", words))
+    assert (copy / "paper" / "normalised.pdf").exists()
+
+
+def test_the_files(folder):
+    for row in read_csv(folder / "ratios.csv"):
+        own, baseline = (seconds(row[name], int(row["n"])) for name in ("solver", "baseline"))
+        assert float(row["ratio"]) == pytest.approx(own / baseline, rel=1e-4)
+        assert [*SOLVERS].index(row["baseline"]) < [*SOLVERS].index(row["solver"])
+    for row in (row for row in read_csv(folder / "summary.csv") if row["status"] == "ok"):
+        assert float(row["estimate"]) == pytest.approx(seconds(row["solver"], int(row["n"])), 1e-4)
+    growth = read_csv(folder / "growth.csv")
+    assert [float(row["time_rate"]) for row in growth] == [3, 3, 2.692, 2, 0]
+    assert list(growth[1].items())[-2:] == [("time_from_n", "32"), ("time_to_n", "64")]
 
 
 def test_the_summary(results):
-    row = next(row for row in results.summary if (row.solver, row.n) == ("bottom-up", 8))
-    assert astuple(row)[5:] == pytest.approx((2, 512e-6, 768e-6, 256e-6, 512e-6, None, None))
+    first = replace(results.rows(Sample)[0], seconds=1.0, batch=None)
+    samples = [first, replace(first, round=2, seconds=2.0)]
+    (row,) = replace(results, tables={Sample: samples}).summary
+    assert astuple(row)[5:] == pytest.approx((2, 1, 1.5, 0.5, 1, None, None))
 
 
 def test_what_one_second_buys(results):
-    assert [(size.timed, size.n, size.evidence.name) for size in one_second(results)] == [
-        (12, 14, "EXTRAPOLATED"),  # 3^14 < 10^7 < 3^15
-        (64, pytest.approx(100, abs=1), "BETWEEN"),  # 100³ = 10^6
-        (256, 584, "EXTRAPOLATED"),  # the cube root of 2 × 10^8
-        (256, 1290, "EXTRAPOLATED"),  # the square root of 10^7 / 6
-        (10**6, 10**6, "LIMIT"),
+    assert [(size.n, size.evidence.name) for size in one_second(results)] == [
+        (14, "MEASURED_HERE"),  # 3^14 < 10^7 < 3^15
+        (pytest.approx(100, abs=1), "BETWEEN"),  # 100³ = 10^6
+        (pytest.approx(129, abs=1), "EXTRAPOLATED"),
+        (845, "EXTRAPOLATED"),  # the square root of 10^7 / 14
+        (10**6, "LIMIT"),
     ]
 
 
-def test_the_figures(results):
-    figures = {spec.name: spec.draw(results) for spec in FIGURES}
-    assert {name: figure.get_suptitle().replace("\n", " ") for name, figure in figures.items()} == {
+@pytest.mark.parametrize(
+    ("figure", "panel", "value", "names"),
+    [
+        ("growth", 1, seconds, "naive bottom-up pruned-k lookup"),
+        ("faster", 0, seconds, "pruned-k quadratic"),
+        ("steps", 0, lambda name, n: SOLVERS[name].steps(n), " ".join(SOLVERS)),
+        (
+            "speedup",
+            0,
+            lambda name, n: seconds("bottom-up", n) / seconds(name, n),
+            "naive pruned-k quadratic lookup",
+        ),
+        (
+            "normalised",
+            0,
+            lambda name, n: {
+                "naive": 1e-7,
+                "bottom-up": 1e-6,
+                "pruned-k": 4e-7 * (1 + 20 / n),
+                "quadratic": 14e-7,
+                "lookup": 4e-6,
+            }[name],
+            " ".join(SOLVERS),
+        ),
+    ],
+)
+def test_each_curve_has_its_own_solvers_numbers(run, figure, panel, value, names):
+    drawn = curves(run.figure(figure).axes[panel])
+    for name in names.split():
+        assert len(drawn[name]) > 5
+        assert drawn[name] == pytest.approx({n: value(name, n) for n in drawn[name]}, rel=1e-4)
+
+
+def test_the_titles(folder, run):
+    page = (folder / "report.html").read_text(encoding="utf-8")
+    titles = dict(re.findall(r"(?s)>plots/(\w+).png</a>: (.*?)\.</li>", page))
+    assert {name: title.replace("\n", " ") for name, title in titles.items()} == {
         "growth": "Plain recursion takes exponential time; remembering the ranges makes it cubic",
-        "faster": "quadratic gets furthest: n = 256 in 39 ms",
+        "normalised": "Time divided by its order: a right order levels off",
+        "faster": "quadratic gets furthest: n = 512 in 370 ms",
         "guesses": "At n = 128, pruning tries 45% of the guesses",
         "steps": "Counting steps shows the growth with no noise",
         "memory": "A memo or a table takes quadratic memory",
         "memo": "Why a memo works: 295,245 calls ask about just 91 ranges",
-        "speedup": "At n = 256, lookup is 4,200,000× as fast as bottom-up",
+        "speedup": "At n = 64, lookup is 66,000× as fast as bottom-up",
         "one_second": "One second buys n = 10⁶ with the best solver, and n = 14 with the worst",
         "cost": "At n = 1,000, binary search needs 19% more money than the optimum",
         "cost_ratio": "The optimum creeps toward n log₂ n: 87% of it at 10¹²",
@@ -123,26 +245,26 @@ def test_the_figures(results):
     }
     # 3^50 × 0.1 µs is 2.27 billion years.
     extrapolation = "naive, extrapolated\nn = 30: 240 days\nn = 50: 2.3 billion years"
-    assert extrapolation in [text.get_text() for text in figures["growth"].axes[0].texts]
+    assert extrapolation in [text.get_text() for text in run.figure("growth").axes[0].texts]
 
 
 @pytest.mark.parametrize("size", [{"width": 390, "height": 760}, {"width": 1280, "height": 720}])
-def test_the_first_screen_has_the_verdicts_and_every_file_is_linked(browser, size):
+def test_the_first_screen_has_the_verdicts_and_every_file_is_linked(browser, folder, size):
     page = browser.new_page(viewport=size)
-    page.goto((REFERENCE / "report.html").as_uri())
-    assert page.inner_text(".verdicts").startswith("naive is exponential. memoized, bottom-up")
+    page.goto((folder / "report.html").as_uri())
+    assert page.inner_text(".verdicts").startswith("naive is exponential. bottom-up and pruned-k")
     caveat = page.locator("p", has_text="not proofs").bounding_box()
     assert caveat["y"] + caveat["height"] < size["height"]
     assert page.evaluate("document.documentElement.scrollWidth") <= size["width"]
     links = {link.get_attribute("href") for link in page.locator("a").all()}
-    files = {path.relative_to(REFERENCE).as_posix() for path in REFERENCE.rglob("[!.]*.*")}
+    files = {path.relative_to(folder).as_posix() for path in folder.rglob("[!.]*.*")}
     assert links == files - {"report.html"}
     page.close()
 
 
-def test_on_a_phone_taps_enlarge_shrink_and_follow_a_link(browser):
+def test_on_a_phone_taps_enlarge_shrink_and_follow_a_link(browser, folder):
     page = browser.new_page(viewport={"width": 390, "height": 760}, has_touch=True)
-    page.goto((REFERENCE / "report.html").as_uri())
+    page.goto((folder / "report.html").as_uri())
     figure, widths = page.locator("img").first, []
     for _ in range(3):
         figure.tap(position={"x": 50, "y": 50})
@@ -153,7 +275,7 @@ def test_on_a_phone_taps_enlarge_shrink_and_follow_a_link(browser):
     page.close()
 
 
-def test_rounding_never_narrows_the_interval_of_a_rate():
-    ends = {"time_rate_low": 0.147, "time_rate_high": 0.15}
-    growth = Growth(solver="s", family=Family.SUBLINEAR, time_rate=0.148, **ends)
-    assert clock_rate(growth) == "n^0.15 (0.14 to 0.15)"
+def test_rounding_never_narrows_the_interval_of_a_factor():
+    clock = {"time_rate_low": 2.939, "time_rate_high": 2.989, "time_from_n": 48, "time_to_n": 96}
+    growth = Growth(solver="s", family=Family.POLYNOMIAL, time_rate=2.963, **clock)  # 7.669, 7.939
+    assert clock_words(growth) == ("×7.80 (7.66 to 7.94)", "from n = 48 to 96")

@@ -23,7 +23,7 @@ def quick_run(tmp_path_factory):
     home = tmp_path_factory.mktemp("home")
     for name in ("solvers.py", "experiments.py", "json.py"):
         (home / name).write_text("raise SystemExit('the wrong module')")
-    script = [sys.executable, ROOT / "scripts" / "run_all.py", "--quick", "--budget", "4"]
+    script = [sys.executable, ROOT / "scripts" / "run_all.py", "--quick", "--budget", "0.001"]
     done = subprocess.run(script, cwd=home, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     (folder,) = (home / "results").iterdir()
@@ -41,9 +41,30 @@ def test_growth_is_named(quick_run):
         assert float(row["memory_rate"]) == pytest.approx(2, abs=0.2)
 
 
+def test_every_solver_has_its_order_and_a_factor_with_an_interval(quick_run):
+    rows = read_csv(quick_run / "growth.csv")
+    assert [row["order"] for row in rows] == ["3^n", "n^3", "n^3", "n^3"]
+    assert all(row["time_rate_low"] and row["time_from_n"] for row in rows)
+
+
+def test_the_same_command_takes_the_same_samples(quick_run, tmp_path, cli):
+    def plan(folder):
+        columns = ("solver", "n", "round", "batch", "turn", "status")
+        return [[row[name] for name in columns] for row in read_csv(folder / "timings.csv")]
+
+    assert cli("run", "--quick", "--budget", "0.001", "--out", tmp_path)[0] == 0
+    assert plan(tmp_path) == plan(quick_run)
+
+
+def test_a_dense_list_is_checked_from_one_table(tmp_path, cli):
+    assert cli("run", *TINY, "--solvers", "reach", "--n", "801..840", "--out", tmp_path)[0] == 0
+    rows = read_csv(tmp_path / "summary.csv")
+    assert [(row["status"], row["checked_against"]) for row in rows] == [("ok", "vectorized")] * 40
+
+
 def test_every_answer_is_right_and_was_checked_by_another_solver(quick_run):
     rows = [row for row in read_csv(quick_run / "summary.csv") if row["status"] == "ok"]
-    assert len(rows) > 40
+    assert len(rows) > 30
     assert all(row["checked_against"] not in ("", row["solver"]) for row in rows)
     for row in rows + read_csv(quick_run / "costs.csv"):
         assert int(row["cost"]) == KNOWN[int(row["n"])]

@@ -160,7 +160,7 @@ def test_compare_a_run_with_itself(cli, tmp_path, monkeypatch):
 
 
 def test_compare_says_when_no_time_is_shared(folder, cli):
-    edit(folder / "timings.csv", r"(\n[\w-]+,\d+),", r"\g<1>00001,")
+    edit(folder / "timings.csv", r"(\n[\w.-]+,\d+),", r"\g<1>00001,")
     assert "have repeated no solver at the same size" in cli("compare", FORMAT_1, folder)[2]
 
 
@@ -199,6 +199,14 @@ def test_a_folder_of_the_second_release_opens_whole():
         assert len(frame) == len(read_csv(run.folder / f"{name}.csv"))
     assert list(run.growth["order"]) == ["3^n", "n^3", "n^3", "n^3"]
     assert (len(run.ratios) > 50, run.ratios["low"].count(), len(run.guesses)) == (True, 0, 0)
+
+
+def test_a_folder_with_batches_and_no_turns_keeps_its_times_and_ratios(tmp_path, cli):
+    folder = shutil.copytree(DATA / "format1_with_batches", tmp_path / "saved")
+    before = {name: read_csv(folder / name) for name in ("summary.csv", "ratios.csv")}
+    status, output, _ = cli("report", folder)
+    assert (status, output.count("from n = 16 to 32")) == (0, 3)
+    assert {name: read_csv(folder / name) for name in before} == before
 
 
 @pytest.mark.parametrize(("factor", "percent", "status"), [(3, 20, 1), (3, 500, 0), (1, 0, 0)])

@@ -2,12 +2,12 @@ from dataclasses import astuple
 
 from support import KNOWN
 
-from experiments.benchmark.studies import cost_rows, guess_rows, shortcut_rows
+from experiments.benchmark.studies import STUDIES, guess_rows, shortcut_rows
 from solvers.shortcuts import fill_table, midpoint, midpoint_cost
 
 
 def test_the_search_finds_the_known_counterexamples():
-    assert [astuple(row) for row in shortcut_rows(quick=False)] == [
+    assert [astuple(row) for row in shortcut_rows(brief=False)] == [
         ("midpoint", 1, 4, 5, 4),
         ("crossover", 1, 6, 9, 8),
         ("knuth-window", 1, 6, 9, 8),
@@ -22,13 +22,13 @@ def test_binary_search_with_and_without_a_table():
 
 
 def test_costs():
-    rows = {row.n: row for row in cost_rows(quick=False)}
+    rows = {row.n: row for part in STUDIES[0].parts for row in part(False)}
     assert astuple(rows[10]) == (10, 16, 7, 22, 9.8)
     assert all(rows[n].cost == KNOWN[n] for n in KNOWN if n <= 10**12)
 
 
 def test_guesses():
-    tried = {(row.solver, row.n): row.guesses for row in guess_rows(quick=False)}
+    tried = {(row.solver, row.n): row.guesses for row in guess_rows(brief=False)}
     names = ("memoized", "bottom-up", "lower-third-only", "early-stop-only", "pruned-k")
     assert [tried[name, 10] for name in names] == [210, 210, 171, 158, 119]
     assert [tried[name, 64] for name in names] == [45_696, 45_696, 31_815, 34_889, 21_008]

@@ -2,13 +2,14 @@
 
 import math
 import random
-from statistics import fmean
+from statistics import fmean, geometric_mean
 
 import pytest
 
 from experiments.measure.estimates import (
     STUDENT,
     Estimate,
+    by_turn,
     ratio_across_runs,
     ratio_of,
     speed_of,
@@ -23,7 +24,7 @@ from experiments.workers.protocol import Status
 TRIALS = 400
 
 
-def simulate(seed, work, batches=8, spell=8):
+def simulate(seed, work, batches=8, spell=8, slowdown=1.8):
     """Samples for each of `work`, which maps (solver, n) to seconds.
 
     Each process has a bias of about 2%. The machine is 1.8 times slower about a third of the time,
@@ -37,7 +38,10 @@ def simulate(seed, work, batches=8, spell=8):
             is_slow ^= draw.random() < (1 if is_slow else 0.5) / spell
             for (solver, n), seconds in work.items():
                 own = (
-                    seconds * bias[solver] * (1.8 if is_slow else 1) * draw.lognormvariate(0, 0.02)
+                    seconds
+                    * bias[solver]
+                    * (slowdown if is_slow else 1)
+                    * draw.lognormvariate(0, 0.02)
                 )
                 waited = seconds * draw.choice([0, 0, 0, 0, 3])
                 cells = {"seconds": own + waited, "waited": waited, "batch": batch, "loops": 2}
@@ -48,6 +52,10 @@ def simulate(seed, work, batches=8, spell=8):
     return list(samples.values())
 
 
+def ratio(own, other):
+    return ratio_of(by_turn(own), by_turn(other))
+
+
 def share_holding(truth, estimates):
     return fmean(each.low <= truth <= each.high for each in estimates)
 
@@ -55,8 +63,9 @@ def share_holding(truth, estimates):
 @pytest.mark.parametrize("batches", [4, 8, 30])
 def test_95_percent_of_ratios_hold_the_truth(batches):
     work = {("a", 9): 1.03, ("b", 9): 1}
-    ratios = [ratio_of(*simulate(seed, work, batches)) for seed in range(TRIALS)]
+    ratios = [ratio(*simulate(seed, work, batches)) for seed in range(TRIALS)]
     assert 0.925 <= share_holding(1.03, ratios) <= 0.975
+    assert geometric_mean(each.value for each in ratios) == pytest.approx(1.03, rel=0.003)
 
 
 @pytest.mark.parametrize(("batches", "spell", "least"), [(8, 1, 0.93), (60, 8, 0.93), (8, 8, 0.7)])
@@ -68,14 +77,30 @@ def test_times_hold_the_machines_long_run_pace_unless_spells_outlast_stretches(
     assert least <= share_holding(truth, times) <= 0.98
 
 
+def test_with_no_slow_spells_a_time_is_the_true_one():
+    times = [time_of(*simulate(seed, {("a", 9): 0.5}, slowdown=1)) for seed in range(TRIALS)]
+    assert 0.925 <= share_holding(0.5, times) <= 0.98
+    assert geometric_mean(time.value for time in times) == pytest.approx(0.5, rel=0.002)
+
+
+def test_only_samples_of_one_turn_are_held_against_each_other():
+    def samples(*turns):
+        cells = {"solver": "a", "n": 9, "round": 2, "batch": 2, "status": Status.OK}
+        return [Sample(turn=turn, seconds=seconds, **cells) for turn, seconds in turns]
+
+    assert ratio(samples((7, 16)), samples((3, 9), (7, 1), (7, 3))).value == pytest.approx(8)
+
+
 def test_95_percent_of_time_rates_hold_the_truth():
     counts = [WorkCount(solver="a", n=n, lo=1, steps=n**3) for n in (8, 16, 32, 64)]
-    holds = []
+    holds, rates = [], []
     for seed in range(TRIALS):
         samples = simulate(seed, {("a", n): 1e-6 * n**3 for n in (16, 32, 64)})
         growth = name_growth(History.of("a", [*counts, *(s for rows in samples for s in rows)]))
         holds.append(growth.time_rate_low <= 3 <= growth.time_rate_high)
+        rates.append(growth.time_rate)
     assert 0.925 <= fmean(holds) <= 0.985
+    assert fmean(rates) == pytest.approx(3, abs=0.003)
 
 
 @pytest.mark.parametrize("count", STUDENT)
@@ -88,9 +113,9 @@ def test_students_numbers_leave_5_percent_outside(count):
 
 def test_few_batches_give_no_interval_and_single_calls_no_ratio():
     own, other = simulate(0, {("a", 9): 1, ("b", 9): 1}, batches=3)
-    assert (time_of(own).ends, ratio_of(own, other).ends) == (None, None)
+    assert (time_of(own).ends, ratio(own, other).ends) == (None, None)
     single = [Sample(solver="a", n=9, round=1, batch=1, seconds=1.0, status=Status.OK)]
-    assert ratio_of(single, single) is None
+    assert ratio(single, single) is None
 
 
 @pytest.mark.parametrize(

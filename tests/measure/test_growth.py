@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 
 import pytest
 
+from experiments.marking.growth import FINE_GRID
 from experiments.measure.counting import COUNTED_SIZES
 from experiments.measure.growth import name_growth
 from experiments.measure.history import History
 from experiments.measure.order import parse_order
-from experiments.measure.plan import GRID
 from experiments.measure.rows import Sample, WorkCount
 from experiments.workers.protocol import Status
 
@@ -45,7 +45,9 @@ def curves(steps, seconds=None, *, top=256, memory=None, seed=0):
     """Timings get three samples each, on a machine that is often 1.8 times slower."""
     noise = random.Random(seed)
     seconds = seconds or (lambda n: 1e-7 * steps(n))
-    times = {n: [seconds(n) * noise.choice([1, 1.8]) for _ in range(3)] for n in GRID if n <= top}
+    times = {
+        n: [seconds(n) * noise.choice([1, 1.8]) for _ in range(3)] for n in FINE_GRID if n <= top
+    }
     probed = [n for n in COUNTED_SIZES if n <= top and steps(n) < 3e6]
     peaks = {n: memory(n) for n in probed} if memory else {}
     counts = {n: steps(n) for n in probed}
@@ -226,15 +228,8 @@ def test_bytes_that_stay_level_leave_the_verdict_to_the_steps():
     assert (growth.basis, growth.order) == ("steps", "n^2")
 
 
-def test_the_floor_of_a_single_cold_call_is_left_out():
-    def timed(loops):
-        return [
-            Sample(solver="s", n=n, round=1, loops=loops, seconds=seconds, status=Status.OK)
-            for n, seconds in {2: 0.0001, 9: 0.0004, 20: 0.0006}.items()
-        ]
-
-    assert list(History.of("s", timed(1)).reliable_times) == [20]
-    assert list(History.of("s", timed(5)).reliable_times) == [2, 9, 20]
+def test_the_clock_cannot_overrule_a_counted_cubic():
+    assert growth_of(curves(lambda n: n**3, lambda n: 1e-8 * n**3.8)).order == "n^3"
 
 
 @pytest.mark.parametrize(
@@ -247,7 +242,7 @@ def test_the_floor_of_a_single_cold_call_is_left_out():
     ],
 )
 def test_a_program_that_cannot_be_counted_goes_by_time(seconds, top, family, rate):
-    growth = growth_of(Curves({n: [seconds(n)] for n in GRID if n <= top}))
+    growth = growth_of(Curves({n: [seconds(n)] for n in FINE_GRID if n <= top}))
     assert (growth.family, growth.rate, growth.order) == (family, rate, "")
 
 
@@ -258,5 +253,5 @@ def test_waits_for_a_core_are_not_taken_for_compiled_code():
         return Sample(solver="s", n=n, round=1, status=Status.OK, **cells)
 
     counts = [WorkCount(solver="s", n=n, lo=1, steps=n**2) for n in (8, 16, 32, 64, 128)]
-    rows = [*counts, *(sample(n) for n in GRID if n <= 512)]
+    rows = [*counts, *(sample(n) for n in FINE_GRID if n <= 512)]
     assert name_growth(History.of("s", rows)).order == "n^2"

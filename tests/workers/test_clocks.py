@@ -16,7 +16,7 @@ class FakeClock:
         return self.now
 
 
-def timed(seconds, most_loops=1, cpu_share=1, sleeps=0):
+def timed(seconds, most_loops=1, cpu_share=1, sleeps=0, building=2**-12):
     clock = FakeClock()
 
     def solver():
@@ -24,7 +24,7 @@ def timed(seconds, most_loops=1, cpu_share=1, sleeps=0):
         return 7
 
     def fresh():
-        clock.now += 64
+        clock.now += building
         return solver
 
     return time_calls(
@@ -33,11 +33,10 @@ def timed(seconds, most_loops=1, cpu_share=1, sleeps=0):
 
 
 @pytest.mark.parametrize(
-    ("seconds", "most_loops", "loops"),
-    [(2**-14, 50, 9), (2**-20, 50, 50), (2**-14, 1, 1), (1, 9, 1)],
+    ("most_loops", "building", "loops"), [(9, 2**-12, 9), (1, 64, 1), (9, 2**-8, 3)]
 )
-def test_a_sample_is_the_time_of_one_call_without_building_it(seconds, most_loops, loops):
-    assert timed(seconds, most_loops) == Timing(7, seconds, seconds, loops)
+def test_a_sample_is_the_time_of_one_call_without_building_it(most_loops, building, loops):
+    assert timed(2**-14, most_loops, building=building) == Timing(7, 2**-14, 2**-14, loops)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="its processor time is too coarse")

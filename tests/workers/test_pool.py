@@ -14,7 +14,7 @@ from experiments.measure.rows import Sample
 from experiments.measure.runner import run_jobs
 from experiments.measure.settings import Settings
 from experiments.workers.pool import Workers
-from experiments.workers.protocol import SolverCommand, Task, module_command
+from experiments.workers.protocol import SolverCommand, Task
 
 
 @pytest.fixture
@@ -40,8 +40,8 @@ def fake(tmp_path):
             f"{textwrap.indent(misdeed, '    ')}\n"
             "SOLVER = Solver('fake', 'n^3', 100, cost)\n"
         )
-        words = module_command("experiments.workers.built_in", str(path))
-        return SolverCommand("fake", 100, words, frozenset(Task))
+        guest = "experiments.workers.built_in", str(path)
+        return SolverCommand("fake", 100, (), frozenset(Task), guest=guest).hosted()
 
     return write
 
@@ -76,7 +76,9 @@ def test_a_failure_becomes_a_row(workers, fake, misdeed, status, detail):
 
 def test_no_cache_survives_from_call_to_call(workers, fake):
     solver = fake("assert not seen\nseen[hi] = 1\nreturn 4")
-    replies = [workers.ask(solver, task, 1, 4, 20).reply for task in [Task.TIME] * 5 + list(Task)]
+    replies = [
+        workers.ask(solver, task, 1, 4, 20, 3).reply for task in [Task.TIME] * 5 + list(Task)
+    ]
     assert {reply.cost for reply in replies} == {4}
     assert max(reply.loops for reply in replies[:5]) > 1
 
@@ -107,7 +109,7 @@ def test_what_a_solver_starts_ends_with_it(workers, fake, escape):
 @pytest.mark.skipif(not shutil.which("sh"), reason="needs a POSIX shell")
 def test_any_command_that_speaks_the_protocol_is_a_solver(workers):
     script = """echo '{"kind": "Ready"}'
-    while read task lo hi; do
+    while read task lo hi rest; do
         echo 'not a reply'
         echo '{"kind": "Timing", "cost": '$((hi - 1))', "seconds": 0.5, "cpu_seconds": 0.5}'
     done"""

@@ -35,7 +35,7 @@ def time_changes(a: Results, b: Results) -> list[Change]:
     changes = []
     for name in (name for name in a.histories if name in b.histories):
         was, now = a.histories[name], b.histories[name]
-        for n in sorted(was.reliable_times.keys() & now.reliable_times.keys()):
+        for n in sorted(was.times.keys() & now.times.keys()):
             before, after = was.estimates[n], now.estimates[n]
             ratio = ratio_across_runs(after, before)
             is_single = 1 in (len(was.samples[n]), len(now.samples[n]))

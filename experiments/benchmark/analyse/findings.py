@@ -1,12 +1,12 @@
 """What a run found, in plain sentences. Every figure in them comes from its rows."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
+from experiments.benchmark.analyse.clock import clock_words, order_words, shortfalls
 from experiments.benchmark.analyse.results import Results
 from experiments.benchmark.analyse.speeds import overtakings, speeds, what_pruning_explains
-from experiments.measure.rows import Family, Growth, Sample, WorkCount
+from experiments.measure.rows import Basis, Family, Growth, Sample, WorkCount
 from experiments.text.display import duration
 from experiments.workers.protocol import Status
 from solvers.formatting import format_count
@@ -29,7 +29,9 @@ def verdicts(results: Results) -> list[str]:
 def findings(results: Results) -> list[str]:
     return [
         *_faults(results),
+        *_errors_further_on(results),
         *_extrapolations(results),
+        *shortfalls(results),
         *_memory(results),
         *speeds(results),
         *what_pruning_explains(results),
@@ -39,35 +41,32 @@ def findings(results: Results) -> list[str]:
 
 
 def growth_table(results: Results) -> list[tuple[str, ...]]:
-    """Claimed against measured growth, under a header."""
-    header = ("solver", "claimed", "measured", "by the clock (95%)", "largest n", "one call there")
+    """Claimed against counted growth, under a header."""
+    header = (
+        "solver",
+        "claimed",
+        "counted",
+        "time grew (95%)",
+        "order gives",
+        "largest n",
+        "one call there",
+    )
     rows: list[tuple[str, ...]] = [header]
     for name, growth in results.growth.items():
         times = results.histories[name].times
         reached = (
             (format_count(max(times)), duration(times[max(times)], 2)) if times else ("-", "-")
         )
-        measured = f"{growth} (disagrees)" if growth.agrees is False else str(growth)
-        rows.append((name, growth.claimed or "-", measured, clock_rate(growth), *reached))
+        counted = f"{growth} (disagrees)" if growth.agrees is False else str(growth)
+        counted += " (timed)" if growth.basis is Basis.TIME else ""
+        clock = " ".join(clock_words(growth) or "-")
+        rows.append((name, growth.claimed or "-", counted, clock, order_words(growth), *reached))
     return rows
-
-
-def clock_rate(growth: Growth) -> str:
-    return "{} ({} to {})".format(*parts) if (parts := clock_rate_and_ends(growth)) else "-"
-
-
-def clock_rate_and_ends(growth: Growth) -> list[str]:
-    """Such as n^2.83, 2.82 and 2.84. The ends are rounded outwards, so no interval shrinks."""
-    rate, low, high = growth.time_rate, growth.time_rate_low, growth.time_rate_high
-    if rate is None or low is None or high is None:
-        return []
-    shown = f"{rate:.2f}^n" if growth.family is Family.EXPONENTIAL else f"n^{rate:.2f}"
-    hundredths = math.floor(round(100 * low, 6)), math.ceil(round(100 * high, 6))
-    return [shown, *(f"{end / 100:.2f}" for end in hundredths)]
 
 
 def cautions(results: Results) -> Iterator[str]:
     yield from (f"{g.solver}: {g.detail}" for g in results.growth.values() if g.detail)
+    yield from _errors_further_on(results)
     yield from map(describe_failure, results.failures)
     yield from busy_machine(results)
 
@@ -76,8 +75,7 @@ def busy_machine(results: Results) -> Iterator[str]:
     if (share := results.share_waited) > BUSY_SHARE:
         yield (
             f"The machine was busy: {share:.0%} of the time went on waiting for a core. "
-            "The estimates leave those waits out, but may still be higher than on a quiet machine, "
-            "and the repeated sizes smaller."
+            "The estimates leave those waits out, but may still be higher than on a quiet machine."
         )
 
 
@@ -91,6 +89,12 @@ def _faults(results: Results) -> Iterator[str]:
     for failure in results.failures:
         if failure.status.is_fault:
             yield f"{describe_failure(failure)}."
+
+
+def _errors_further_on(results: Results) -> Iterator[str]:
+    for row in results.errors_further_on:
+        where = f"at n = {format_count(row.n)}, which is past the sizes that were asked for"
+        yield f"Counting {row.solver} ended {where}: {row.detail}."
 
 
 def _kind(growth: Growth) -> str:

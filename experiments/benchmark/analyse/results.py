@@ -1,5 +1,6 @@
 """Everything that a result folder holds, and what follows from it."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
@@ -126,7 +127,14 @@ class Results:
         samples = [s for s in self.rows(Sample) if s.status not in (Status.OK, Status.SKIPPED)]
         seen = {(sample.solver, sample.status) for sample in samples}
         faults = [p for p in self.rows(WorkCount) if p.status.is_fault]
-        return [*samples, *(p for p in faults if (p.solver, p.status) not in seen)]
+        new = (p for p in faults if (p.solver, p.status) not in seen)
+        return [*samples, *(p for p in new if p not in self.errors_further_on)]
+
+    @property
+    def errors_further_on(self) -> list[WorkCount]:
+        """Counting may go past the named sizes, and so past the end of a solver's arrays."""
+        last = max(self.manifest.settings.sizes or [math.inf])
+        return [p for p in self.rows(WorkCount) if p.status is Status.ERROR and p.n > last]
 
     def extrapolate(self, solver: str, n: int) -> float:
         """The seconds that an exponential solver would take for 1..n, from its last timing on."""

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from experiments.benchmark.analyse.results import Results
-from experiments.measure.estimates import Speed, speed_of, speed_sentence
-from experiments.measure.history import SHORTEST_SINGLE_CALL, History
+from experiments.measure.estimates import Estimate, Speed, speed_of, speed_sentence
+from experiments.measure.history import History
+from experiments.measure.rows import Growth
 from experiments.measure.settings import BASELINE
-from experiments.text.display import duration
 from solvers.formatting import format_count
 
 _CLEAR_LEAD = 1.2  # where there is no interval, a smaller one may be noise
@@ -41,28 +41,32 @@ def speeds(results: Results) -> Iterator[str]:
     for own, rival in rivals(results):
         ratios = own.ratios_to(rival)
         if sizes := [n for n, ratio in ratios.items() if ratio.ends]:
-            yield speed_sentence(own.name, rival.name, sizes[-1], ratios[sizes[-1]]) + "."
+            ratio = ratios[sizes[-1]]
+            said = speed_sentence(own.name, rival.name, sizes[-1], ratio)
+            yield f"{said}{_reversal(results.growth[own.name], results.growth[rival.name], ratio)}."
         elif own.name in results.users_solvers:
-            why = _why_not_compared(own, rival, bool(results.manifest.ended))
+            why = _why_not_compared(bool(results.manifest.ended))
             yield f"{own.name} and {rival.name} were not compared: {why}"
 
 
-def _why_not_compared(own: History, rival: History, has_ended: bool) -> str:
+def _reversal(own: Growth, rival: Growth, ratio: Estimate) -> str:
+    ahead, behind = (own, rival) if speed_of(ratio) is Speed.FASTER else (rival, own)
+    if speed_of(ratio) is Speed.NOT_TOLD_APART or not ahead.outgrows(behind):
+        return ""
+    orders = " against ".join(each.order or str(each) for each in (ahead, behind))
+    return f"; that will reverse at larger n, since {ahead.solver} has the higher order ({orders})"
+
+
+def _why_not_compared(has_ended: bool) -> str:
     if not has_ended:
         return "the run is unfinished. `run --resume` goes on with it."
-    repeated = (n for n, samples in rival.samples.items() if len(samples) > 1)
-    if (n := max(repeated, default=0)) in own.times.keys() - own.reliable_times.keys():
-        return (
-            f"at n = {format_count(n)} {own.name} takes under {duration(SHORTEST_SINGLE_CALL)}, "
-            "which is too short for one call in a new process. Name a larger size with --n."
-        )
     return "no size has enough samples of both. A larger --budget buys more."
 
 
 def overtakings(results: Results) -> Iterator[Overtaking]:
     for own, rival in rivals(results):
         sure = {n: speed_of(ratio) for n, ratio in own.ratios_to(rival).items() if ratio.ends}
-        ours, theirs = own.reliable_times, rival.reliable_times
+        ours, theirs = own.times, rival.times
         gaps = {n: math.log(ours[n] / theirs[n]) for n in ours if n in theirs}
         leads = {n: sure.get(n) or _lead(gap) for n, gap in gaps.items()}
         decided = [n for n, lead in leads.items() if lead is not Speed.NOT_TOLD_APART]

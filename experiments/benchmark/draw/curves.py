@@ -12,9 +12,8 @@ from matplotlib.patches import Patch
 from experiments.drawing.labels import End
 from experiments.drawing.style import FOR_PAPER, GREY, log_axis, superscript
 from experiments.measure.estimates import Estimate
-from experiments.measure.history import SHORTEST_SINGLE_CALL, History
+from experiments.measure.history import History
 from experiments.measure.rows import Growth
-from experiments.text.display import duration
 
 
 def growth_label(growth: Growth) -> str:
@@ -36,9 +35,10 @@ def line_with_band(axes: Axes, points: Mapping[int, Estimate], **look: Any) -> L
     return axes.plot(sizes, values, markevery=1 + len(sizes) // 80, **look)[0]
 
 
-def time_curve(axes: Axes, history: History, look: dict[str, Any], widest: float, text: str) -> End:
+def time_curve(
+    axes: Axes, history: History, points: Mapping[int, Estimate], look: dict[str, Any], text: str
+) -> End:
     """Repeated sizes are solid, with a band. Single calls are hollow, on a dotted line."""
-    points = {n: history.estimates[n] for n in history.reliable_times if n <= widest}
     last = max((n for n in points if len(history.samples[n]) > 1), default=0)
     if last < max(points):
         singles = {n: point for n, point in points.items() if n >= last}
@@ -48,16 +48,17 @@ def time_curve(axes: Axes, history: History, look: dict[str, Any], widest: float
     return End(line, text, tip=(max(points), points[max(points)].value))
 
 
+def up_to(widest: int, history: History) -> dict[int, Estimate]:
+    return {n: estimate for n, estimate in history.estimates.items() if n <= widest}
+
+
 def key_to_times(histories: Collection[History]) -> list[Artist]:
-    points = [(h, n) for h in histories for n in h.reliable_times]
+    points = [(h, n) for h in histories for n in h.times]
     key: list[Artist] = [BAND] if any(h.estimates[n].ends for h, n in points) else []
     if any(len(h.samples[n]) == 1 for h, n in points):
         key.append(
             Line2D([], [], color=GREY, ls=":", marker="o", mfc="white", label="single calls")
         )
-    if any(h.reliable_times != h.times for h in histories):
-        left_out = f"not shown: under {duration(SHORTEST_SINGLE_CALL)} in a new process"
-        key.append(Line2D([], [], linestyle="None", label=left_out))
     return key
 
 

@@ -14,7 +14,7 @@ class FigureSpec:
     name: str  # of its file in plots/
     draw: Callable[[Results], Figure | None]
     reading: str  # how to read it
-    in_quick_run: bool = False
+    in_brief_run: bool = False
 
 
 FIGURES = (
@@ -24,7 +24,16 @@ FIGURES = (
         "On the left are the small sizes, where a straight line is exponential. On the right, a "
         "straight line is polynomial, and its slope is the exponent. Hollow points are "
         "single calls, which only show how far a solver gets.",
-        in_quick_run=True,
+        in_brief_run=True,
+    ),
+    FigureSpec(
+        "normalised",
+        timing.normalised,
+        "Each time is divided by the solver's counted order, such as n³. With too low an order the "
+        "line would keep rising, and with too high a one keep falling. It falls at first, while "
+        "fixed costs and lower terms still count, so each is drawn from n = 4, and from where it "
+        "is within 20 times its last value. A solver with no order is not drawn.",
+        in_brief_run=True,
     ),
     FigureSpec(
         "faster",
@@ -37,7 +46,7 @@ FIGURES = (
         work.steps,
         "The slope is the exponent, with no noise. A solver that loops in compiled code executes "
         "few lines, so it is judged by the bytes that it allocates, or else by time.",
-        in_quick_run=True,
+        in_brief_run=True,
     ),
     FigureSpec(
         "memory",
@@ -45,7 +54,7 @@ FIGURES = (
         "The most memory that one call holds, for a range of n numbers. A slope of 2 is a table of "
         "all ranges. The call stack is not counted. Compare slopes rather than heights: a solver "
         "that takes only n is counted on 1..n, where Python's small integers cost nothing.",
-        in_quick_run=True,
+        in_brief_run=True,
     ),
     FigureSpec(
         "memo",

@@ -2,6 +2,8 @@
 
 from collections.abc import Container
 from dataclasses import replace
+from functools import partial
+from operator import mul
 
 from matplotlib import rcParams
 from matplotlib.axes import Axes
@@ -10,6 +12,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 import solvers
+from experiments.benchmark.analyse.clock import order_at
 from experiments.benchmark.analyse.findings import FAR_SIZES
 from experiments.benchmark.analyse.one_second import Evidence, one_second
 from experiments.benchmark.analyse.results import Results
@@ -21,6 +24,7 @@ from experiments.benchmark.draw.curves import (
     line_with_band,
     log_log,
     time_curve,
+    up_to,
 )
 from experiments.drawing.labels import End, label_lines
 from experiments.drawing.style import (
@@ -34,6 +38,7 @@ from experiments.drawing.style import (
     new_figure,
     pretty_count,
     shorten,
+    superscript,
 )
 from experiments.measure.estimates import Estimate
 from experiments.measure.history import History
@@ -41,7 +46,8 @@ from experiments.measure.rows import Family, Growth
 from experiments.measure.settings import BASELINE, CORE
 from experiments.text.display import duration, factor, two_digits
 
-_SEMI_LOG_SIZES = 40
+_SEMI_LOG_SIZES = 48
+_FAR_ABOVE = 20  # times its last value; that part of a normalised curve is all fixed costs
 
 
 def growth(results: Results) -> Figure | None:
@@ -60,12 +66,14 @@ def growth(results: Results) -> Figure | None:
         semi_log.set_title("Semi-log: an exponential is straight")
         log.set_title("Log-log: a polynomial is straight")
     ends = _log_log_times(log, results, timed)
-    widest = max(_SEMI_LOG_SIZES, *(min(each.reliable_times) for each in timed))
+    widest = max(_SEMI_LOG_SIZES, *(min(each.times) for each in timed))
     semi_log.set(xlabel="n", ylabel="time for one call", xlim=(0, 1.4 * widest))
     semi_log.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
     style, key = line_styles(list(results.histories)), key_to_times(timed)
     for history in timed:
-        end = time_curve(semi_log, history, style[history.name], widest, shorten(history.name))
+        end = time_curve(
+            semi_log, history, up_to(widest, history), style[history.name], shorten(history.name)
+        )
         if far := _extrapolated(results, history):
             (last, seconds), colour = max(history.times.items()), end.line.get_color()
             sizes, times = [last, *far], [seconds, *far.values()]
@@ -106,6 +114,29 @@ def faster(results: Results) -> Figure | None:
         )
     label_lines(figure, ends, key)
     return figure
+
+
+def normalised(results: Results) -> Figure | None:
+    curves = {name: _over_order(results, name) for name, g in results.growth.items() if g.order}
+    if not (curves := {name: own for name, own in curves.items() if len(own) > 1}):
+        return None
+    figure = new_figure("Time divided by its order: a right order levels off", (10, 7), 3.2)
+    axes = figure.add_subplot(xlabel="n", ylabel="time for one call / order")
+    log_log(axes, [{n: each.value for n, each in own.items()} for own in curves.values()], "s")
+    style, ends = line_styles(list(results.histories)), []
+    for name, own in curves.items():
+        order = superscript(results.growth[name].order)
+        text = f"{shorten(name)} / {f'({order})' if ' ' in order else order}"
+        ends.append(time_curve(axes, results.histories[name], own, style[name], text))
+    label_lines(figure, ends, key_to_times([results.histories[name] for name in curves]))
+    return figure
+
+
+def _over_order(results: Results, name: str) -> dict[int, Estimate]:
+    growth, times = results.growth[name], up_to(WIDEST, results.histories[name])
+    points = {n: time.mapped(partial(mul, 1 / order_at(growth, n))) for n, time in times.items()}
+    highest = _FAR_ABOVE * points[max(points)].value if points else 0
+    return {n: point for n, point in points.items() if n >= 4 and point.value <= highest}
 
 
 def speedup(results: Results) -> Figure | None:
@@ -183,20 +214,18 @@ def _headline(verdicts: list[Growth]) -> str:
 
 
 def _timed(results: Results, names: Container[str]) -> list[History]:
-    return [
-        each for each in results.histories.values() if each.name in names and each.reliable_times
-    ]
+    return [each for each in results.histories.values() if each.name in names and each.times]
 
 
 def _log_log_times(axes: Axes, results: Results, timed: list[History]) -> list[End]:
-    widest = max(WIDEST, *(min(each.reliable_times) for each in timed))
-    log_log(axes, [{n: s for n, s in h.reliable_times.items() if n <= widest} for h in timed], "s")
-    is_cut = any(max(each.reliable_times) > widest for each in timed)
+    widest = max(WIDEST, *(min(each.times) for each in timed))
+    log_log(axes, [{n: s for n, s in h.times.items() if n <= widest} for h in timed], "s")
+    is_cut = any(max(each.times) > widest for each in timed)
     axes.set_xlabel(f"n, drawn up to {pretty_count(widest)}" if is_cut else "n")
     style, ends = line_styles(list(results.histories)), []
     for history in timed:
         text = f"{shorten(history.name)}: {growth_label(results.growth[history.name])}"
-        ends.append(time_curve(axes, history, style[history.name], widest, text))
+        ends.append(time_curve(axes, history, up_to(widest, history), style[history.name], text))
     return ends
 
 

@@ -4,8 +4,8 @@ import math
 import re
 from dataclasses import MISSING, dataclass, field, fields
 from decimal import Decimal
+from functools import cache
 from pathlib import Path
-from types import NoneType
 from typing import Any, Generic, TypeVar, get_args
 
 from experiments.benchmark.store.rows import Row, column_names
@@ -26,6 +26,7 @@ _DISPENSABLE = {
     "library",
     "batch",
     "waited",
+    "turn",
 }
 
 
@@ -63,6 +64,8 @@ def _decimal(text: str) -> Decimal:
 
 
 def _whole(text: str) -> int:
+    if text.isdecimal() and len(text) <= SPREADSHEET_DIGITS:
+        return int(text)
     if text[1:] in (".000", ",000"):
         raise ValueError(f"{text!r} could be {text[0]} or {text[0]}000; save it with no separator")
     if grouped := _GROUPED.fullmatch(text):
@@ -129,13 +132,11 @@ def _row(kind: type[R], cells: dict[str, str]) -> tuple[R, dict[str, RoundedErro
     """The row, and by column the numbers that were left out of it because they look rounded."""
     values: dict[str, Any] = {}
     rounded = {}
-    for column in fields(kind):
-        name, is_required = column.name, column.default is MISSING
+    for name, plain_type, is_required in _columns(kind):
         if not (text := cells.get(name, "")):
             if is_required:
                 raise ValueError(f"{name} is empty")
             continue
-        plain_type = next(t for t in get_args(column.type) or [column.type] if t is not NoneType)
         try:
             values[name] = parse_cell(text, plain_type)
         except RoundedError as number:
@@ -150,6 +151,15 @@ def _row(kind: type[R], cells: dict[str, str]) -> tuple[R, dict[str, RoundedErro
         if name in ("n", "lo", "hi") and values[name] < 1:
             raise ValueError(f"{name}: {text!r} is below 1")
     return kind(**values), rounded
+
+
+@cache
+def _columns(kind: type[Row]) -> list[tuple[str, Any, bool]]:
+    """Each with its name, the type of its values, and whether it needs one."""
+    return [
+        (each.name, (get_args(each.type) or [each.type])[0], each.default is MISSING)
+        for each in fields(kind)
+    ]
 
 
 def _is_round_size(number: RoundedError) -> bool:

@@ -5,7 +5,6 @@ import errno
 import io
 import os
 from collections.abc import Container, Iterable
-from dataclasses import astuple
 from pathlib import Path
 
 from experiments.benchmark.store.reading import R, SavedRows, read_rows
@@ -16,12 +15,14 @@ from solvers.inputs import InputError
 
 
 def write_rows(folder: Path, kind: type[Row], rows: Iterable[Row]) -> None:
-    replace_file(folder / kind.FILE, csv_lines([column_names(kind), *map(astuple, rows)]))
+    replace_file(
+        folder / kind.FILE, csv_lines([column_names(kind), *(vars(row).values() for row in rows)])
+    )
 
 
 def append_row(folder: Path, row: Row) -> None:
     """Add the whole row or, if the disk is full, none of it."""
-    line = csv_lines([astuple(row)])
+    line = csv_lines([vars(row).values()])
     with (folder / row.FILE).open("ab", buffering=0) as file:
         size = file.tell()
         if file.write(line) < len(line):

@@ -8,7 +8,6 @@ from experiments.solutions.choosing.caller import Caller
 from experiments.solutions.choosing.sizes import FIRST_SIZES, cold_sizes, looks_up
 from experiments.solutions.found import FoundFunction, Setup
 from experiments.workers.protocol import (
-    RERUN,
     Answer,
     CannotRun,
     Failure,
@@ -148,20 +147,18 @@ def for_measuring(loading: Loading, caller: Caller) -> SolverCommand:
 
 
 def timed_as_built_in(solver: SolverCommand, caller: Caller) -> SolverCommand | None:
-    """The solver, to be timed by running its code anew for each call, if that makes a call cold.
+    """The solver as the guest of a host, if running its code anew makes a call cold.
 
     It does if a second call takes all the steps of the first: no cache has outlived the code.
     """
     right = [n for n, reply in caller.replies[solver].items() if isinstance(reply, Answer)]
-    quick = [n for n in right if n <= 32 and caller.is_quick(solver, n, _LONGEST_RERUN)]
-    if not (solver.can_rerun and quick):
+    if not (solver.guest and right):
         return None
-    rerun = replace(solver, words=(*solver.words, RERUN))
-    asked = [(Task.STEPS, max(quick)), (Task.STEPS, max(quick)), (Task.ANSWER, 1)]
+    hosted, n = solver.hosted(), min(max(right), FIRST_SIZES[-3])
+    asked = [(Task.STEPS, n), (Task.STEPS, n), (Task.ANSWER, 1)]
     first, second, least = (
-        caller.workers.ask(rerun, task, 1, n, caller.timeout) for task, n in asked
+        caller.workers.ask(hosted, task, 1, n, caller.timeout) for task, n in asked
     )
-    caller.workers.stop(rerun)
+    caller.workers.stop(hosted)
     is_cold = isinstance(first.reply, StepCount) and first.reply == second.reply
-    is_worth_it = least.spent < _LONGEST_RERUN
-    return replace(solver, timing_words=rerun.words) if is_cold and is_worth_it else None
+    return hosted if is_cold and least.spent < _LONGEST_RERUN else None

@@ -6,6 +6,7 @@ from experiments.measure.fitting import slope
 from experiments.measure.growth import STEEPEST_POLYNOMIAL
 from experiments.measure.history import predict
 from experiments.solutions.choosing.caller import LEETCODE_LIMIT, Caller
+from experiments.solutions.found import SCRIPT
 from experiments.workers.protocol import SolverCommand, StepCount, Task
 
 FIRST_SIZES = range(1, 13)
@@ -59,7 +60,8 @@ def _is_cheap(solver: SolverCommand, sizes: range, caller: Caller) -> bool:
     if not (counts := _counts(solver, Task.STEPS, caller)):
         return False
     steps = {n: count.steps for n, count in counts.items()}
-    if sum(predict(steps, n) for n in sizes) > CHEAP_STEPS * solver.step_rate:
+    rate = 1 if solver.name == SCRIPT else solver.step_rate  # a program is dear to start
+    if sum(predict(steps, n) for n in sizes) > CHEAP_STEPS * rate:
         return False
     # Few steps may still be much work, if they hide loops.
     allocations = _counts(solver, Task.ALLOCATION, caller).values()

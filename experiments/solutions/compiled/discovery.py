@@ -152,6 +152,8 @@ def functions_in(
             host(SCRIPT, "setup+counted", str(trailing)),
             _TIMED | {Task.STEPS},
             timing_words=host(SCRIPT, "setup", str(trailing)),
+            step_rate=language.step_rate,
+            cold_start=0.005 if language.restarts else 0.05,  # a runtime is slow to start
             load_seconds=BUILD_SECONDS,
         )
 

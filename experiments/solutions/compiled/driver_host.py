@@ -73,9 +73,9 @@ def main() -> None:
         return
     driver = _Driver(built.command, snippet.language, str(path))
     channel.send(Ready())
-    for task, _, n in channel.requests():
-        is_possible = built.counts or task is not Task.STEPS
-        channel.send(driver.call(task, n) if is_possible else NOT_COUNTED)
+    for request in channel.requests():
+        is_possible = built.counts or request.task is not Task.STEPS
+        channel.send(driver.call(request.task, request.hi) if is_possible else NOT_COUNTED)
 
 
 def _failure(path: Path, error: BaseException) -> Failure:

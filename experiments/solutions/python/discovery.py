@@ -50,15 +50,15 @@ class _Reading:
         """It may go as far as its answers can be checked."""
         index = [(each.title, each.line) for each in self.entries].index((entry.title, entry.line))
         how = json.dumps(vars(replace(variant, trailing=trailing)))
-        words = module_command(f"{__package__}.solution", self.description, str(index), how)
+        words = f"{__package__}.solution", self.description, str(index), how
         return SolverCommand(
             entry.title,
             best().limit,
-            words,
+            module_command(*words),
             frozenset(Task) - ({Task.WARM} if variant.input else set()),
             self.description + how,
             takes_ranges=entry.name == DECLARED,
-            can_rerun=not variant.input,
+            guest=() if variant.input else words,
         )
 
 

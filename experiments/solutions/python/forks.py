@@ -25,10 +25,10 @@ def serve_in_forks(
 ) -> None:
     kept = _files_in(scratch)
     gc.freeze()  # or a fork's first collection would copy all of our own objects
-    for task, lo, hi in channel.requests():
-        same_call = partial(partial, call, lo, hi)  # the fork is the fresh copy
-        work = partial(guarded, partial(meters.measure, task, same_call, 1), failure)
-        is_cold = CAN_FORK and task is not Task.WARM
+    for request in channel.requests():
+        same_call = partial(partial, call, request.lo, request.hi)  # the fork is the fresh copy
+        work = partial(guarded, partial(meters.measure, request.task, same_call), failure)
+        is_cold = CAN_FORK and request.task is not Task.WARM
         channel.send(_in_a_fork(work, scratch, kept) if is_cold else work())
 
 

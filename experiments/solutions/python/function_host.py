@@ -3,12 +3,12 @@
 import importlib
 import inspect
 import io
-import marshal
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
-from functools import cache, partial
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,12 +18,26 @@ from experiments.solutions.found import load_description
 from experiments.solutions.python.forks import CAN_FORK, RECURSION_LIMIT, serve_in_forks
 from experiments.solutions.python.sent_functions import SentFunction
 from experiments.workers.meters import Call
-from experiments.workers.protocol import RERUN, CannotRun, Failure, Status
-from experiments.workers.serve import Channel, describe_error, guarded, serve_fresh_copies
+from experiments.workers.protocol import CannotRun, Failure, Status
+from experiments.workers.serve import Channel, Guest, describe_error, guarded
 
 
 def main() -> None:
     channel, path = Channel(), sys.argv[1]
+    loaded = guest(path)
+    if isinstance(loaded, Failure):
+        channel.send(loaded)
+        return
+    channel.send(replace(load_description(path).declared, single_use=not CAN_FORK))
+    serve_in_forks(channel, loaded.call, loaded.failure, Path.cwd())
+
+
+@dataclass(frozen=True)
+class _Sent(Guest):
+    call: Callable[[int, int], object]  # of one and the same copy
+
+
+def guest(path: str) -> _Sent | Failure:
     about: SentFunction = load_description(path)
     sys.dont_write_bytecode = True
     sys.setrecursionlimit(RECURSION_LIMIT)
@@ -36,8 +50,7 @@ def main() -> None:
         with suppress(Exception):
             importlib.import_module(name)
     if isinstance(sent := guarded(partial(_unpickled, about.pickled), cannot_load), Failure):
-        channel.send(sent)
-        return
+        return sent
     method = about.method
     code = getattr(inspect.unwrap(getattr(sent, method) if method else sent), "__code__", None)
 
@@ -53,25 +66,16 @@ def main() -> None:
             return CannotRun(Status.ERROR, f"a worker needs absolute paths: {described}")
         return Failure(Status.ERROR, described)
 
-    if RERUN in sys.argv[2:]:
-        channel.send(about.declared)
-        serve_fresh_copies(channel, lambda *ends: bound(_unpickled(about.pickled), *ends), failure)
-    else:
-        channel.send(replace(about.declared, single_use=not CAN_FORK))
-        serve_in_forks(channel, lambda *ends: bound(sent, *ends)(), failure, Path.cwd())
-
-
-# All copies share their code, as those of a file do, so Python tunes it only once.
-_load_code = cache(marshal.loads)
+    return _Sent(
+        lambda *ends: bound(_unpickled(about.pickled), *ends),
+        failure,
+        lambda *ends: bound(sent, *ends)(),
+    )
 
 
 class _Unpickler(dill.Unpickler):  # type: ignore[misc]
     def persistent_load(self, _: str) -> object:
         return threading.RLock()  # dill's own copy of one would be taken for ever
-
-    def find_class(self, module: str, name: str) -> Any:
-        is_code = (module, name) == ("marshal", "loads")
-        return _load_code if is_code else super().find_class(module, name)
 
 
 def _unpickled(pickled: bytes) -> Any:

@@ -111,11 +111,16 @@ def save_function(function: Any, scratch: Path) -> tuple[Path, str]:
 
 def discover(path: Path) -> Contents:
     sent: SentFunction = load_description(path)
-    words = module_command(f"{__package__}.function_host", str(path))
+    words = f"{__package__}.function_host", str(path)
     is_solver = bool(sent.declared.name)
     setup = Setup(
         SolverCommand(
-            sent.entry, best().limit, words, frozenset(Task), takes_ranges=is_solver, can_rerun=True
+            sent.entry,
+            best().limit,
+            module_command(*words),
+            frozenset(Task),
+            takes_ranges=is_solver,
+            guest=words,
         )
     )
     found = FoundFunction(sent.entry, 1, "python", (setup,), is_declared=True, caveat=sent.caveat)

@@ -32,13 +32,13 @@ from experiments.solutions.python.source import Source
 from experiments.solutions.python.top_level import LeftOut, TopLevel, awaited
 from experiments.text.display import printable
 from experiments.workers.meters import Call, no_cost
-from experiments.workers.protocol import RERUN, CannotRun, Failure, Note, Ready, Status
+from experiments.workers.protocol import CannotRun, Failure, Note, Ready, Status
 from experiments.workers.serve import (
     Channel,
+    Guest,
     describe_error,
     guarded,
     our_fault,
-    serve_fresh_copies,
 )
 
 _MOST_PLACES = 5  # in the notes, of each kind
@@ -56,24 +56,26 @@ class Variant:
 
 
 def main() -> None:
-    sys.dont_write_bytecode = True
-    sys.setrecursionlimit(RECURSION_LIMIT)
     channel, scratch = Channel(), Path.cwd()
-    description, index, variant, *how_cold = sys.argv[1:]
-
-    def prepare() -> Solution:
-        path, source, entries = load_description(description)
-        how = Variant(**json.loads(variant))
-        return Solution(path, source, entries[int(index)], how, lambda t: channel.send(Note(t)))
-
+    prepare = partial(_prepared, lambda text: channel.send(Note(text)), *sys.argv[1:])
     if isinstance(solution := guarded(prepare, our_fault), Failure):
         channel.send(solution)
         return
-    channel.send(guarded(partial(solution.load, RERUN in how_cold), solution.failure))
-    if RERUN in how_cold:
-        serve_fresh_copies(channel, solution.fresh, solution.failure)
-    else:
-        serve_in_forks(channel, solution.call, solution.failure, scratch)
+    channel.send(guarded(solution.load, solution.failure))
+    serve_in_forks(channel, solution.call, solution.failure, scratch)
+
+
+def guest(*words: str) -> Guest | Failure:
+    solution = _prepared(lambda _: None, *words)
+    loaded = guarded(solution.load, solution.failure)
+    return loaded if isinstance(loaded, Failure) else Guest(solution.fresh, solution.failure)
+
+
+def _prepared(note: Callable[[str], None], description: str, index: str, how: str) -> "Solution":
+    sys.dont_write_bytecode = True
+    sys.setrecursionlimit(RECURSION_LIMIT)
+    path, source, entries = load_description(description)
+    return Solution(path, source, entries[int(index)], Variant(**json.loads(how)), note)
 
 
 class Solution:
@@ -104,7 +106,7 @@ class Solution:
             self._avoided = names_reached(entry, source.statements) - {"__init__"}
         sys.argv = [path.name]
 
-    def load(self, reruns: bool) -> Ready | Failure:
+    def load(self) -> Ready | Failure:
         if not self._variant.input:
             self._top_level.run(self._namespace, self._avoided)
             if (self._entry.owner or self._entry.name) not in self._namespace:
@@ -113,7 +115,7 @@ class Solution:
         self._import_ahead()
         for note in self._notes():
             self._note(printable(note))
-        single_use = not CAN_FORK and not reruns
+        single_use = not CAN_FORK
         if self._entry.name != DECLARED or self._variant.input:
             return Ready(single_use)
         own = self._namespace[DECLARED]

@@ -5,6 +5,7 @@ import __future__
 import ast
 import builtins
 import importlib
+import marshal
 import signal
 import sys
 from collections.abc import Container, Iterator
@@ -36,7 +37,7 @@ class TopLevel:
         out demo code also breaks off any statement that takes long."""
         self._path, self._stops, self._hurries = path, stops, hurries
         self._statements = {
-            part: compile(ast.Module([part], []), path, "exec", _FLAGS)
+            part: marshal.dumps(compile(ast.Module([part], []), path, "exec", _FLAGS))
             for statement in statements
             for part in _split_import(statement)
         }
@@ -54,7 +55,7 @@ class TopLevel:
                 guard = self._leaving_out(avoiding)
             try:
                 with guard:
-                    awaited(eval(code, namespace))
+                    awaited(eval(marshal.loads(code), namespace))
             except MemoryError:
                 raise
             except BaseException as error:

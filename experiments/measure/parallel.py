@@ -1,0 +1,52 @@
+"""Work whose result does not depend on the clock, done on several cores at once."""
+
+import os
+import queue
+import threading
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TypeVar
+
+from experiments.measure.referee import Referee
+from experiments.workers.pool import Workers
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def in_parallel(
+    work: Callable[[Item, Workers, Referee], Result],
+    items: Sequence[Item],
+    scratch: Path,
+    timeout: float,
+    jobs: int | None = None,
+) -> Generator[Result]:
+    """The results, in the items' order. Closing the generator stops whatever is under way."""
+    jobs = max(min(jobs or cores(), len(items)), 1)
+    cancelled, idle = threading.Event(), queue.SimpleQueue[tuple[Workers, Referee]]()
+
+    def with_workers(item: Item) -> Result:
+        workers, referee = idle.get()
+        try:
+            return work(item, workers, referee)
+        finally:
+            idle.put((workers, referee))
+
+    with ExitStack() as stack:
+        for _ in range(jobs):
+            workers = stack.enter_context(Workers(scratch, cancelled=cancelled))
+            idle.put((workers, Referee(workers, timeout)))
+        threads = ThreadPoolExecutor(jobs)
+        stack.callback(threads.shutdown, cancel_futures=True)
+        stack.callback(cancelled.set)
+        for future in [threads.submit(with_workers, item) for item in items]:
+            # On Windows, Ctrl-C cannot break off a wait that has no end.
+            while not wait([future], timeout=0.2).done:
+                pass
+            yield future.result()

@@ -1,0 +1,71 @@
+"""The worker in which Python solvers take turns, the built-in ones and users' ones alike.
+
+One process is 1 to 4% faster or slower than the next for its whole life. Solvers that share one
+share that luck, so it drops out of their ratios. For the same reason every call gets a new copy of
+the solver's compiled code: where in memory that lies is luck too.
+"""
+
+import gc
+import importlib
+import json
+import os
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from experiments.workers import meters
+from experiments.workers.interpreter import InterpreterState, background_work
+from experiments.workers.protocol import Failure, Ready, Reply, Request, Task, Timing
+from experiments.workers.serve import Channel, Guest, guarded, our_fault
+
+
+def main() -> None:
+    """The argument lists the guests: for each a module, and the arguments of its `guest`."""
+    channel = Channel()
+    loaders = [
+        partial(importlib.import_module(module).guest, *arguments)
+        for module, *arguments in json.loads(sys.argv[1])
+    ]
+    blank = InterpreterState()
+    seats = [_Seat(load, blank, Path(str(index))) for index, load in enumerate(loaders)]
+    gc.freeze()  # so that the collector's work does not depend on what has been imported
+    channel.send(Ready())
+    for request in channel.requests():
+        if request.task is Task.TIME and hasattr(os, "sched_setaffinity"):
+            # Cores differ in speed from moment to moment, so all solvers take turns on one.
+            os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+        channel.send(seats[request.seat].serve(request))
+
+
+class _Seat:
+    """A guest, and the interpreter as that guest last left it."""
+
+    def __init__(
+        self, load: Callable[[], Guest | Failure], blank: InterpreterState, folder: Path
+    ) -> None:
+        self._blank, self._disturbs = blank, False
+        folder.mkdir()
+        os.chdir(folder)
+        before = background_work()
+        self._guest = guarded(load, our_fault)
+        if isinstance(guest := self._guest, Guest):
+            # After one call, whatever it imports on first use is off the clock.
+            guarded(lambda: guest.fresh(1, 1)(), guest.failure)
+        self._leave(before)
+
+    def serve(self, request: Request) -> Reply:
+        if isinstance(guest := self._guest, Failure):
+            return guest
+        before = background_work()
+        self._state.restore()
+        fresh = partial(guest.fresh, request.lo, request.hi)
+        reply = guarded(partial(meters.measure, request.task, fresh, request.loops), guest.failure)
+        self._leave(before)
+        return replace(reply, disturbs=self._disturbs) if isinstance(reply, Timing) else reply
+
+    def _leave(self, background_before: int) -> None:
+        self._state = InterpreterState()
+        self._blank.restore()
+        self._disturbs |= background_work() > background_before

@@ -1,0 +1,76 @@
+"""What a solver can change in Python itself, so that it can be put back before the next runs."""
+
+import builtins
+import gc
+import os
+import signal
+import sys
+import sysconfig
+import threading
+import tracemalloc
+from collections.abc import Callable
+from operator import is_
+from pathlib import Path
+from typing import Any
+
+# How each is read, and how it is set.
+_SETTINGS: tuple[tuple[Callable[[], Any], Callable[[Any], object]], ...] = (
+    (gc.isenabled, lambda is_on: gc.enable() if is_on else gc.disable()),
+    (gc.get_threshold, lambda thresholds: gc.set_threshold(*thresholds)),
+    (gc.get_debug, gc.set_debug),
+    (sys.getrecursionlimit, sys.setrecursionlimit),
+    (sys.getswitchinterval, sys.setswitchinterval),
+    (sys.gettrace, sys.settrace),
+    (sys.getprofile, sys.setprofile),
+    (tracemalloc.is_tracing, lambda is_on: tracemalloc.start() if is_on else tracemalloc.stop()),
+    (Path.cwd, os.chdir),
+)
+_LISTS: tuple[list[Any], ...] = (sys.path, sys.meta_path, gc.callbacks)
+_NAMESPACES = (vars(builtins), vars(sys), vars(gc))
+_INSTALLED = tuple(map(sysconfig.get_path, ("stdlib", "platstdlib", "purelib", "platlib")))
+_OURS = ("solvers", "experiments", "__main__")  # a user's module may have one of these names
+
+_libraries: set[str] = set()  # modules that all guests share, since few can be loaded twice
+
+
+class InterpreterState:
+    def __init__(self) -> None:
+        self._settings = [read() for read, _ in _SETTINGS]
+        self._lists = [each.copy() for each in _LISTS]
+        self._namespaces = [each.copy() for each in _NAMESPACES]
+        self._modules = {name: sys.modules[name] for name in _own_modules()}
+
+    def restore(self) -> None:
+        for namespace, saved in zip(_NAMESPACES, self._namespaces, strict=True):
+            if len(namespace) != len(saved) or not all(
+                map(is_, namespace.values(), saved.values())
+            ):
+                namespace.update(saved)
+                for name in namespace.keys() - saved.keys():
+                    del namespace[name]
+        for (read, write), value in zip(_SETTINGS, self._settings, strict=True):
+            if read() != value:
+                write(value)
+        for items, earlier in zip(_LISTS, self._lists, strict=True):
+            items[:] = earlier
+        for name in _own_modules():
+            del sys.modules[name]
+        sys.modules.update(self._modules)
+
+
+def background_work() -> int:
+    """The threads and timers that go on after a call. Those cannot be put back."""
+    has_timers = hasattr(signal, "getitimer")
+    return threading.active_count() + sum(any(signal.getitimer(k)) for k in range(3 * has_timers))
+
+
+def _own_modules() -> list[str]:
+    """Two users may each have a helper.py."""
+    for name in sys.modules.keys() - _libraries:
+        package = name.partition(".")[0]
+        module = sys.modules.get(package)
+        place = getattr(module, "__file__", None) or next(iter(getattr(module, "__path__", ())), "")
+        is_compiled = not place.endswith(".py") and Path(place).suffix
+        if package not in _OURS and (not place or is_compiled or place.startswith(_INSTALLED)):
+            _libraries.add(name)
+    return list(sys.modules.keys() - _libraries)
