@@ -78,7 +78,7 @@ def _defaults(scratch: Path) -> Iterator[str]:
             widest = max((high / low) ** 0.5 - 1 for low, high in ends)
             overlaps = [max(a[0], b[0]) <= min(a[1], b[1]) for a, b in combinations(ends, 2)]
             yield (
-                f"{name}, {load}: ×{min(values):.2f} to ×{max(values):.2f}, at most ± {widest:.1%}; "
+                f"{name}, {load}: ×{min(values):.2f} to ×{max(values):.2f}, up to ± {widest:.1%}; "
                 f"{sum(overlaps)} of {len(overlaps)} pairs of intervals overlap"
             )
 

@@ -9,6 +9,7 @@ import gc
 import importlib
 import json
 import os
+import random
 import sys
 from collections.abc import Callable
 from dataclasses import replace
@@ -19,6 +20,9 @@ from experiments.workers import meters
 from experiments.workers.interpreter import InterpreterState, background_work
 from experiments.workers.protocol import Failure, Ready, Reply, Request, Task, Timing
 from experiments.workers.serve import Channel, Guest, guarded, our_fault
+
+
+_draw = random.Random().randrange
 
 
 def main() -> None:
@@ -37,6 +41,12 @@ def main() -> None:
             # Cores differ in speed from moment to moment, so all solvers take turns on one.
             os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
         channel.send(seats[request.seat].serve(request))
+
+
+def _padding() -> list[object]:
+    """Held during a call, it moves where that call's small and large objects come to lie."""
+    small = [float(number) for number in range(_draw(512))]
+    return [*small, *(bytes(_draw(2000)) for _ in range(_draw(64)))]
 
 
 class _Seat:
@@ -60,6 +70,7 @@ class _Seat:
             return guest
         before = background_work()
         self._state.restore()
+        _held = _padding() if request.task is Task.TIME else []
         fresh = partial(guest.fresh, request.lo, request.hi)
         reply = guarded(partial(meters.measure, request.task, fresh, request.loops), guest.failure)
         self._leave(before)
