@@ -21,11 +21,13 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 import solvers
 from experiments.benchmark.store.manifest import this_machine
+from experiments.measure.yardstick import textbook
 from experiments.text.display import columns, duration
 from experiments.text.progress import tqdm
 from experiments.workers.protocol import ROOT
 
 ROUNDS = 5
+B: Callable[[], object] = partial(textbook, 200)
 
 _PYTHON = """def getMoneyAmount(n):
     t = [[0] * (n + 2) for _ in range(n + 2)]
@@ -53,20 +55,6 @@ _JAVA = (
     "import static java.lang.Math.*; class Solution { public int getMoneyAmount(int n) {"
     f"int[][] table = new int[n + 2][n + 2]; {_LOOPS} }} }}"
 )
-
-
-def textbook(n: int = 200) -> int:
-    """It is kept apart from `bottom-up`, so that tuning a solver cannot move it."""
-    table = [[0] * (n + 2) for _ in range(n + 2)]
-    for i in range(n - 1, 0, -1):
-        for j in range(i + 1, n + 1):
-            best = n * n
-            for k in range(i, j + 1):
-                cost = k + max(table[i][k - 1], table[k + 1][j])
-                if cost < best:
-                    best = cost
-            table[i][j] = best
-    return table[1][n]
 
 
 def main() -> None:
@@ -145,7 +133,7 @@ def _print_ratios(game: Path, checks: dict[str, tuple[Callable[[], object], int]
         "solve, 1,000 priced candidates": partial(_command, "solve", str(game)),
         "the same, on average": partial(_command, "solve", str(game), "--objective", "expected"),
     }
-    work = {"B": textbook, **against_b}
+    work = {"B": B, **against_b}
     for name, n in pairs:
         for runner in (name, "bottom-up"):
             work[f"{runner}, n = {n}"] = partial(solvers.get(runner).cost, 1, n)
@@ -158,7 +146,7 @@ def _print_ratios(game: Path, checks: dict[str, tuple[Callable[[], object], int]
     rows += [(k, duration(seconds[k]), f"{seconds[k] / seconds['B']:.3f} B") for k in against_b]
     for name, (command, count) in checks.items():
         # These are long, so each has rounds of its own with B, and a class has only one.
-        best = _fastest({"B": textbook, name: command, "B again": textbook}, 3 if count == 1 else 1)
+        best = _fastest({"B": B, name: command, "B again": B}, 3 if count == 1 else 1)
         whole, ratio = best[name], best[name] / count / min(best["B"], best["B again"])
         rows.append((name, duration(whole / count), f"{ratio:.2f} B"))
     rows += _wide_weights()

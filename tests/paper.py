@@ -55,6 +55,8 @@ class PaperWorkers:
 
     def ask(self, solver, task, lo, hi, timeout, loops=1):
         n = hi - lo + 1
+        if solver.name == "yardstick":
+            return Outcome(Timing(0, *[0.0004 * self.slowdown()] * 2))
         if not (own := self.solvers.get(solver.name)):
             return Outcome(self.referees.get(solver.name, Answer(7 * n)))
         if fault := next((reply for first, reply in own.faults.items() if n >= first), None):

@@ -27,6 +27,7 @@ def run(
     quick: bool = False,
     out: PathLike | None = None,
     resume: bool = False,
+    baseline: str | None = None,
 ) -> Run:
     """Measure solvers into a new result folder, as `guessbench run` does.
 
@@ -49,6 +50,7 @@ def run(
         quick=quick,
         out=arguments.path(out),
         resume=resume,
+        baseline=baseline and os.fspath(baseline),
     )
     with open_run(request) as opened:
         try:

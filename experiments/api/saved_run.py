@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, fields
 from pathlib import Path
@@ -11,9 +12,7 @@ from typing import TYPE_CHECKING, get_args
 import pandas as pd
 
 from experiments.benchmark.analyse.comparison import time_changes
-from experiments.benchmark.analyse.findings import cautions, growth_table
 from experiments.benchmark.analyse.results import Results
-from experiments.benchmark.analyse.speeds import speeds
 from experiments.benchmark.store.rows import (
     Calls,
     Cost,
@@ -23,9 +22,9 @@ from experiments.benchmark.store.rows import (
     Row,
     Summary,
 )
-from experiments.measure.estimates import speed_of
+from experiments.benchmark.summary import summary_html, summary_text
+from experiments.measure.estimates import Estimate, speed_of
 from experiments.measure.rows import Growth, Sample, WorkCount
-from experiments.text.display import columns, html_table, printable
 from solvers.inputs import InputError
 
 if TYPE_CHECKING:
@@ -69,31 +68,39 @@ class Run:
             )
         with figure_style(paper):
             if not (figure := specs[name].draw(results)):
-                lacking = "bottom-up and one more solver" if name == "speedup" else "more data"
+                lacking = "a second solver" if name == "speedup" else "more data"
                 raise InputError(f"the figure {name} needs {lacking}")
             figure.draw_without_rendering()  # its ticks are made only now, and in our style
         return figure
 
     def __repr__(self) -> str:
-        rows = [[printable(cell) for cell in row] for row in growth_table(self._results)]
-        return "\n".join([columns(rows, "<<<<<>>"), *map(printable, self._remarks())])
+        return summary_text(self._results, self._where())
 
     def _repr_html_(self) -> str:
-        return html_table(growth_table(self._results), self._remarks())
+        return summary_html(self._results, self._where())
 
-    def _remarks(self) -> list[str]:
-        results = self._results
-        state = "The files" if results.manifest.ended else "The run is not finished. Its files"
-        return [*cautions(results), f"{state} are in {self.folder}", *speeds(results)]
+    def _where(self) -> str:
+        is_finished = self._results.manifest.ended
+        state = "The files" if is_finished else "The run is not finished. Its files"
+        return f"{state} are in {self.folder}"
 
 
 def comparison(a: Run, b: Run) -> pd.DataFrame:
     rows = [
-        (c.solver, c.n, c.seconds_a, c.seconds_b, *astuple(c.ratio), str(speed_of(c.ratio)))
+        (
+            c.solver,
+            c.n,
+            c.seconds_a,
+            c.seconds_b,
+            *astuple(c.ratio),
+            str(speed_of(c.judged)),
+            *astuple(c.in_yardsticks or Estimate(math.nan)),
+        )
         for c in time_changes(a._results, b._results)
     ]
     numbers = dict.fromkeys(["seconds_a", "seconds_b", "ratio", "low", "high"], "float64")
     types = {"solver": "string", "n": "int64", **numbers, "verdict": "string"}
+    types |= dict.fromkeys(["yardstick_ratio", "yardstick_low", "yardstick_high"], "float64")
     return pd.DataFrame(rows, columns=list(types)).astype(types)
 
 

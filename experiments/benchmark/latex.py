@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
+from itertools import cycle
 
 from experiments.benchmark.analyse.clock import clock_words, order_words
+from experiments.benchmark.analyse.ranking import ranking
 from experiments.benchmark.analyse.results import Results
 from experiments.measure.rows import Family, Growth
-from experiments.measure.settings import BASELINE
 
 _ACCENTS = dict(
     zip("\u0300\u0301\u0302\u0303\u0308\u0327", ["`", "'", "^", "~", '"', "c"], strict=True)
@@ -14,28 +15,38 @@ _ACCENTS = dict(
 
 
 def growth_tex(results: Results) -> str:
-    n, ratios = results.against_baseline
+    ranked, baseline = ranking(results), results.baseline
+    n = ranked.n if ranked else 0
+    ratios = {p.solver: p.ratio for p in ranked.places if p.solver != baseline} if ranked else {}
     rows = []
     for name, growth in results.growth.items():
         factor, sizes = clock_words(growth) or ("--", "")
-        estimate = ratios.get(name, {}).get(n)
-        ratio, *ends = estimate.digits() if estimate else ["1" if name == BASELINE else "--"]
+        estimate = ratios.get(name)
+        ratio, *ends = estimate.digits() if estimate else ["1" if name == baseline else "--"]
         rows.append((_name(name), _order(growth), _in_math(factor), ratio))
         # A second row, so that the table fits one column.
         expected = _in_math(order_words(growth)).strip("-")
-        rows.append(("", expected, _in_math(sizes), f"({' to '.join(ends)})" if ends else ""))
-    width = 4 if n else 3  # without the baseline there are no ratios
+        rows.append(
+            (
+                _in_math(results.failure_words(name)),
+                expected,
+                _in_math(sizes),
+                f"({' to '.join(ends)})" if ends else "",
+            )
+        )
+    width = 4 if ratios else 3
     header = [
-        ("", "", "time grew", rf"time / {BASELINE}"),
-        ("solver", "order", r"(95\%)", rf"at $n = {n}$ (95\%)"),
+        ("", "", "time grew", "time over"),
+        ("solver", "order", r"(95\%)", _name(baseline)),
+        ("", "", "", rf"at $n = {n}$"),
     ]
     body = [" & ".join(row[:width]) + r" \\" for row in header]
-    body += [" & ".join(row[:width]) + (r" \\" if row[0] else r" \\[3pt]") for row in rows]
+    body += [" & ".join(row[:width]) + end for row, end in zip(rows, cycle([r" \\", r" \\[3pt]"]))]
     lines = [
         r"% Needs \usepackage{booktabs}. The order is counted, and the rest is timed.",
         r"{\footnotesize\setlength{\tabcolsep}{3pt}",
         rf"\begin{{tabular}}{{@{{}}{'l' * width}@{{}}}}",
-        *(r"\toprule", *body[:2], r"\midrule", *body[2:], r"\bottomrule"),
+        *(r"\toprule", *body[:3], r"\midrule", *body[3:], r"\bottomrule"),
         r"\end{tabular}}",
     ]
     return "\n".join(lines) + "\n"

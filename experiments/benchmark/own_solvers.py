@@ -2,12 +2,13 @@
 
 import hashlib
 import os
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from experiments.benchmark.store.manifest import SolverRecord
+from experiments.benchmark.store.manifest import SolverRecord, common_ending
 from experiments.measure.referee import Referee
 from experiments.measure.settings import Settings
 from experiments.solutions.archives import ZIP
@@ -16,25 +17,26 @@ from experiments.solutions.choosing.attempts import attempts_of
 from experiments.solutions.choosing.caller import Caller
 from experiments.solutions.choosing.choice import Choice
 from experiments.solutions.choosing.failures import (
-    IN_FORKS,
     best_loading,
     for_measuring,
-    timed_as_built_in,
 )
 from experiments.solutions.discovery import toolchain_versions
 from experiments.solutions.files import UserFile
 from experiments.solutions.found import FoundFunction, UnreadableError, load_description
+from experiments.solutions.looping import for_timing
 from experiments.solutions.python import sent_functions
 from experiments.solutions.python.names import imported
 from experiments.solutions.python.source import parse_source
 from experiments.solutions.students import find_students
-from experiments.text.display import numbered, print_error, printable
+from experiments.text.display import numbered, printable
 from experiments.workers.pool import Workers
 from experiments.workers.protocol import CannotRun, Ready, SolverCommand
 from solvers.inputs import InputError
 from solvers.registry import names
 
 SETUP_SIZES = 12  # how a file is to be loaded is found by trying n up to this
+_SCRIPTS = (".js", ".cjs", ".mjs")
+_RELATIVE_MODULE = re.compile(rb"""(?:require\(|from)\s*['"](\.[^'"\0\n]{1,200})""")
 
 
 @dataclass(frozen=True)
@@ -43,11 +45,18 @@ class OwnSolver:
     function: FoundFunction
     command: SolverCommand
     claimed: str
+    timing: str  # why each call is timed cold
+    build: str
 
     def record(self, folder: Path) -> SolverRecord:
         function = self.function
         record = SolverRecord(
-            self.command.name, self.claimed, self.command.limit, entry=function.entry
+            self.command.name,
+            self.claimed,
+            self.command.limit,
+            entry=function.entry,
+            timing=self.timing,
+            build=self.build or None,
         )
         if self.path.suffix == sent_functions.SUFFIX:  # it has no file to go back to
             sha256 = hashlib.sha256(load_description(self.path).pickled).hexdigest()
@@ -65,19 +74,17 @@ def load_own_solvers(words: Sequence[object], settings: Settings, scratch: Path)
         if word == "-" or word.lower().endswith(ZIP):
             raise InputError(f"a run may have to read {word} again; save its code as a file first")
     top = min(max(settings.sizes or [SETUP_SIZES]), SETUP_SIZES)
-    taken, own_solvers = set(names()), list[OwnSolver]()
+    own_solvers = list[OwnSolver]()
     with Workers(scratch) as workers:
         referee = Referee(workers, settings.timeout)
         for student in find_students(words, scratch).students:
             with Caller(workers, referee, settings.timeout, top) as caller:
                 for file, choice in attempts_of(student, caller).choices.items():
-                    own_solvers += _solvers_in(file, choice, caller, taken)
-    return own_solvers
+                    own_solvers += _solvers_in(file, choice, caller)
+    return list(_told_apart(own_solvers))
 
 
-def _solvers_in(
-    file: UserFile, choice: Choice, caller: Caller, taken: set[str]
-) -> Iterator[OwnSolver]:
+def _solvers_in(file: UserFile, choice: Choice, caller: Caller) -> Iterator[OwnSolver]:
     if choice.error:
         raise InputError(f"cannot use {file.shown}: {choice.error}")
     for function in choice.solvers:
@@ -86,15 +93,34 @@ def _solvers_in(
             raise InputError(f"cannot use {file.shown}: {ready.detail}")
         declared = ready if isinstance(ready, Ready) else Ready()
         entry = f":{function.entry}" if len(choice.solvers) > 1 or file.wanted else ""
-        stem = printable(declared.name or Path(file.shown).name + entry).strip()
-        name = next(name for name in numbered(stem) if name not in taken)
-        taken.add(name)
-        rerun, limit = timed_as_built_in(command, caller), caller.limit(command)
-        if command.guest and not rerun:
-            print_error(f"warning: running {name} anew is slow or keeps a cache, so {IN_FORKS}")
-        caller.load(command.for_timing())  # a build is no part of the budget
-        command = replace(rerun or replace(command, guest=()), name=name, limit=limit)
-        yield OwnSolver(file.path.resolve(), function, command, printable(declared.claimed))
+        name = printable(declared.name or Path(file.shown).name + entry).strip()
+        timed, remark = for_timing(command, caller)
+        built = caller.load(timed.for_timing()) if timed.timing_words else declared
+        yield OwnSolver(
+            file.path.resolve(),
+            function,
+            replace(timed, name=name, limit=caller.limit(command)),
+            printable(declared.claimed),
+            remark,
+            built.build if isinstance(built, Ready) else "",
+        )
+
+
+def _told_apart(solvers: list[OwnSolver]) -> Iterator[OwnSolver]:
+    """Files of one name get their folders in front, and any other namesakes a number behind.
+
+    Case does not count, since it does not in a spreadsheet.
+    """
+    taken = {name.casefold() for name in names()}
+    for own in solvers:
+        name, parts = own.command.name, own.path.parts
+        namesakes = {each.path for each in solvers if each.command.name == name} - {own.path}
+        if namesakes and name.startswith(own.path.name):
+            shared = max(common_ending(own.path, other) for other in namesakes)
+            name = printable("/".join([*parts[-1 - shared : -1], name]))
+        name = next(each for each in numbered(name) if each.casefold() not in taken)
+        taken.add(name.casefold())
+        yield replace(own, command=replace(own.command, name=name))
 
 
 def reload(record: SolverRecord, folder: Path, timeout: float, scratch: Path) -> SolverCommand:
@@ -103,10 +129,11 @@ def reload(record: SolverRecord, folder: Path, timeout: float, scratch: Path) ->
         raise InputError(f"{record.name} was given from Python; resume there, and give it again")
     if not (path := _absolute(Path(record.file), folder.resolve())).is_file():
         raise InputError(f"{record.name} is no longer at {path}; put it back to resume")
-    record.refuse_if_changed(_fingerprint(path))
+    record.refuse_if_changed(replace(record, sha256=_fingerprint(path)))
     # The same file holds the same solvers, so it is enough to look for them again.
     found = load_own_solvers([f"{path}:{record.entry}"], Settings(0, timeout), scratch)
     same = next((each for each in found if each.function.line == record.line), found[0])
+    record.refuse_if_changed(same.record(folder))
     return replace(same.command, name=record.name)
 
 
@@ -116,6 +143,10 @@ def _fingerprint(path: Path) -> str:
     for file in files:
         digest.update(file.read_bytes())
         packages = {module.partition(".")[0] for module in _imports_of(file)}
+        named = _RELATIVE_MODULE.findall(file.read_bytes()) if file.suffix in _SCRIPTS else []
+        for name in map(os.fsdecode, named):
+            modules = ((file.parent / f"{name}{end}").resolve() for end in ("", ".js", "/index.js"))
+            files += [module for module in modules if module.is_file() and module not in files]
         for name in sorted(packages - {"", "*"} - sys.stdlib_module_names):
             beside = path.parent / f"{name}.py", *sorted((path.parent / name).glob("**/*.py"))
             files += [module for module in beside if module.is_file() and module not in files]

@@ -7,7 +7,9 @@ from functools import partial
 from pathlib import Path
 
 from experiments.benchmark.analyse.findings import busy_machine, findings, growth_table, verdicts
+from experiments.benchmark.analyse.ranking import ranking_table
 from experiments.benchmark.analyse.results import Results
+from experiments.benchmark.analyse.tables import failure_table, times_table
 from experiments.benchmark.cores import on_all_cores
 from experiments.benchmark.latex import growth_tex
 from experiments.benchmark.store.rows import Counterexample, Ratio, Summary
@@ -21,7 +23,7 @@ from experiments.text.progress import tqdm
 from experiments.workers.protocol import Status
 from solvers.shortcuts import SHORTCUTS
 
-EXPLORE = "explore.html"
+PAGE, EXPLORE = "report.html", "explore.html"
 FILES = {
     "summary.csv": "each solver's answer and time at each n, with its 95% interval",
     "growth.csv": "each solver's order and rates",
@@ -64,9 +66,9 @@ def write_report(
     if paper:
         _draw(folder / "paper", shown, "pdf", paper)
         replace_file(folder / "paper" / "growth.tex", growth_tex(shown).encode())
-    has_explore_page = plot_format is not None and not results.manifest.settings.is_brief
+    has_explore_page = plot_format is not None and not results.is_brief
     if has_explore_page:
-        replace_file(folder / EXPLORE, explore_page(results.example.puzzle))
+        replace_file(folder / EXPLORE, explore_page(results.example.puzzle, report=PAGE))
     _write_page(folder, shown, pictures, EXPLORE if has_explore_page else "")
 
 
@@ -85,9 +87,9 @@ def _draw(folder: Path, results: Results, format_: str, paper: bool = False) -> 
         return Picture(f"plots/{path.name}", figure.get_suptitle(), spec.reading, uri)
 
     folder.mkdir(exist_ok=True)
-    specs = [
-        spec for spec in FIGURES if spec.in_brief_run or not results.manifest.settings.is_brief
-    ]
+    specs = [spec for spec in FIGURES if spec.in_brief_run or not results.is_brief]
+    if len(results.manifest.settings.sizes or ()) == 1:
+        specs = [spec for spec in specs if not spec.needs_sizes]
     with figure_style(paper):
         drawn = on_all_cores([partial(draw, spec) for spec in specs])
         bar = tqdm(drawn, total=len(specs), desc="drawing", leave=False, disable=None)
@@ -114,7 +116,9 @@ def _write_page(
         explore_file=explore_file,
         shortcuts=results.rows(Counterexample),
         ideas={name: shortcut.__doc__ for name, shortcut in SHORTCUTS.items()},
-        failures=results.failures,
+        failures=failure_table(results),
+        ranking=ranking_table(results),
+        times=times_table(results),
         stops=[
             each.stop
             for each in results.histories.values()
@@ -123,4 +127,4 @@ def _write_page(
         samples=sum(sample.status is Status.OK for sample in results.rows(Sample)),
         warnings=results.warnings,
     )
-    replace_file(folder / "report.html", page)
+    replace_file(folder / PAGE, page)

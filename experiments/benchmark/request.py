@@ -3,12 +3,12 @@
 import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from modulefinder import ModuleFinder
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from experiments.benchmark.analyse.results import load_results
+from experiments.benchmark.analyse.results import load_results, solver_named
 from experiments.benchmark.report import write_report
 from experiments.benchmark.running import execute_run
 from experiments.benchmark.store.folder import lock_folder, new_folder, newest_folder, writing_to
@@ -44,6 +44,7 @@ class RunRequest:
     quick: bool
     out: Path | None
     resume: bool
+    baseline: str | None = None
 
 
 @dataclass(frozen=True)
@@ -83,10 +84,11 @@ def _new(request: RunRequest, scratch: Path) -> OpenRun:
     budget = request.budget or (QUICK_BUDGET if request.quick else BUDGET)
     settings = Settings(budget, request.timeout or TIMEOUT, request.sizes, request.quick)
     own = _own_solvers(request, settings, scratch)
-    folder = request.out or new_folder()
     commands = [*map(built_in_command, chosen), *(each.command for each in own)]
+    baseline = request.baseline and solver_named(request.baseline, [each.name for each in commands])
+    folder = request.out or new_folder()
     records = (*map(_built_in_record, chosen), *(each.record(folder) for each in own))
-    manifest = new_manifest(settings, request.seed or 0, records)
+    manifest = replace(new_manifest(settings, request.seed or 0, records), baseline=baseline)
     for each in {each.function.language: each for each in own}.values():
         manifest.versions.update(each.versions())
     return OpenRun(folder, manifest, commands, scratch)
@@ -97,17 +99,23 @@ def _resumed(request: RunRequest, scratch: Path) -> OpenRun:
     manifest = read_manifest(folder)
     own = _own_solvers(request, manifest.settings, scratch)
     _refuse_changes(request, manifest, [each.record(folder).sha256 for each in own])
-    given = {each.command.name: each.command for each in own}
+    given = {each.command.name: each for each in own}
 
     def command(record: SolverRecord) -> SolverCommand:
         if not record.entry:
-            record.refuse_if_changed(_built_in_record(get(record.name)).sha256)
+            record.refuse_if_changed(_built_in_record(get(record.name)))
             return built_in_command(get(record.name))
 
         from experiments.benchmark.own_solvers import reload
 
-        return given.get(record.name) or reload(record, folder, manifest.settings.timeout, scratch)
+        if record.name not in given:
+            return reload(record, folder, manifest.settings.timeout, scratch)
+        record.refuse_if_changed(given[record.name].record(folder))
+        return given[record.name].command
 
+    if request.baseline:  # it changes no sample
+        names = [record.name for record in manifest.solvers]
+        manifest = replace(manifest, baseline=solver_named(request.baseline, names))
     return OpenRun(folder, manifest, list(map(command, manifest.solvers)), scratch)
 
 

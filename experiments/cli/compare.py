@@ -4,7 +4,6 @@ import textwrap
 from argparse import Namespace
 
 from experiments.benchmark.analyse.comparison import (
-    CAVEAT,
     Change,
     changed_answers,
     deciding,
@@ -12,15 +11,25 @@ from experiments.benchmark.analyse.comparison import (
     time_changes,
 )
 from experiments.benchmark.analyse.findings import BUSY_SHARE
+from experiments.benchmark.analyse.gate import gate
 from experiments.benchmark.draw.comparison import ratios
 from experiments.benchmark.store.folder import RESULTS
 from experiments.cli import FAILED, FINE
 from experiments.cli.runs import read_results
 from experiments.drawing.style import save_plot
+from experiments.measure.estimates import Estimate
 from experiments.text.display import columns, duration, print_error, printable
 from solvers.formatting import format_count
 from solvers.inputs import InputError
 
+_BY_YARDSTICK = (
+    "The sentences and --fail-slower go by time in yardsticks. The yardstick is a fixed loop that "
+    "is timed beside the solvers, so most of a change in the machine's speed drops out."
+)
+_BY_PLAIN_TIMES = (
+    "One of the runs has no yardstick, so the sentences and --fail-slower go by plain times. Those "
+    "cannot show whether the machine itself changed speed between the runs."
+)
 _NO_TIMES = "the runs have repeated no solver at the same size; run both with the same --n"
 
 
@@ -28,7 +37,8 @@ def compare(args: Namespace) -> int:
     a, b = read_results(args.a), read_results(args.b)
     times, answers = time_changes(a, b), list(changed_answers(a, b))
     others = [*answers, *other_changes(a, b)]
-    if not times and not others:
+    remarks = [] if args.fail_slower is None else list(gate(a, b, args.fail_slower))
+    if not times and not others and not any(remark.fails for remark in remarks):
         raise InputError(_NO_TIMES)
     if not times:
         print_error(f"warning: {_NO_TIMES}")
@@ -40,7 +50,8 @@ def compare(args: Namespace) -> int:
             path, lambda: ratios(times, f"A ({printable(first)})", f"B ({printable(second)})")
         )
         sentences = "\n".join(printable(str(change), 1000) for change in deciding(times).values())
-        print(_table(times), sentences, textwrap.fill(CAVEAT, 100), "", sep="\n\n", end="")
+        method = _BY_YARDSTICK if any(c.in_yardsticks for c in times) else _BY_PLAIN_TIMES
+        print(_table(times), sentences, textwrap.fill(method, 100), "", sep="\n\n", end="")
     print("\n".join(map(printable, others)) or "No change in steps, growth or answers.")
     if a.manifest.machine != b.manifest.machine:
         print_error(
@@ -52,29 +63,23 @@ def compare(args: Namespace) -> int:
     for name, results in (("A", a), ("B", b)):
         if results.share_waited > BUSY_SHARE:
             print_error(f"warning: the machine was busy during {name}")
-    is_slower = args.fail_slower is not None and _is_slower(times, args.fail_slower)
-    return FAILED if answers or is_slower else FINE
+    for remark in remarks:
+        if remark.fails:
+            print(printable(remark.text, 1000))
+        else:
+            print_error(f"warning: {printable(remark.text, 1000)}")
+    return FAILED if answers or any(remark.fails for remark in remarks) else FINE
 
 
 def _table(changes: list[Change]) -> str:
-    rows = [("solver", "n", "A", "B", "B / A", "95% interval")]
+    rows = [("solver", "n", "A", "B", "B / A", "95% interval", "in yardsticks", "95% interval")]
     for c in changes:
-        ends = "{:.3f} to {:.3f}".format(*c.ratio.ends) if c.ratio.ends else "-"
         seconds = duration(c.seconds_a), duration(c.seconds_b)
-        rows.append(
-            (printable(c.solver), format_count(c.n), *seconds, f"{c.ratio.value:.3f}", ends)
-        )
-    return columns(rows, "<>>>>>")
+        both = *_cells(c.ratio), *_cells(c.in_yardsticks)
+        rows.append((printable(c.solver), format_count(c.n), *seconds, *both))
+    return columns(rows, "<>>>>>>>")
 
 
-def _is_slower(changes: list[Change], percent: float) -> bool:
-    is_slower = False
-    for name, change in deciding(changes).items():
-        if change.ratio.low is None:
-            print_error(
-                f"warning: --fail-slower cannot judge {printable(name)}: it has no interval"
-            )
-        elif change.ratio.low > 1 + percent / 100:
-            print(f"{printable(name)} is more than {percent:g}% slower in B.")
-            is_slower = True
-    return is_slower
+def _cells(ratio: Estimate | None) -> tuple[str, str]:
+    ends = "{:.3f} to {:.3f}".format(*ratio.ends) if ratio and ratio.ends else "-"
+    return f"{ratio.value:.3f}" if ratio else "-", ends

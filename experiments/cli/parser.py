@@ -69,6 +69,7 @@ def build_parser() -> argparse.ArgumentParser:
         "--plot-format", choices=notation.PLOT_FORMATS, default="png", type=str.lower
     )
     report.add_argument("--solvers", metavar="A,B", type=_NAMES, help="show only these")
+    _baseline(report)
     report.add_argument(
         "--paper",
         action="store_true",
@@ -84,7 +85,7 @@ def build_parser() -> argparse.ArgumentParser:
         "--fail-slower",
         metavar="PERCENT",
         type=_typed(notation.parse_percent),
-        help="exit with status 1 if a solver's whole interval is more than this much slower in B",
+        help="status 1 if in B a solver is this much slower, fails, is missing or grows faster",
     )
     _plot(compare, "the ratios here instead of in results/")
 
@@ -168,6 +169,11 @@ def _plot(parser: argparse.ArgumentParser, what: str) -> None:
     )
 
 
+def _baseline(parser: argparse.ArgumentParser) -> None:
+    purpose = "the solver to rank against (default: bottom-up, or else the first)"
+    parser.add_argument("--baseline", metavar="NAME", help=purpose)
+
+
 def _run_flags(parser: argparse.ArgumentParser) -> None:
     flag = parser.add_argument
     flag("--out", metavar="DIR", type=Path, help="a new folder (default: results/<UTC time>)")
@@ -193,6 +199,7 @@ def _run_flags(parser: argparse.ArgumentParser) -> None:
         type=_typed(partial(notation.parse_number, least=0)),
         help="for the order of the samples (default: 0)",
     )
+    _baseline(parser)
     flag("--resume", action="store_true", help="finish the run in --out, or else the newest one")
     flag(
         "--with",

@@ -8,15 +8,14 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from experiments.benchmark.analyse.findings import cautions, growth_table
 from experiments.benchmark.analyse.results import Results, load_results
-from experiments.benchmark.analyse.speeds import speeds
 from experiments.benchmark.report import write_report
 from experiments.benchmark.request import RunRequest, open_run
 from experiments.benchmark.store.folder import newest_folder
+from experiments.benchmark.summary import summary_text
 from experiments.cli import FAILED, FINE, INTERRUPTED
 from experiments.cli.dispatch import request_of
-from experiments.text.display import columns, print_error, printable
+from experiments.text.display import print_error, printable
 
 _MOST_WARNINGS = 5
 
@@ -49,7 +48,9 @@ def _print_how_to_resume(cause: str, folder: Path) -> None:
 
 
 def report(args: Namespace) -> int:
-    return report_run(args.folder or newest_folder(), args.plot_format, args.solvers, args.paper)
+    return report_run(
+        args.folder or newest_folder(), args.plot_format, args.solvers, args.paper, args.baseline
+    )
 
 
 def read_results(folder: Path) -> Results:
@@ -64,15 +65,15 @@ def read_results(folder: Path) -> Results:
 
 
 def report_run(
-    folder: Path, plot_format: str = "png", solvers: list[str] | None = None, paper: bool = False
+    folder: Path,
+    plot_format: str = "png",
+    solvers: list[str] | None = None,
+    paper: bool = False,
+    baseline: str | None = None,
 ) -> int:
     """Analyse and draw a saved run, and say what it found and where."""
-    results = read_results(folder)
+    results = read_results(folder).against(baseline)
     write_report(folder, results, plot_format, solvers, paper)
     results = results if solvers is None else results.only(solvers)
-    rows = [[printable(cell) for cell in row] for row in growth_table(results)]
-    print(columns(rows, "<<<<<>>"), end="\n\n")
-    where = f"The files are in {folder}; start with report.html"
-    for line in (*cautions(results), where, *speeds(results)):
-        print(printable(line, 1000))
+    print(summary_text(results, f"The files are in {folder}; start with report.html"))
     return FAILED if any(failure.status.is_fault for failure in results.failures) else FINE

@@ -22,6 +22,7 @@ Points = Any  # a NumPy array, in pixels
 Place = tuple[Bbox, Points]  # of a label, and of the leader from its line's end
 
 _DISTANCES = (0.8, 1.3, 1.9, 2.6, 3.5, 4.6, 6)  # in heights of a letter
+_MOST_LABELS = 14  # more never fit, and the search for places would take long
 _DEGREES = (0, 25, -25, 90, 55, 125, 155, 180, -55, -90, -125, -155)
 
 
@@ -38,8 +39,10 @@ def label_lines(figure: Figure, ends: Sequence[End], key: Sequence[Artist] = ())
     legend = _add_legend(figure, key, [str(each.get_label()) for each in key])
     if layout := figure.get_layout_engine():
         layout.execute(figure)  # which settles the size of the axes
-    texts = {end: _text(end) for end in ends}
     needed = [end for end in ends if not end.is_optional]
+    if len(needed) > _MOST_LABELS:
+        return _list_below(figure, needed, key, legend)
+    texts = {end: _text(end) for end in ends}
     optional = [end for end in ends if end.is_optional]
     # The first labels take the best places, so another order may leave room for all.
     orders = (
@@ -54,7 +57,13 @@ def label_lines(figure: Figure, ends: Sequence[End], key: Sequence[Artist] = ())
             text.remove()
     if places or not needed:
         figure.set_layout_engine("none")  # the labels fit the axes as they are now
-        return
+        return None
+    return _list_below(figure, needed, key, legend)
+
+
+def _list_below(
+    figure: Figure, needed: list[End], key: Sequence[Artist], legend: Legend | None
+) -> None:
     if legend:
         legend.remove()
     names = [*(end.text.replace("\n", " ") for end in needed), *(str(k.get_label()) for k in key)]

@@ -158,7 +158,7 @@ def log_axis(axis: Axis, low: float, high: float, unit: str = "", most_ticks: in
     stride = math.ceil((last - first + 1) / (min(most_ticks, 6) if FOR_PAPER.get() else most_ticks))
     if unit == "s" and high > 60:
         ticks = [1e-9, 1e-6, 1e-3, 1, 60, 3600, 86_400]
-    elif axis is axis.axes.yaxis and high < 5 * low:
+    elif high < 5 * low and (axis is axis.axes.yaxis or low < 1 < high < 3):
         ticks = list(MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high))
     elif last - first < 1:
         ticks = [m * 10.0**power for power in range(first - 1, last + 1) for m in (1, 2, 5)]

@@ -2,7 +2,6 @@
 taken on a spare core while the solution is being tried."""
 
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from dataclasses import replace
 from itertools import chain
 from threading import Event
 
@@ -14,13 +13,12 @@ from experiments.measure.runner import run_jobs
 from experiments.measure.settings import BASELINE, Settings
 from experiments.solutions.choosing.caller import Caller
 from experiments.solutions.choosing.failures import (
-    IN_FORKS,
     best_loading,
     for_measuring,
-    timed_as_built_in,
 )
 from experiments.solutions.choosing.sizes import FIRST_SIZES
 from experiments.solutions.found import FoundFunction
+from experiments.solutions.looping import for_timing
 from experiments.workers.built_in import built_in_command
 from experiments.workers.pool import Workers
 from experiments.workers.protocol import Failure, Status
@@ -64,9 +62,9 @@ def _compare(function: FoundFunction, caller: Caller) -> str | Failure:
     for n in (14, COMPARED_AT):  # an exponential solver is slow at the first already
         if isinstance(caller.cold(solver, n), Failure) or not caller.is_quick(solver, n, SLOW_CALL):
             return ""
-    rerun = timed_as_built_in(solver, caller)
+    solver, remark = for_timing(solver, caller)
     own, other = History(function.name), History(BASELINE)
-    histories = {rerun or replace(solver, guest=()): own, built_in_command(get(BASELINE)): other}
+    histories = {solver: own, built_in_command(get(BASELINE)): other}
     settings, plans = (
         Settings(0, caller.timeout, (n,)),
         dict.fromkeys(histories, Repeats({n: [(n, 1)]})),
@@ -79,4 +77,4 @@ def _compare(function: FoundFunction, caller: Caller) -> str | Failure:
     if not (ratio := own.ratios_to(other).get(n)):
         return ""
     said = speed_sentence(own.name, other.name, n, ratio)
-    return said if rerun else f"{said}; {IN_FORKS}"
+    return f"{said}; {remark}" if remark else said

@@ -6,7 +6,7 @@ from experiments.measure.growth import by_counts, bytes_in_hidden_loops
 from experiments.measure.history import History, predict
 from experiments.measure.rows import Basis, WorkCount
 from experiments.measure.runner import Job
-from experiments.workers.protocol import SolverCommand, Status, Task
+from experiments.workers.protocol import OPAQUE_LIBRARIES, SolverCommand, Status, Task
 
 FAR_SIZES = tuple(10**power for power in (4, 5, 6, 9, 12, 15, 18))
 COUNTED_SIZES = (*range(1, 13), *(2**power for power in range(4, 13)), *FAR_SIZES)
@@ -45,7 +45,8 @@ def _is_enough(history: History, n: int) -> bool:
     fit, basis = by_counts(history)
     # These two are the usual cases, and dear to go on with.
     is_usual = basis is Basis.STEPS and fit.order in ("n^3", "3^n") and n > 10
-    return is_usual or predict(bytes_in_hidden_loops(history), n) > MOST_ALLOCATED
+    is_opaque = history.library in OPAQUE_LIBRARIES and n > SMALLEST_FOR_ORDER
+    return is_usual or is_opaque or predict(bytes_in_hidden_loops(history), n) > MOST_ALLOCATED
 
 
 def _has_unseen_work(solver: SolverCommand, count: WorkCount) -> bool:

@@ -84,13 +84,16 @@ def mean_of(batches: Sequence[float], feels_spells: bool = False) -> Estimate:
     return Estimate(mean, mean - margin, mean + margin)
 
 
-def by_turn(samples: Iterable[Sample]) -> Turns:
+def by_turn(samples: Iterable[Sample], in_yardsticks: bool = False) -> Turns:
     """The seconds of the repeats. The first call of a size only shows that it can be repeated."""
     turns, places = defaultdict(list), Counter[int]()
     for sample in samples:
-        if sample.batch and sample.round > 1:
+        unit = sample.yardstick if in_yardsticks else 1.0
+        if sample.batch and sample.round > 1 and unit:
             places[sample.batch] -= 1  # in a folder with no turns, the place in the batch is one
-            turns[sample.batch, sample.turn or places[sample.batch]].append(sample.own_seconds)
+            turns[sample.batch, sample.turn or places[sample.batch]].append(
+                sample.own_seconds / unit
+            )
     return {turn: fmean(seconds) for turn, seconds in turns.items()}
 
 
@@ -107,6 +110,12 @@ def ratio_of(own: Turns, other: Turns) -> Estimate | None:
     ratios = {turn: seconds / other[turn] for turn, seconds in own.items() if turn in other}
     logs = [median(map(math.log, batch)) for batch in _by_batch(ratios)]
     return mean_of(logs).mapped(math.exp) if logs else None
+
+
+def time_in_yardsticks(samples: Sequence[Sample]) -> Estimate | None:
+    """It is a ratio too, so it says little of how fast the machine was."""
+    turns = by_turn(samples, in_yardsticks=True)
+    return ratio_of(turns, dict.fromkeys(turns, 1.0))
 
 
 def _by_batch(turns: Turns) -> list[list[float]]:

@@ -18,6 +18,7 @@ from experiments.measure.fitting import (
 from experiments.measure.history import History
 from experiments.measure.order import gains_of, parse_order
 from experiments.measure.rows import Basis, Family, Growth
+from experiments.workers.protocol import OPAQUE_LIBRARIES
 
 TOLERANCE = {Basis.STEPS: 0.25, Basis.BYTES: 0.25, Basis.TIME: 0.5}  # from a claimed rate
 BELOW_CUBIC = 2.5  # an exponent; the plain table is cubic, so a lower one is a strong claim
@@ -74,13 +75,25 @@ def _verdict(history: History) -> tuple[Fit, Basis]:
     fit, basis = by_counts(history)
     exponent = fit.rate or 0.0
     # Counts that show every guess of every range leave the clock nothing to find.
-    if fit.family not in (Family.POLYNOMIAL, Family.SUBLINEAR) or exponent > BELOW_CUBIC:
+    if fit.family is Family.EXPONENTIAL or exponent > BELOW_CUBIC:
+        return fit, basis
+    if history.library in OPAQUE_LIBRARIES:
+        reason = f"its steps were not visible, since the work is done inside {history.library}"
+        return Fit(Family.UNKNOWN, reason=reason), basis
+    if fit.family is Family.UNKNOWN:
         return fit, basis
     if _time_outgrows(history.times, fit):
         return _by_time(history.times, exponent, basis), Basis.TIME
-    if basis is Basis.STEPS and exponent and (doubt := _doubt(history)):
-        return _unknown(f"steps grow as n^{exponent:.1f}, but {doubt}"), basis
+    if exponent and (basis is Basis.STEPS or history.library) and (doubt := _doubt(history)):
+        return _unknown(f"{basis} grow as n^{exponent:.1f}, but {doubt}"), basis
     return fit, basis
+
+
+def hides_its_steps(history: History) -> bool:
+    """It uses compiled code, and less than cubic work was counted."""
+    fit, _ = by_counts(history)
+    is_little = fit.family is not Family.EXPONENTIAL and (fit.rate or 0) < BELOW_CUBIC
+    return bool(history.library) and is_little
 
 
 def bytes_in_hidden_loops(history: History) -> dict[int, float]:
@@ -119,10 +132,8 @@ def _doubt(history: History) -> str:
 
 
 def _time_outgrows(times: dict[int, float], fit: Fit) -> bool:
-    exponent, time_rate = (
-        fit.rate or 0.0,
-        fit_times(times, top_sizes(times, fit.family), fit.family),
-    )
+    exponent = fit.rate or 0.0
+    time_rate = fit_times(times, top_sizes(times, fit.family), fit.family)
     if time_rate is None or time_rate < max(exponent, 0.25) + CLEARLY_FASTER:
         return False
     # A slow spell of the machine can tilt a slope, but it cannot triple the time.

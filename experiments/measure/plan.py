@@ -16,7 +16,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 from experiments.measure.counting import FAR_SIZES
-from experiments.measure.growth import size_before
+from experiments.measure.growth import hides_its_steps, size_before
 from experiments.measure.history import History
 from experiments.measure.rows import Family
 from experiments.measure.runner import TIMING, Job
@@ -33,8 +33,6 @@ ROUNDS = 3  # in a batch, so that its median can leave out an accident
 MOST_ROUNDS = 64
 LEAST_BUDGET = 0.25  # seconds
 SHORT_LIST = 32  # up to this many named sizes are all tried, whatever the budget
-SHORTEST_SAMPLE = 0.0002  # seconds; shorter calls are looped
-MOST_LOOPS = 10
 OVERHEAD = 0.0005  # seconds to ask for a sample and save it; as much again to check a first call
 
 Histories = Mapping[SolverCommand, History]
@@ -75,7 +73,11 @@ def first_calls(
     work, left = Work(solver, history), allowance
     if work.family is Family.EXPONENTIAL:
         grid = range(1, GRID[-1])
-    for n in settings.sizes or grid:
+    sizes = settings.sizes or grid
+    if settings.sizes and hides_its_steps(history):  # then only the clock can say how it grows
+        half = max(sizes[-1] // 2, 1)
+        sizes = sorted({*sizes, half, 2 * half})
+    for n in sizes:
         seconds = work.at(n) + 2 * OVERHEAD
         if n not in history.samples:
             skip = _obstacle(solver, history, n, seconds, settings.timeout)
@@ -109,8 +111,7 @@ def batches(
             history = histories[solver]
             planned[solver, n] += 1
             if len(history.samples[n]) <= planned[solver, n] and _is_open(history, n):
-                job = Job(solver, history, TIMING, n, timeout, batch=batch, turn=turn, loops=loops)
-                yield replace(job, company=company if solver in company else ())
+                yield Job(solver, history, TIMING, n, timeout, 1, batch, turn, loops, company)
 
 
 def _in_order(
@@ -150,7 +151,7 @@ def _repeats(solver: SolverCommand, history: History, settings: Settings) -> Rep
     for_a_batch = max(settings.budget - firsts, settings.budget / 3) / BATCHES
     best = Repeats({}, 0)
     for top in range(1, len(sizes) + 1):
-        plan = _round(sizes[:top], seconds, work.family)
+        plan = _round(sizes[:top], seconds, work)
         rounds = int(for_a_batch / plan.seconds)
         if rounds < (1 if settings.sizes or top <= 4 else ROUNDS):
             break
@@ -158,19 +159,18 @@ def _repeats(solver: SolverCommand, history: History, settings: Settings) -> Rep
     return best
 
 
-def _round(sizes: Sequence[int], seconds: Mapping[int, float], family: Family) -> Repeats:
+def _round(sizes: Sequence[int], seconds: Mapping[int, float], work: Work) -> Repeats:
     """The last doubling gets a turn of small, large, small, with as much time for either size.
 
     A long call takes in the slow moments that a median of short ones would leave out.
     """
 
     def loops(n: int, lasting: float = 0.0) -> int:
-        wanted = max(SHORTEST_SAMPLE, lasting) / max(seconds[n], 1e-9)
-        return min(max(round(wanted), 1), MOST_LOOPS)
+        return max(round(max(work.shortest_sample, lasting) / seconds[n]), 1)
 
     turns = {n: [(n, loops(n))] for n in sizes}
-    if large := max((n for n in sizes if size_before(n, family) in turns), default=0):
-        small = size_before(large, family)
+    if large := max((n for n in sizes if size_before(n, work.family) in turns), default=0):
+        small = size_before(large, work.family)
         around = small, loops(small, loops(large) * seconds[large] / 2)
         turns[large] = [around, *turns[large], around]
     samples = (sample for turn in turns.values() for sample in turn)

@@ -45,6 +45,7 @@ class Sample:
     batch: int | None = None  # those of one solver and one batch came from one worker
     waited: float = 0.0  # of the seconds, for a core
     turn: int | None = None  # those of one batch and one turn were taken back to back
+    yardstick: float | None = None  # the seconds of a fixed piece of work, just then
 
     def __post_init__(self) -> None:
         if self.status is Status.OK and not self.seconds:

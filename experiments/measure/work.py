@@ -4,15 +4,17 @@ are the same on every machine and under any load."""
 import math
 from collections.abc import Mapping
 
-from experiments.measure.growth import by_counts
+from experiments.measure.growth import by_counts, hides_its_steps
 from experiments.measure.history import History, predict
 from experiments.measure.rows import Basis, Family
-from experiments.workers.protocol import SolverCommand
+from experiments.workers.protocol import OPAQUE_LIBRARIES, SolverCommand
 
 STEPS_A_SECOND = 15e6  # lines of Python
 BYTES_A_SECOND = 3e9  # allocated by loops in compiled code
 UNSEEN = 15  # a call that takes this many times what was counted does work that counts miss
 _NOTICEABLE = 0.01  # seconds
+SHORTEST_SAMPLE = 0.0002  # seconds; shorter calls are looped
+SHORTEST_IF_COMPILED = 0.002  # such code feels cold processor caches for longer
 
 
 class Work:
@@ -23,7 +25,10 @@ class Work:
         self._bytes = {n: count / BYTES_A_SECOND for n, count in history.allocated.items()}
         self._has_hidden_loops, self._cold_start = basis is Basis.BYTES, solver.cold_start
         self._is_ours, self._clock = solver.is_ours, dict[int, float]()
-        self._is_unseen = not self._steps or (self.family is Family.UNKNOWN and not self._is_ours)
+        is_unknown = self.family is Family.UNKNOWN or hides_its_steps(history)
+        self._is_unseen = not self._steps or (is_unknown and not self._is_ours)
+        is_compiled = solver.step_rate > 1 or history.library in OPAQUE_LIBRARIES
+        self.shortest_sample = SHORTEST_IF_COMPILED if is_compiled else SHORTEST_SAMPLE
         for n, seconds in history.first_calls.items():
             self.add_first_call(n, seconds)
 

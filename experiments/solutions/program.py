@@ -91,9 +91,10 @@ def serve_program(
     also_as_argument: bool = False,
     is_counted: bool = False,
     explain_death: Callable[[int, str], str] = lambda *_: "",
+    build: str = "",
 ) -> None:
     """Unless it counts, a time is less the start-up: that of the quickest call with n = 1."""
-    channel.send(Ready())
+    channel.send(Ready(build=build))
     start_ups: list[float] = []
 
     def run(task: Task, n: int) -> Reply:

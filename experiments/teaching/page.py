@@ -20,9 +20,9 @@ from solvers.table import Table
 MOST_SHOWN = 20
 
 
-def explore_page(puzzle: Puzzle, formula: str = "", currency: str = "") -> bytes:
+def explore_page(puzzle: Puzzle, formula: str = "", currency: str = "", report: str = "") -> bytes:
     game = _page_data(puzzle) | {"formula": printable(formula), "currency": currency}
-    return render_page("experiments.teaching", "explore.html.jinja", game=game)
+    return render_page("experiments.teaching", "explore.html.jinja", game=game, report=report)
 
 
 def _page_data(puzzle: Puzzle) -> dict[str, Any]:

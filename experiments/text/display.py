@@ -25,9 +25,9 @@ def duration(seconds: float, digits: int = 3) -> str:
     return f"{float(f'{seconds / size:.{digits}g}'):,g} {unit}"
 
 
-def factor(ratio: float) -> str:
-    """A ratio to two digits: 0.32×, 5.7× or 1,900×."""
-    return f"{float(f'{ratio:.2g}'):,.12f}".rstrip("0").rstrip(".") + "×"
+def factor(ratio: float, digits: int = 2) -> str:
+    """A ratio to a few digits: 0.32×, 5.7× or 1,900×."""
+    return f"{float(f'{ratio:.{digits}g}'):,.12f}".rstrip("0").rstrip(".") + "×"
 
 
 def two_digits(number: int) -> int:
@@ -81,6 +81,7 @@ def html_table(rows: Sequence[Sequence[object]], remarks: Iterable[str] = ()) ->
         cells = (f'<{tag} style="text-align: left">{text(cell)}</{tag}>' for cell in row)
         return f"<tr>{''.join(cells)}</tr>"
 
-    table = f"<thead>{line(rows[0], 'th')}</thead>" + "".join(line(r, "td") for r in rows[1:])
+    table = "".join(f"<thead>{line(row, 'th')}</thead>" for row in rows[:1])
+    table += "".join(line(row, "td") for row in rows[1:])
     below = "".join(f"<p>{text(remark)}</p>" for remark in remarks)
     return f'<div class="tex2jax_ignore mathjax_ignore"><table>{table}</table>{below}</div>'

@@ -15,6 +15,7 @@ _DELIMITERS = ",;\t|"
 _CELL_START = r"(?<=[;\t\r\n])"
 _FORMULA = r"""(?=['"\s]*[-=+@])"""
 _FIRST = r"""(?=[-=+@'\s]|"['"\s]*[-=+@])"""  # here an apostrophe or a space would be lost too
+_GAP = r"(?=(?:#?N/?A|n/a|NaN|nan|NULL|null|None|<NA>)\Z)"  # pandas and R read these as missing
 
 
 @dataclass(frozen=True)
@@ -75,16 +76,16 @@ def column_name(cell: str) -> str:
 
 
 def escape_formulas(text: str) -> str:
-    """Keep text from becoming a formula, by an apostrophe before it.
+    """Keep text from becoming a formula or a gap, by an apostrophe before it.
 
     A spreadsheet may split a line at semicolons or tabs instead of commas, and then ignores our
     quotes. So a new cell can also begin after any of those.
     """
-    return re.sub(f"^{_FIRST}|{_CELL_START}{_FORMULA}", "'", text)
+    return re.sub(f"^{_FIRST}|^{_GAP}|{_CELL_START}{_FORMULA}", "'", text)
 
 
 def unescape_formulas(text: str) -> str:
-    return re.sub(f"^'{_FIRST}|{_CELL_START}'{_FORMULA}", "", text)
+    return re.sub(f"^'{_FIRST}|^'{_GAP}|{_CELL_START}'{_FORMULA}", "", text)
 
 
 def csv_lines(lines: Iterable[Iterable[object]]) -> bytes:

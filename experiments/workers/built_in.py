@@ -11,8 +11,8 @@ from experiments.workers.serve import Guest, describe_error
 from solvers.registry import Solver, registered
 
 
-def built_in_command(solver: Solver) -> SolverCommand:
-    tasks, guest = frozenset(Task) - {Task.WARM}, (__name__, registered()[solver])
+def built_in_command(solver: Solver, path: str = "") -> SolverCommand:
+    tasks, guest = frozenset(Task) - {Task.WARM}, (__name__, path or registered()[solver])
     return SolverCommand(
         solver.name, solver.limit, (), tasks, takes_ranges=True, guest=guest, is_ours=True
     ).hosted()

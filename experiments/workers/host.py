@@ -16,11 +16,10 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from experiments.workers import meters
+from experiments.workers import jit, meters
 from experiments.workers.interpreter import InterpreterState, background_work
 from experiments.workers.protocol import Failure, Ready, Reply, Request, Task, Timing
-from experiments.workers.serve import Channel, Guest, guarded, our_fault
-
+from experiments.workers.serve import Channel, Guest, guarded, keep_to_one_core, our_fault
 
 _draw = random.Random().randrange
 
@@ -37,9 +36,8 @@ def main() -> None:
     gc.freeze()  # so that the collector's work does not depend on what has been imported
     channel.send(Ready())
     for request in channel.requests():
-        if request.task is Task.TIME and hasattr(os, "sched_setaffinity"):
-            # Cores differ in speed from moment to moment, so all solvers take turns on one.
-            os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+        if request.task is Task.TIME:
+            keep_to_one_core([0])
         channel.send(seats[request.seat].serve(request))
 
 
@@ -72,7 +70,8 @@ class _Seat:
         self._state.restore()
         _held = _padding() if request.task is Task.TIME else []
         fresh = partial(guest.fresh, request.lo, request.hi)
-        reply = guarded(partial(meters.measure, request.task, fresh, request.loops), guest.failure)
+        work = partial(meters.measure, request.task, fresh, request.loops)
+        reply = guarded(partial(jit.without_compiling, work), guest.failure)
         self._leave(before)
         return replace(reply, disturbs=self._disturbs) if isinstance(reply, Timing) else reply
 

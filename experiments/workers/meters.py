@@ -19,6 +19,7 @@ from typing import Any
 
 from experiments.text.display import printable
 from experiments.workers.protocol import (
+    OPAQUE_LIBRARIES,
     Answer,
     Failure,
     NoCost,
@@ -130,7 +131,8 @@ def count_allocation(call: Call) -> StepCount:
 
     with _small_numpy_buffers(), _tracing_memory():
         answer = _traced(trace, call)
-    return StepCount(as_cost(answer), steps, allocated, "numpy" if "numpy" in sys.modules else "")
+    library = next((name for name in (*OPAQUE_LIBRARIES, "numpy") if name in sys.modules), "")
+    return StepCount(as_cost(answer), steps, allocated, library)
 
 
 def peak_memory(call: Call) -> PeakMemory:

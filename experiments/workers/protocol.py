@@ -17,6 +17,8 @@ from pathlib import Path
 from typing import Self, get_args
 
 ROOT = Path(__file__).parents[2]  # holds our two packages
+# They run loops that take neither steps nor bytes.
+OPAQUE_LIBRARIES = ("numba", "cffi", "pyximport", "jax", "taichi", "torch")
 
 
 class Status(StrEnum):
@@ -37,7 +39,7 @@ class Task(StrEnum):
     """All but WARM are cold calls: nothing that an earlier call left behind can reach them."""
 
     ANSWER = "answer"  # replies with an Answer
-    WARM = "warm"  # an Answer, from the same process as the warm calls before it
+    WARM = "warm"  # an Answer or a StepCount, from the same process as the warm calls before it
     TIME = "time"  # a Timing
     STEPS = "steps"  # a StepCount
     ALLOCATION = "allocation"  # a StepCount with its bytes
@@ -71,6 +73,7 @@ class SolverCommand:
     cold_start: float = 0.003  # about how many seconds it takes to make a call cold
     takes_ranges: bool = False  # other than 1..n; only MEMORY is asked of those
     guest: tuple[str, ...] = ()  # how a `host` loads it, if it is Python
+    can_loop: bool = False  # its timing worker takes a last word, with which it times warm calls
     seat: int = 0  # its place among the guests of its worker
     is_ours: bool = False  # it is built in
 
@@ -80,7 +83,7 @@ class SolverCommand:
         words = module_command("experiments.workers.host", json.dumps([g.guest for g in guests]))
         seconds = sum(each.load_seconds for each in guests)
         return replace(
-            self, words=words, seat=guests.index(self), load_seconds=seconds, cold_start=0.0
+            self, words=words, seat=guests.index(self), load_seconds=seconds, cold_start=2e-5
         )
 
     def for_timing(self) -> Self:
@@ -96,6 +99,7 @@ class Ready:
     name: str = ""
     claimed: str = ""
     limit: int | None = None
+    build: str = ""  # a hash of what was compiled
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import os
 import re
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -50,6 +50,13 @@ def guarded(work: Callable[[], T], failure: Callable[[BaseException], Failure]) 
         return Failure(Status.MEMORY, "ran out of memory")
     except BaseException as error:
         return failure(error)
+
+
+def keep_to_one_core(threads: Iterable[int]) -> None:
+    """Cores differ in speed from moment to moment, so all solvers take turns on the same one."""
+    for thread in threads if hasattr(os, "sched_setaffinity") else ():
+        with suppress(ProcessLookupError):
+            os.sched_setaffinity(thread, {min(os.sched_getaffinity(0))})
 
 
 def our_fault(error: BaseException) -> CannotRun:

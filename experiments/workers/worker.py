@@ -24,6 +24,7 @@ _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",  # the same steps on every run
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
+    "NUMBA_THREADING_LAYER": "forksafe",
     "MPLBACKEND": "agg",  # a solution that plots opens no window
 }
 

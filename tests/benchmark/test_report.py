@@ -93,7 +93,7 @@ def test_the_findings(results):
     said = "\n".join(findings(results))
     for words in (
         "naive by 3.00. At that rate n = 30 would take 240 days.",  # 3^30 × 0.1 µs
-        "quadratic and lookup (n^2.00, n^2.00, n^2.00, n^2.00).",
+        "a table of all ranges, in bottom-up, pruned-k, quadratic and lookup.",
         # (64 + 20) / (32 + 20) × 4 = 6.46
         "pruned-k grows by less than the ×8 of its order. So do its steps, ×6.5 from n = 32 to 64",
         "pruned-k overtakes bottom-up between n = 13 and 14.",  # 0.4 (n + 20) = n at 13.3
@@ -231,6 +231,7 @@ def test_the_titles(folder, run):
     assert {name: title.replace("\n", " ") for name, title in titles.items()} == {
         "growth": "Plain recursion takes exponential time; remembering the ranges makes it cubic",
         "normalised": "Time divided by its order: a right order levels off",
+        "ranking": "At n = 64, lookup leads: 1,430× as fast as quadratic",
         "faster": "quadratic gets furthest: n = 512 in 370 ms",
         "guesses": "At n = 128, pruning tries 45% of the guesses",
         "steps": "Counting steps shows the growth with no noise",

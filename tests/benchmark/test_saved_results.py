@@ -218,9 +218,14 @@ def test_compare_fails_only_if_a_whole_interval_is_slower(cli, tmp_path, factor,
     flags = ("--fail-slower", percent, "--plot", tmp_path / "x.png")
     found, output, _ = cli("compare", reference, folder, *flags)
     assert (found, "pruned-k: B is slower than A" in output) == (status, factor > 1)
-    assert "Two separate runs cannot show" in output
     table = gb.compare(gb.load(reference), folder).groupby("solver").last()
     assert list(table["ratio"][["naive", "pruned-k"]]) == pytest.approx([1, factor], rel=0.02)
+
+
+def test_against_a_folder_with_no_yardstick_compare_goes_by_plain_times(cli, tmp_path):
+    old = DATA / "format1_with_batches"
+    status, output, _ = cli("compare", old, old, "--fail-slower", 5, "--plot", tmp_path / "x.png")
+    assert (status, "One of the runs has no yardstick" in output) == (0, True)
 
 
 def test_compare_reports_a_growth_that_became_unknown(folder, cli, tmp_path):

@@ -160,7 +160,7 @@ def test_a_run_does_not_resume_after_its_solver_was_edited(checkout):
         path.write_bytes((before := path.read_bytes()) + b"FASTER = True")
         done = run_all(checkout, "--resume", "--out", "out")
         assert done.returncode == 2
-        assert "reach, or a module that it imports, has changed" in done.stderr
+        assert "reach, or a file that it uses, has changed" in done.stderr
         path.write_bytes(before)
 
 

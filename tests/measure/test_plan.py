@@ -253,14 +253,14 @@ def test_a_fault_on_another_range_skips_the_larger_sizes():
 def test_only_timings_use_the_build_without_counters():
     class Recording(PaperWorkers):
         def ask(self, solver, task, *rest):
-            asked[task is Task.TIME, solver.words] += 1
+            asked[task is Task.TIME, solver.words] += solver.name == "cubes"
             return super().ask(solver, task, *rest)
 
     asked, history = Counter(), History("cubes")
-    solver = replace(command("cubes"), timing_words=("optimised",))
+    solver = replace(command("cubes"), guest=(), timing_words=("optimised",))
     for jobs in (
         counting_jobs(solver, history, 10),
         schedule({solver: history}, Settings(1, 9), 0),
     ):
         list(run_jobs(jobs, Recording(SOLVERS), Referee(PaperWorkers(), 10, PANEL)))
-    assert set(asked) == {(True, ("optimised",)), (False, ("cubes",))}
+    assert set(+asked) == {(True, ("optimised",)), (False, ("cubes",))}

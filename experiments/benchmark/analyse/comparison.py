@@ -3,44 +3,66 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from experiments.benchmark.analyse.matching import matched
 from experiments.benchmark.analyse.results import Results
-from experiments.measure.estimates import Estimate, ratio_across_runs, speed_sentence
+from experiments.benchmark.store.rows import Summary
+from experiments.measure.estimates import (
+    Estimate,
+    ratio_across_runs,
+    speed_sentence,
+    time_in_yardsticks,
+)
 from experiments.measure.growth import TOLERANCE
+from experiments.measure.history import History
 from experiments.measure.rows import Basis, Family
 from experiments.workers.protocol import Status
 from solvers.formatting import format_count
 
-CAVEAT = (
-    "The intervals hold the noise within each run. Two separate runs cannot show whether the "
-    "machine itself changed speed between them, which often makes several percent. To tell that "
-    "from a change in the code, time both versions in one run, with `run --with`."
-)
+
+@dataclass(frozen=True)
+class Pair:
+    """One solver, in both runs."""
+
+    was: History
+    now: History
 
 
 @dataclass(frozen=True)
 class Change:
     """One solver at one size, in both runs."""
 
-    solver: str
+    solver: str  # its name in B
     n: int
     seconds_a: float
     seconds_b: float
     ratio: Estimate  # B over A
+    in_yardsticks: Estimate | None  # the same, if both runs have timed one
+
+    @property
+    def judged(self) -> Estimate:
+        return self.in_yardsticks or self.ratio
 
     def __str__(self) -> str:
-        return f"{self.solver}: {speed_sentence('B', 'A', self.n, self.ratio)}."
+        return f"{self.solver}: {speed_sentence('B', 'A', self.n, self.judged)}."
+
+
+def pairs(a: Results, b: Results) -> list[Pair]:
+    names = matched(a.records, b.records)
+    return [Pair(a.histories[was], b.histories[now]) for was, now in names.items()]
 
 
 def time_changes(a: Results, b: Results) -> list[Change]:
     changes = []
-    for name in (name for name in a.histories if name in b.histories):
-        was, now = a.histories[name], b.histories[name]
-        for n in sorted(was.times.keys() & now.times.keys()):
-            before, after = was.estimates[n], now.estimates[n]
-            ratio = ratio_across_runs(after, before)
+    for was, now in ((pair.was, pair.now) for pair in pairs(a, b)):
+        for n in sorted(was.estimates.keys() & now.estimates.keys()):
             is_single = 1 in (len(was.samples[n]), len(now.samples[n]))
-            if not (is_single and a.manifest.settings.sizes is None):  # those only show its reach
-                changes.append(Change(name, n, before.value, after.value, ratio))
+            if is_single and a.manifest.settings.sizes is None:  # those only show its reach
+                continue
+            before, after = was.estimates[n], now.estimates[n]
+            old, new = (time_in_yardsticks(each.samples[n]) for each in (was, now))
+            relative = ratio_across_runs(new, old) if old and new else None
+            ratio = ratio_across_runs(after, before)
+            changes.append(Change(now.name, n, before.value, after.value, ratio, relative))
     return changes
 
 
@@ -52,30 +74,32 @@ def deciding(changes: list[Change]) -> dict[str, Change]:
 
 
 def changed_answers(a: Results, b: Results) -> Iterator[str]:
-    before = {(row.solver, row.n): row.cost for row in a.summary}
-    for row in b.summary:
-        old = before.get((row.solver, row.n))
-        if old is not None and row.cost is not None and old != row.cost:
+    for old, row in _rows_in_both(a, b):
+        if old.cost is not None and row.cost is not None and old.cost != row.cost:
             n = format_count(row.n)
-            yield f"{row.solver}: the answer at n = {n} went from {old} to {row.cost}"
+            yield f"{row.solver}: the answer at n = {n} went from {old.cost} to {row.cost}"
+
+
+def _rows_in_both(a: Results, b: Results) -> Iterator[tuple[Summary, Summary]]:
+    names = {pair.was.name: pair.now.name for pair in pairs(a, b)}
+    before = {(names.get(row.solver), row.n): row for row in a.summary}
+    yield from ((before[r.solver, r.n], r) for r in b.summary if (r.solver, r.n) in before)
 
 
 def other_changes(a: Results, b: Results) -> Iterator[str]:
-    before = {(row.solver, row.n): row.status for row in a.summary}
-    for row in b.summary:
-        old = before.get((row.solver, row.n), row.status)
-        if old != row.status and Status.SKIPPED not in (old, row.status):
+    for old, row in _rows_in_both(a, b):
+        if old.status != row.status and Status.SKIPPED not in (old.status, row.status):
             n = format_count(row.n)
-            yield f"{row.solver}: the status at n = {n} went from {old} to {row.status}"
-    for name in (name for name in a.histories if name in b.histories):
-        was, now = a.histories[name].steps, b.histories[name].steps
+            yield f"{row.solver}: the status at n = {n} went from {old.status} to {row.status}"
+    for pair in pairs(a, b):
+        name, was, now = pair.now.name, pair.was.steps, pair.now.steps
         if changed := [n for n in was if n in now and was[n] != now[n]]:
             last = changed[-1]
             yield (
                 f"{name}: steps changed at {len(changed)} size(s); at n = {format_count(last)} "
                 f"they went from {was[last]:,.0f} to {now[last]:,.0f}"
             )
-        first, second = a.growth[name], b.growth[name]
+        first, second = a.growth[pair.was.name], b.growth[name]
         # Steps have no noise, so a smaller drift means something there.
         by_time = Basis.TIME in (first.basis, second.basis)
         allowed = TOLERANCE[Basis.TIME] if by_time else TOLERANCE[Basis.STEPS] / 2

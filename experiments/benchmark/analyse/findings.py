@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from experiments.benchmark.analyse.clock import clock_words, order_words, shortfalls
 from experiments.benchmark.analyse.results import Results
 from experiments.benchmark.analyse.speeds import overtakings, speeds, what_pruning_explains
+from experiments.benchmark.store.rows import Summary
+from experiments.measure.order import order_of
 from experiments.measure.rows import Basis, Family, Growth, Sample, WorkCount
 from experiments.text.display import duration
 from experiments.workers.protocol import Status
@@ -20,7 +22,8 @@ def verdicts(results: Results) -> list[str]:
     """Which solvers grow in which way."""
     groups: dict[str, list[str]] = defaultdict(list)
     for growth in results.growth.values():
-        groups[_kind(growth)].append(growth.solver)
+        if not results.failure_of(growth.solver):  # those have sentences of their own
+            groups[_kind(growth)].append(growth.solver)
     return [
         f"{_listed(names)} {'are' if names[1:] else 'is'} {kind}." for kind, names in groups.items()
     ]
@@ -28,7 +31,6 @@ def verdicts(results: Results) -> list[str]:
 
 def findings(results: Results) -> list[str]:
     return [
-        *_faults(results),
         *_errors_further_on(results),
         *_extrapolations(results),
         *shortfalls(results),
@@ -36,6 +38,7 @@ def findings(results: Results) -> list[str]:
         *speeds(results),
         *what_pruning_explains(results),
         *map(str, overtakings(results)),
+        *_how_timed(results),
         _checking(results),
     ]
 
@@ -60,14 +63,23 @@ def growth_table(results: Results) -> list[tuple[str, ...]]:
         counted = f"{growth} (disagrees)" if growth.agrees is False else str(growth)
         counted += " (timed)" if growth.basis is Basis.TIME else ""
         clock = " ".join(clock_words(growth) or "-")
-        rows.append((name, growth.claimed or "-", counted, clock, order_words(growth), *reached))
+        rows.append(
+            (
+                results.label(name),
+                growth.claimed or "-",
+                counted,
+                clock,
+                order_words(growth),
+                *reached,
+            )
+        )
     return rows
 
 
 def cautions(results: Results) -> Iterator[str]:
     yield from (f"{g.solver}: {g.detail}" for g in results.growth.values() if g.detail)
     yield from _errors_further_on(results)
-    yield from map(describe_failure, results.failures)
+    yield from _how_timed(results)
     yield from busy_machine(results)
 
 
@@ -85,10 +97,13 @@ def describe_failure(row: Sample | WorkCount) -> str:
     return f"{what}: {row.solver} at {where}: {row.detail}"
 
 
-def _faults(results: Results) -> Iterator[str]:
-    for failure in results.failures:
-        if failure.status.is_fault:
-            yield f"{describe_failure(failure)}."
+def _how_timed(results: Results) -> Iterator[str]:
+    yield from (f"{each.name}: {each.timing}." for each in results.manifest.solvers if each.timing)
+    if (named := results.manifest.baseline) in results.histories and results.baseline not in (
+        named,
+        "",
+    ):
+        yield f"{named} has no right times to compare with, so the baseline is {results.baseline}."
 
 
 def _errors_further_on(results: Results) -> Iterator[str]:
@@ -112,7 +127,7 @@ def _listed(names: Sequence[str]) -> str:
 def _extrapolations(results: Results) -> Iterator[str]:
     for name, growth in results.growth.items():
         last, far = max(results.histories[name].times, default=0), FAR_SIZES[0]
-        if growth.family is Family.EXPONENTIAL and 0 < last < far:
+        if growth.family is Family.EXPONENTIAL and 0 < last < far and not results.is_wrong(name):
             yield (
                 f"Each extra number multiplies the work of {name} by {growth.rate:.2f}. At that "
                 f"rate n = {far} would take {duration(results.extrapolate(name, far), 2)}."
@@ -120,16 +135,24 @@ def _extrapolations(results: Results) -> Iterator[str]:
 
 
 def _memory(results: Results) -> Iterator[str]:
-    rates = {name: g.memory_rate or 0 for name, g in results.growth.items()}
-    if tables := {name: f"n^{rate:.2f}" for name, rate in rates.items() if abs(rate - 2) <= 0.3}:
-        yield (
-            f"Memory is about quadratic, as for a table of all ranges, in {_listed(list(tables))} "
-            f"({', '.join(tables.values())})."
-        )
+    if tables := [name for name in results.histories if memory_growth(results, name) == "n^2"]:
+        yield f"Memory is quadratic, as for a table of all ranges, in {_listed(tables)}."
+
+
+def memory_growth(results: Results, solver: str) -> str:
+    """Its order if the peaks support one, and otherwise their last slope, if they have one."""
+    rate, order = results.growth[solver].memory_rate, order_of(results.histories[solver].memory)
+    return "" if rate is None else str(order or f"n^{rate:.1f}")
 
 
 def _checking(results: Results) -> str:
-    timed = [row for row in results.summary if row.status is Status.OK]
+    wrong = list(filter(results.is_wrong, results.histories))
+    timed = [row for row in results.summary if row.status is Status.OK and row.solver not in wrong]
+    said = _agreement(timed)
+    return f"{_listed(wrong)} gave a wrong answer. Of the others: {said}" if wrong else said
+
+
+def _agreement(timed: list[Summary]) -> str:
     if not timed:
         return "No answer has been timed."
     agreeing = Counter((row.n, row.cost) for row in timed)

@@ -33,7 +33,8 @@ def one_second(results: Results) -> list[SizeInOneSecond]:
     limits = {record.name: record.limit for record in results.manifest.solvers}
     marks = []
     for name, history in results.histories.items():
-        if quick := [n for n, seconds in history.times.items() if seconds <= 1]:
+        quick = [n for n, seconds in history.times.items() if seconds <= 1]
+        if quick and not results.is_wrong(name):
             n, evidence = _estimate(results, name, quick[-1])
             if n >= limits.get(name, math.inf):
                 n, evidence = limits[name], Evidence.LIMIT

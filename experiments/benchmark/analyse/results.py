@@ -1,8 +1,8 @@
 """Everything that a result folder holds, and what follows from it."""
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -14,17 +14,23 @@ from typing import Any, Self
 import solvers
 from experiments.benchmark.store.manifest import Manifest, SolverRecord, read_manifest
 from experiments.benchmark.store.reading import R, SavedRows, read_rows
-from experiments.benchmark.store.rows import RECORDED, Guesses, Ratio, Row, Summary
-from experiments.measure.estimates import Estimate
+from experiments.benchmark.store.rows import RECORDED, Counterexample, Guesses, Ratio, Row, Summary
 from experiments.measure.growth import name_growth
 from experiments.measure.history import History
 from experiments.measure.rows import Family, Growth, Sample, WorkCount
 from experiments.measure.settings import BASELINE
 from experiments.planning.trees import Form, Tree, build_tree
 from experiments.workers.protocol import Status
+from solvers.formatting import format_count
 from solvers.inputs import InputError
 
 EXAMPLE_SIZE = 10  # the report shows the strategy for this many numbers
+FAILED = {
+    Status.WRONG: "wrong",
+    Status.ERROR: "crashed",
+    Status.TIMEOUT: "timed out",
+    Status.MEMORY: "out of memory",
+}
 
 
 @dataclass(frozen=True)
@@ -40,7 +46,7 @@ class Results:
 
     def only(self, wanted: Iterable[str]) -> Self:
         """As if no other solver had taken part."""
-        names = set(map(self._own_name, wanted))
+        names = {solver_named(name, self.histories) for name in wanted}
         records = tuple(record for record in self.manifest.solvers if record.name in names)
         own: dict[type[Row], list[Any]] = {
             kind: [row for row in self.tables.get(kind, []) if row.solver in names]
@@ -53,20 +59,41 @@ class Results:
             is_selection=True,
         )
 
+    def against(self, baseline: str | None) -> Self:
+        name = solver_named(baseline, self.histories) if baseline else self.manifest.baseline
+        return replace(self, manifest=replace(self.manifest, baseline=name))
+
+    @cached_property
+    def baseline(self) -> str:
+        """The solver that the others are compared with. A wrong one cannot be."""
+        wanted = (self.manifest.baseline, BASELINE, *self.histories)
+        timed = [name for name in wanted if name in self.histories and self.histories[name].times]
+        return next((name for name in timed if name and not self.is_wrong(name)), "")
+
+    @property
+    def is_brief(self) -> bool:
+        """An older run of one size has all the studies."""
+        return self.manifest.settings.is_brief and not self.rows(Counterexample)
+
     @cached_property
     def histories(self) -> dict[str, History]:
         names = [record.name for record in self.manifest.solvers]
         names += sorted({sample.solver for sample in self.rows(Sample)} - set(names))
-        return {
-            name: History.of(name, [*self.rows(Sample), *self.rows(WorkCount)]) for name in names
-        }
+        rows: dict[str, list[Sample | WorkCount]] = defaultdict(list)
+        for kind in (Sample, WorkCount):
+            for row in self.tables.get(kind, []):
+                rows[row.solver].append(row)
+        return {name: History.of(name, rows[name]) for name in names}
+
+    @property
+    def records(self) -> list[SolverRecord]:
+        saved = {record.name: record for record in self.manifest.solvers}
+        return [saved.get(name, SolverRecord(name, "", 0)) for name in self.histories]
 
     @cached_property
     def growth(self) -> dict[str, Growth]:
-        records = {record.name: record for record in self.manifest.solvers}
         growths = {}
-        for name, history in self.histories.items():
-            record = records.get(name, SolverRecord(name, "", 0))
+        for record, (name, history) in zip(self.records, self.histories.items(), strict=True):
             unnamed = Growth(solver=name, family=Family.UNKNOWN, detail=record.caveat)
             growths[name] = unnamed if record.caveat else name_growth(history, record.claimed)
         return growths
@@ -84,21 +111,6 @@ class Results:
             for baseline, own in combinations(self.histories.values(), 2)
             for n, r in own.ratios_to(baseline).items()
         ]
-
-    @cached_property
-    def against_baseline(self) -> tuple[int, dict[str, dict[int, Estimate]]]:
-        """The largest n that the most solvers share with the baseline, and their ratios to it."""
-        baseline = self.histories.get(BASELINE, History(BASELINE))
-        others = (each for each in self.histories.values() if each is not baseline)
-        ratios = {each.name: each.ratios_to(baseline) for each in others}
-        # An exponential solver would hold all the others to its tiny sizes.
-        tame = [
-            own
-            for name, own in ratios.items()
-            if self.growth[name].family is not Family.EXPONENTIAL
-        ]
-        sizes = Counter(n for own in (tame if any(tame) else ratios.values()) for n in own)
-        return max(sizes, key=lambda n: (sizes[n], n), default=0), ratios
 
     @property
     def users_solvers(self) -> set[str]:
@@ -130,11 +142,33 @@ class Results:
         new = (p for p in faults if (p.solver, p.status) not in seen)
         return [*samples, *(p for p in new if p not in self.errors_further_on)]
 
+    def failure_of(self, solver: str) -> Sample | WorkCount | None:
+        """A wrong answer if it gave one, and otherwise its first failure."""
+        own = (row for row in self.failures if row.solver == solver)
+        return min(own, key=lambda row: (row.status is not Status.WRONG, row.n), default=None)
+
+    def is_wrong(self, solver: str) -> bool:
+        return bool((failure := self.failure_of(solver)) and failure.status is Status.WRONG)
+
+    def failure_words(self, solver: str) -> str:
+        if not (failure := self.failure_of(solver)):
+            return ""
+        return f"{FAILED[failure.status]} at n = {format_count(failure.n)}"
+
+    def label(self, solver: str, shorten: Callable[[str], str] = str) -> str:
+        """Its name, which is never shown without its failure."""
+        words = self.failure_words(solver)
+        return shorten(solver) + (words and f" ({words})")
+
     @property
     def errors_further_on(self) -> list[WorkCount]:
         """Counting may go past the named sizes, and so past the end of a solver's arrays."""
         last = max(self.manifest.settings.sizes or [math.inf])
-        return [p for p in self.rows(WorkCount) if p.status is Status.ERROR and p.n > last]
+        return [
+            p
+            for p in self.rows(WorkCount)
+            if p.n > last and p.status not in (Status.OK, Status.WRONG, Status.SKIPPED)
+        ]
 
     def extrapolate(self, solver: str, n: int) -> float:
         """The seconds that an exponential solver would take for 1..n, from its last timing on."""
@@ -144,13 +178,16 @@ class Results:
         last = max(times)
         return float(times[last] * growth.rate ** (n - last))
 
-    def _own_name(self, name: str) -> str:
-        with suppress(InputError):
-            name = name if name in self.histories else solvers.get(name).name
-        if name not in self.histories:
-            known = ", ".join(self.histories)
-            raise InputError(f"this run has no solver {name!r}; choose from {known}")
-        return name
+
+def solver_named(name: str, known: Collection[str]) -> str:
+    """A file may be given by its path, and a built-in solver in any case."""
+    parts = Path(name).parts
+    spellings = [name, *("/".join(parts[start:]) for start in range(len(parts)))]
+    with suppress(InputError):
+        spellings.append(solvers.get(name).name)
+    if not (found := [each for each in spellings if each in known]):
+        raise InputError(f"this run has no solver {name!r}; choose from {', '.join(known)}")
+    return found[0]
 
 
 def load_results(folder: Path) -> Results:
@@ -202,7 +239,7 @@ def _restore_costs(saved: SavedRows[Any], file: str) -> None:
     for cell in saved.rounded:
         row, number = saved.rows[cell.row], cell.number
         warning = f"{file}, line {cell.line}: {cell.column} {number}"
-        exact = _exact_cost(row.n) if cell.column == "cost" else None
+        exact = exact_cost(row.n) if cell.column == "cost" else None
         if exact is None or abs(exact - number.value) >= number.unit:
             saved.warnings.append(f"{warning}, and was left out")
             continue
@@ -212,7 +249,7 @@ def _restore_costs(saved: SavedRows[Any], file: str) -> None:
 
 
 @cache
-def _exact_cost(n: int) -> int | None:
+def exact_cost(hi: int, lo: int = 1) -> int | None:
     with suppress(InputError):
-        return solvers.min_cost(n)
+        return solvers.min_cost(hi, lo=lo)
     return None

@@ -31,10 +31,19 @@ class Overtaking:
 
 
 def rivals(results: Results) -> Iterator[tuple[History, History]]:
-    """Each of our solvers with the one before it, and each of a user's with the baseline."""
-    for before, own in pairwise(results.histories.values()):
-        is_users = own.name in results.users_solvers
-        yield own, results.histories.get(BASELINE, before) if is_users else before
+    """Each of our solvers with the one before it, and each of a user's with the baseline.
+
+    The speed of a wrong one is of no interest.
+    """
+    right = [each for name, each in results.histories.items() if not results.is_wrong(name)]
+    ours = [each for each in right if each.name not in results.users_solvers]
+    yield from ((own, before) for before, own in pairwise(ours))
+    if baseline := results.histories.get(results.baseline):
+        yield from (
+            (own, baseline)
+            for own in right
+            if own.name in results.users_solvers and own is not baseline
+        )
 
 
 def speeds(results: Results) -> Iterator[str]:
@@ -42,11 +51,15 @@ def speeds(results: Results) -> Iterator[str]:
         ratios = own.ratios_to(rival)
         if sizes := [n for n, ratio in ratios.items() if ratio.ends]:
             ratio = ratios[sizes[-1]]
-            said = speed_sentence(own.name, rival.name, sizes[-1], ratio)
+            said = speed_sentence(
+                results.label(own.name), results.label(rival.name), sizes[-1], ratio
+            )
             yield f"{said}{_reversal(results.growth[own.name], results.growth[rival.name], ratio)}."
         elif own.name in results.users_solvers:
-            why = _why_not_compared(bool(results.manifest.ended))
-            yield f"{own.name} and {rival.name} were not compared: {why}"
+            why = results.failure_words(own.name) or _why_not_compared(bool(results.manifest.ended))
+            yield f"{own.name} and {rival.name} were not compared: {why}."
+    for name in filter(results.is_wrong, results.histories):
+        yield f"{name} is not compared with any other: it is {results.failure_words(name)}."
 
 
 def _reversal(own: Growth, rival: Growth, ratio: Estimate) -> str:
@@ -59,8 +72,8 @@ def _reversal(own: Growth, rival: Growth, ratio: Estimate) -> str:
 
 def _why_not_compared(has_ended: bool) -> str:
     if not has_ended:
-        return "the run is unfinished. `run --resume` goes on with it."
-    return "no size has enough samples of both. A larger --budget buys more."
+        return "the run is unfinished. `run --resume` goes on with it"
+    return "no size has enough samples of both. A larger --budget buys more"
 
 
 def overtakings(results: Results) -> Iterator[Overtaking]:
@@ -85,7 +98,8 @@ def _lead(log_ratio: float) -> Speed:
 
 def what_pruning_explains(results: Results) -> Iterator[str]:
     shares = results.guess_shares.get("pruned-k", {})
-    ratios = results.against_baseline[1].get("pruned-k", {})
+    pruned, plain = (results.histories.get(name, History(name)) for name in ("pruned-k", BASELINE))
+    ratios = {} if results.is_wrong(pruned.name) else pruned.ratios_to(plain)
     if n := max((n for n in shares if n >= 8 and n in ratios and ratios[n].ends), default=0):
         expected, found = 1 / shares[n], ratios[n].mapped(lambda share: 1 / share)
         if (found.high or 0) < expected:

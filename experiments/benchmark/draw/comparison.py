@@ -12,7 +12,7 @@ from experiments.text.display import factor
 
 
 def ratios(changes: list[Change], a: str, b: str) -> Figure:
-    overall = {name: change.ratio.value for name, change in deciding(changes).items()}
+    overall = {name: change.judged.value for name, change in deciding(changes).items()}
     names = list(overall)
     across = min(len(names), 4)
     down = math.ceil(len(names) / across)
@@ -23,14 +23,16 @@ def ratios(changes: list[Change], a: str, b: str) -> Figure:
     note = "There are too few samples for an interval."
     if any(change.ratio.ends for change in changes):
         note = "Bands: 95% intervals, without any drift between the runs."
+    if any(change.in_yardsticks for change in changes):
+        note = "Times are in yardsticks, which takes out the machine's speed. Bands: 95% intervals."
     figure.supxlabel(f"Below 1×, B is faster. {note}", color=GREY, size=12)
     figure.supylabel("time in B / time in A", size=13)
-    drawn = [each for c in changes for each in c.ratio.ends or [c.ratio.value]]
+    drawn = [each for c in changes for each in c.judged.ends or [c.judged.value]]
     furthest = max(2.2, 1.2 * max(drawn), 1.2 / min(drawn))
     tick = 2 ** math.floor(math.log2(furthest))
     style = line_styles(names)
     for place, name in enumerate(names, start=1):
-        own = {change.n: change.ratio for change in changes if change.solver == name}
+        own = {change.n: change.judged for change in changes if change.solver == name}
         axes = figure.add_subplot(down, across, place, xlabel="n", yscale="log")
         axes.set(title=f"{shorten(name)}: {factor(overall[name])}", ylim=(1 / furthest, furthest))
         log_axis(axes.xaxis, min(own) / 1.2, max(own) * 1.2, most_ticks=4)

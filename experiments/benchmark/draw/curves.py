@@ -8,9 +8,11 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
+from matplotlib.ticker import FixedLocator
 
+from experiments.benchmark.analyse.results import Results
 from experiments.drawing.labels import End
-from experiments.drawing.style import FOR_PAPER, GREY, log_axis, superscript
+from experiments.drawing.style import FOR_PAPER, GREY, RED, log_axis, shorten, superscript
 from experiments.measure.estimates import Estimate
 from experiments.measure.history import History
 from experiments.measure.rows import Growth
@@ -62,12 +64,25 @@ def key_to_times(histories: Collection[History]) -> list[Artist]:
     return key
 
 
+def key_to_failures(results: Results) -> list[Artist]:
+    """Of all solvers, since one that failed at once has no curve to be marked."""
+    failed = filter(results.failure_of, results.histories)
+    labels = (f"{shorten(name)}: {results.failure_words(name)}" for name in failed)
+    return [Line2D([], [], ls="None", marker="x", color=RED, label=label) for label in labels]
+
+
+def name_of(results: Results, solver: str) -> str:
+    return shorten(solver) + (" ✗" if results.failure_of(solver) else "")
+
+
 def log_log(axes: Axes, curves: Collection[Mapping[int, float]], unit: str = "") -> None:
     """Axes that hold these curves, with room for labels above them and to their right."""
     sizes, values = [n for c in curves for n in c], [y for c in curves for y in c.values()]
     across, up = max(max(sizes) / min(sizes), 10), max(max(values) / min(values), 10)
-    room = 0.7 if FOR_PAPER.get() else 0.3
+    room = 0.45 if FOR_PAPER.get() else 0.3
     log_axis(axes.xaxis, 0.85 * min(sizes), max(sizes) * across**room)
+    ticks = [tick for tick in axes.get_xticks() if tick <= 2 * max(sizes)]  # the room has none
+    axes.xaxis.set_major_locator(FixedLocator(ticks))
     tick_single_size(axes, sizes)
     log_axis(axes.yaxis, min(values) / up**0.05, max(values) * up**0.18, unit)
 

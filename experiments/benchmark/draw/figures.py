@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from matplotlib.figure import Figure
 
 from experiments.benchmark.analyse.results import Results
-from experiments.benchmark.draw import costs, timing, work
+from experiments.benchmark.draw import costs, ranking, timing, work
 
 
 @dataclass(frozen=True)
@@ -15,6 +15,7 @@ class FigureSpec:
     draw: Callable[[Results], Figure | None]
     reading: str  # how to read it
     in_brief_run: bool = False
+    needs_sizes: bool = False  # a run of one size would give it a single point
 
 
 FIGURES = (
@@ -25,6 +26,14 @@ FIGURES = (
         "straight line is polynomial, and its slope is the exponent. Hollow points are "
         "single calls, which only show how far a solver gets.",
         in_brief_run=True,
+        needs_sizes=True,
+    ),
+    FigureSpec(
+        "ranking",
+        ranking.ranking,
+        "Further left is faster. Each solver was timed back to back with the baseline, so a ratio "
+        "is surer than the times at the right. Another size may give another order.",
+        in_brief_run=True,
     ),
     FigureSpec(
         "normalised",
@@ -34,12 +43,14 @@ FIGURES = (
         "fixed costs and lower terms still count, so each is drawn from n = 4, and from where it "
         "is within 20 times its last value. A solver with no order is not drawn.",
         in_brief_run=True,
+        needs_sizes=True,
     ),
     FigureSpec(
         "faster",
         timing.faster,
         "Lower is faster. A better constant moves a line down, and a better algorithm makes it "
         "flatter, so the better algorithm wins in the end.",
+        needs_sizes=True,
     ),
     FigureSpec(
         "steps",
@@ -72,6 +83,7 @@ FIGURES = (
         timing.speedup,
         "Higher is faster. A better constant levels off, and a better algorithm rises for ever. "
         "Compiled loops rise too, until their start-up cost stops mattering.",
+        needs_sizes=True,
     ),
     FigureSpec(
         "one_second",

@@ -15,14 +15,17 @@ import solvers
 from experiments.benchmark.analyse.clock import order_at
 from experiments.benchmark.analyse.findings import FAR_SIZES
 from experiments.benchmark.analyse.one_second import Evidence, one_second
+from experiments.benchmark.analyse.ranking import ranking
 from experiments.benchmark.analyse.results import Results
 from experiments.benchmark.analyse.speeds import overtakings
 from experiments.benchmark.draw.curves import (
     BAND,
     growth_label,
+    key_to_failures,
     key_to_times,
     line_with_band,
     log_log,
+    name_of,
     time_curve,
     up_to,
 )
@@ -40,10 +43,10 @@ from experiments.drawing.style import (
     shorten,
     superscript,
 )
-from experiments.measure.estimates import Estimate
+from experiments.measure.estimates import Estimate, Speed, speed_of
 from experiments.measure.history import History
 from experiments.measure.rows import Family, Growth
-from experiments.measure.settings import BASELINE, CORE
+from experiments.measure.settings import CORE
 from experiments.text.display import duration, factor, two_digits
 
 _SEMI_LOG_SIZES = 48
@@ -57,7 +60,11 @@ def growth(results: Results) -> Figure | None:
     timed = timed if results.is_selection or not story else story
     if not timed:
         return None
-    figure = new_figure(_headline([results.growth[each.name] for each in timed]), (13.33, 7.2), 4.4)
+    figure = new_figure(
+        _headline([results.growth[h.name] for h in timed if not results.failure_of(h.name)]),
+        (13.33, 7.2),
+        4.4,
+    )
     if FOR_PAPER.get():
         semi_log, log = figure.subplots(2, 1, sharey=True)
         log.set_ylabel("time for one call")
@@ -72,7 +79,11 @@ def growth(results: Results) -> Figure | None:
     style, key = line_styles(list(results.histories)), key_to_times(timed)
     for history in timed:
         end = time_curve(
-            semi_log, history, up_to(widest, history), style[history.name], shorten(history.name)
+            semi_log,
+            history,
+            up_to(widest, history),
+            style[history.name],
+            name_of(results, history.name),
         )
         if far := _extrapolated(results, history):
             (last, seconds), colour = max(history.times.items()), end.line.get_color()
@@ -80,10 +91,11 @@ def growth(results: Results) -> Figure | None:
             semi_log.plot(sizes, times, "--", color=colour, scaley=False)
             lines = (f"n = {n}: {duration(seconds, 2)}" for n, seconds in far.items())
             end = replace(end, text="\n".join([f"{end.text}, extrapolated", *lines]))
-        ends.append(replace(end, is_optional=True))  # the other panel names the same curves
+        # The other panel names the same curves, but in print there is no colour to match them by.
+        ends.append(replace(end, is_optional=not FOR_PAPER.get()))
     if any(_extrapolated(results, history) for history in timed):
         key.append(Line2D([], [], color=GREY, ls="--", label="extrapolated"))
-    label_lines(figure, ends, key)
+    label_lines(figure, ends, key + key_to_failures(results))
     return figure
 
 
@@ -93,10 +105,7 @@ def faster(results: Results) -> Figure | None:
     timed = _timed(results, results.histories if results.is_selection else names)
     if not {each.name for each in timed} & set(names[1:]):
         return None
-    furthest = max(timed, key=lambda history: max(history.times))
-    last, seconds = max(furthest.times.items())
-    reached = f"n = {pretty_count(last)} in {duration(seconds, 2)}"
-    figure = new_figure(f"{shorten(furthest.name)} gets furthest: {reached}", (10, 7.5), 3.2)
+    figure = new_figure(_furthest(results, timed), (10, 7.5), 3.2)
     axes = figure.add_subplot(ylabel="time for one call")
     ends, key = _log_log_times(axes, results, timed), key_to_times(timed)
     drawn, ring = (
@@ -112,7 +121,7 @@ def faster(results: Results) -> Figure | None:
                 [], [], ls="None", marker="o", color=BLACK, label="one overtakes the next", **ring
             )
         )
-    label_lines(figure, ends, key)
+    label_lines(figure, ends, key + key_to_failures(results))
     return figure
 
 
@@ -126,9 +135,10 @@ def normalised(results: Results) -> Figure | None:
     style, ends = line_styles(list(results.histories)), []
     for name, own in curves.items():
         order = superscript(results.growth[name].order)
-        text = f"{shorten(name)} / {f'({order})' if ' ' in order else order}"
+        text = f"{name_of(results, name)} / {f'({order})' if ' ' in order else order}"
         ends.append(time_curve(axes, results.histories[name], own, style[name], text))
-    label_lines(figure, ends, key_to_times([results.histories[name] for name in curves]))
+    key = key_to_times([results.histories[name] for name in curves])
+    label_lines(figure, ends, key + key_to_failures(results))
     return figure
 
 
@@ -141,7 +151,11 @@ def _over_order(results: Results, name: str) -> dict[int, Estimate]:
 
 def speedup(results: Results) -> Figure | None:
     """The curves end at one n, so that their labels can be compared."""
-    n, ratios = results.against_baseline
+    if not (ranked := ranking(results)):
+        return None
+    n, baseline = ranked.n, results.histories[ranked.baseline]
+    others = (each for each in results.histories.values() if each is not baseline)
+    ratios = {own.name: own.ratios_to(baseline) for own in others if not results.is_wrong(own.name)}
     speed_ups = {
         name: {
             size: ratio.mapped(lambda share: 1 / share) for size, ratio in own.items() if size <= n
@@ -150,20 +164,21 @@ def speedup(results: Results) -> Figure | None:
     }
     if not (final := {name: own[n].value for name, own in speed_ups.items() if n in own}):
         return None
-    winner = max(final, key=lambda name: final[name])
-    title = f"At n = {n:,}, {shorten(winner)} is {factor(final[winner])} as fast as {BASELINE}"
-    if (ratios[winner][n].high or ratios[winner][n].value) >= 1:
-        title = f"At n = {n:,}, no solver is shown to be faster than {BASELINE}"
-    figure, axes = new_axes(title, f"n (the labels are for n = {n:,})", f"speed-up over {BASELINE}")
+    winner, base = max(final, key=lambda name: final[name]), shorten(baseline.name)
+    lead = factor(final[winner], 3 if final[winner] < 2 else 2)
+    title = f"At n = {n:,}, {shorten(winner)} is {lead} as fast as {base}"
+    if speed_of(ratios[winner][n]) is not Speed.FASTER:
+        title = f"At n = {n:,}, no solver is shown to be faster than {base}"
+    figure, axes = new_axes(title, f"n (the labels are for n = {n:,})", f"speed-up over {base}")
     first = min(size for own in speed_ups.values() for size in own)
-    speed_ups = {BASELINE: {first: Estimate(1), n: Estimate(1)}, **speed_ups}
+    speed_ups = {baseline.name: {first: Estimate(1), n: Estimate(1)}, **speed_ups}
     log_log(axes, [{size: each.value for size, each in own.items()} for own in speed_ups.values()])
     style, ends = line_styles(list(results.histories)), []
-    style[BASELINE] |= {"marker": ""}
+    style[baseline.name] |= {"marker": ""}
     for name, own in ((name, own) for name, own in speed_ups.items() if own):
-        text = f"{shorten(name)}: {factor(own[n].value)}" if n in own else shorten(name)
+        text = name_of(results, name) + (f": {factor(own[n].value)}" if n in own else "")
         ends.append(End(line_with_band(axes, own, **style[name]), text))
-    label_lines(figure, ends, [BAND] if ratios[winner][n].ends else [])
+    label_lines(figure, ends, [BAND] * bool(ratios[winner][n].ends) + key_to_failures(results))
     return figure
 
 
@@ -195,11 +210,21 @@ def one_second_bars(results: Results) -> Figure | None:
         elif estimated:
             text += f"; timed at {mark.timed:,}"
         axes.annotate(text, (mark.n, row), (6, 0), textcoords="offset points", va="center")
-    axes.set_yticks(range(len(marks)), [shorten(mark.solver) for mark in marks])
+    axes.set_yticks(range(len(marks)), [name_of(results, mark.solver) for mark in marks])
     axes.set_xticks([tick for tick in axes.get_xticks() if 1 <= tick <= max(10 * most, 100)])
     axes.invert_yaxis()
     axes.grid(axis="y", visible=False)
+    label_lines(figure, [], key_to_failures(results))
     return figure
+
+
+def _furthest(results: Results, timed: list[History]) -> str:
+    right = [each for each in timed if not results.is_wrong(each.name)]
+    last = max((max(each.times) for each in right), default=0)
+    if len(furthest := [each for each in right if last in each.times]) != 1 or len(right) < 2:
+        return "How the time of the faster solvers grows"
+    reached = f"n = {pretty_count(last)} in {duration(furthest[0].times[last], 2)}"
+    return f"{shorten(furthest[0].name)} gets furthest: {reached}"
 
 
 def _about(n: int) -> str:
@@ -224,7 +249,7 @@ def _log_log_times(axes: Axes, results: Results, timed: list[History]) -> list[E
     axes.set_xlabel(f"n, drawn up to {pretty_count(widest)}" if is_cut else "n")
     style, ends = line_styles(list(results.histories)), []
     for history in timed:
-        text = f"{shorten(history.name)}: {growth_label(results.growth[history.name])}"
+        text = f"{name_of(results, history.name)}: {growth_label(results.growth[history.name])}"
         ends.append(time_curve(axes, history, up_to(widest, history), style[history.name], text))
     return ends
 

@@ -1,10 +1,12 @@
 """Figures of what was counted: steps, memory, calls and guesses."""
 
+from matplotlib import rcParams
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from experiments.benchmark.analyse.findings import memory_growth
 from experiments.benchmark.analyse.results import Results
-from experiments.benchmark.draw.curves import growth_label, log_log
+from experiments.benchmark.draw.curves import growth_label, key_to_failures, log_log, name_of
 from experiments.benchmark.store.rows import Calls
 from experiments.drawing.labels import End, label_lines
 from experiments.drawing.style import (
@@ -17,7 +19,6 @@ from experiments.drawing.style import (
     line_styles,
     log_axis,
     new_axes,
-    shorten,
     superscript,
 )
 from experiments.measure.rows import Basis
@@ -35,19 +36,16 @@ def steps(results: Results) -> Figure | None:
     title = "Counting steps shows the growth with no noise"
     if all(growth.basis is not Basis.STEPS for growth in results.growth.values()):
         title = "Steps, which here do not tell the growth"
-    return _log_log(title, "steps (in Python, lines executed)", series, labels)
+    return _log_log(results, title, "steps (in Python, lines executed)", series, labels)
 
 
 def memory(results: Results) -> Figure | None:
-    rates = {name: growth.memory_rate for name, growth in results.growth.items()}
-    labels = {
-        name: "" if rate is None else superscript(f": n^{rate:.1f}".removesuffix(".0"))
-        for name, rate in rates.items()
-    }
+    orders = {name: memory_growth(results, name) for name in results.histories}
+    labels = {name: order and superscript(f": {order}") for name, order in orders.items()}
     series = {name: history.memory for name, history in results.histories.items()}
-    quadratic = any(rate and round(rate) == 2 for rate in rates.values())
-    title = "A memo or a table takes quadratic memory" if quadratic else "How peak memory grows"
-    return _log_log(title, "peak memory (bytes)", series, labels)
+    is_table = "n^2" in orders.values()
+    title = "A memo or a table takes quadratic memory" if is_table else "How peak memory grows"
+    return _log_log(results, title, "peak memory (bytes)", series, labels)
 
 
 def memo(results: Results) -> Figure | None:
@@ -93,7 +91,11 @@ def guesses(results: Results) -> Figure | None:
 
 
 def _log_log(
-    title: str, ylabel: str, series: dict[str, dict[int, float]], labels: dict[str, str]
+    results: Results,
+    title: str,
+    ylabel: str,
+    series: dict[str, dict[int, float]],
+    labels: dict[str, str],
 ) -> Figure | None:
     style = line_styles(list(series))
     near = {name: {n: y for n, y in each.items() if n <= WIDEST} for name, each in series.items()}
@@ -102,8 +104,20 @@ def _log_log(
     figure, axes = new_axes(title, "n", ylabel)
     log_log(axes, near.values())
     ends = []
-    for name, points in near.items():
-        (line,) = axes.plot(list(points), list(points.values()), **style[name])
-        ends.append(End(line, shorten(name) + labels[name]))
-    label_lines(figure, ends)
+    for place, (name, points) in enumerate(near.items(), start=1):
+        look = style[name]
+        if any(_covers(later, points) for later in list(near.values())[place:]):
+            look = look | {
+                "lw": 2.6 * rcParams["lines.linewidth"],
+                "ms": 2 * rcParams["lines.markersize"],
+            }
+        (line,) = axes.plot(list(points), list(points.values()), **look)
+        ends.append(End(line, name_of(results, name) + labels[name]))
+    label_lines(figure, ends, key_to_failures(results))
     return figure
+
+
+def _covers(upper: dict[int, float], lower: dict[int, float]) -> bool:
+    """Then the lower curve is drawn wider, so that it shows on both sides."""
+    near = [n for n in lower if n in upper and 0.85 < upper[n] / lower[n] < 1.15]
+    return len(near) > 0.6 * len(lower)

@@ -5,9 +5,11 @@ import os
 import platform
 import subprocess
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from datetime import UTC, datetime
 from importlib import metadata
+from itertools import takewhile
+from operator import eq
 from pathlib import Path
 from typing import Any
 
@@ -33,11 +35,14 @@ class SolverRecord:
     line: int | None = None
     sha256: str | None = None  # of its code
     caveat: str = ""  # why its growth must not be named
+    timing: str = ""  # why each call is timed cold
+    build: str | None = None  # a hash of what was compiled
 
-    def refuse_if_changed(self, sha256: str | None) -> None:
-        if self.sha256 and self.sha256 != sha256:  # older folders have none for built-in solvers
+    def refuse_if_changed(self, now: "SolverRecord") -> None:
+        hashes = (self.sha256, now.sha256), (self.build, now.build)
+        if any(saved and saved != found for saved, found in hashes):  # older folders lack some
             raise InputError(
-                f"{self.name}, or a module that it imports, has changed since the run began; "
+                f"{self.name}, or a file that it uses, has changed since the run began; "
                 "start a new run"
             )
 
@@ -64,6 +69,7 @@ class Manifest:
     started: str
     ended: str | None = None
     samples: int | None = None  # the rows of timings.csv when it ended
+    baseline: str | None = None  # if one was named
 
 
 def new_manifest(settings: Settings, seed: int, records: tuple[SolverRecord, ...]) -> Manifest:
@@ -100,6 +106,7 @@ def read_manifest(folder: Path) -> Manifest:
             str(saved["started"]),
             saved["ended"],
             saved.get("samples"),
+            saved.get("baseline"),
         )
     except InputError:
         raise
@@ -112,8 +119,15 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def _solver_record(saved: dict[str, Any]) -> SolverRecord:
-    optional = {k: saved[k] for k in ("file", "entry", "line", "sha256", "caveat") if k in saved}
+    optional = {
+        each.name: saved[each.name] for each in fields(SolverRecord)[3:] if each.name in saved
+    }
     return SolverRecord(str(saved["name"]), str(saved["claimed"]), int(saved["limit"]), **optional)
+
+
+def common_ending(a: Path, b: Path) -> int:
+    """How many of their last parts two paths share."""
+    return sum(takewhile(bool, map(eq, reversed(a.parts), reversed(b.parts))))
 
 
 def now() -> str:

@@ -8,12 +8,10 @@ from experiments.solutions.choosing.caller import Caller
 from experiments.solutions.choosing.sizes import FIRST_SIZES, cold_sizes, looks_up
 from experiments.solutions.found import FoundFunction, Setup
 from experiments.workers.protocol import (
-    Answer,
     CannotRun,
     Failure,
     SolverCommand,
     Status,
-    StepCount,
     Task,
 )
 
@@ -21,8 +19,6 @@ from experiments.workers.protocol import (
 WARM_SIZES = (1, 2, 3, 5, 8, 10, 16, 25, 40, 64, 200, 100, 50, 30, 12, 10, 10, 7, 4, 2, 1, 20)
 _SIZES_WITHOUT_DEMO = (*range(1, 11), 16, 32, 64, 128, 200)
 _MOST_PAIRS = 20
-_LONGEST_RERUN = 0.05  # seconds for top-level code that is to be run before every sample
-IN_FORKS = "it is timed in forks, which can add a tenth to its time"
 _QUICK_CALL = 0.25  # seconds; a slower call is not made a second time
 
 
@@ -144,21 +140,3 @@ def for_measuring(loading: Loading, caller: Caller) -> SolverCommand:
         if not caller.is_quick(bare, n, _QUICK_CALL / 5):
             break
     return bare
-
-
-def timed_as_built_in(solver: SolverCommand, caller: Caller) -> SolverCommand | None:
-    """The solver as the guest of a host, if running its code anew makes a call cold.
-
-    It does if a second call takes all the steps of the first: no cache has outlived the code.
-    """
-    right = [n for n, reply in caller.replies[solver].items() if isinstance(reply, Answer)]
-    if not (solver.guest and right):
-        return None
-    hosted, n = solver.hosted(), min(max(right), FIRST_SIZES[-3])
-    asked = [(Task.STEPS, n), (Task.STEPS, n), (Task.ANSWER, 1)]
-    first, second, least = (
-        caller.workers.ask(hosted, task, 1, n, caller.timeout) for task, n in asked
-    )
-    caller.workers.stop(hosted)
-    is_cold = isinstance(first.reply, StepCount) and first.reply == second.reply
-    return hosted if is_cold and least.spent < _LONGEST_RERUN else None

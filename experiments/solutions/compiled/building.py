@@ -1,5 +1,6 @@
 """Building a solution, and telling a fault of the file from one of this machine's toolchain."""
 
+import hashlib
 import pickle
 import tempfile
 from collections.abc import Callable
@@ -23,6 +24,7 @@ class Built:
     command: Words
     notes: list[str]
     counts: bool
+    digest: str  # of all that the build made, and so of every header or class that went into it
 
 
 def build_once(language: Language, job: Build) -> Built:
@@ -46,9 +48,11 @@ def _build(language: Language, job: Build) -> Built:
 def _attempt(language: Language, job: Build) -> Built:
     own = replace(job, notes=[])
     try:
-        return Built(language.build(own), [*job.notes, *own.notes], job.counted)
+        command = language.build(own)
     except UnreadableError as error:
         raise type(error)("; ".join([str(error), *own.notes])) from None
+    made = b"".join(path.read_bytes() for path in sorted(job.folder.rglob("*")) if path.is_file())
+    return Built(command, [*job.notes, *own.notes], job.counted, hashlib.sha256(made).hexdigest())
 
 
 def _try_toolchain(language: Language, scratch: Path) -> bool:

@@ -166,6 +166,7 @@ def functions_in(
             _TIMED | ({Task.STEPS} if runs_main else {Task.STEPS, Task.WARM}),
             variant,
             timing_words=host(str(index), variant),
+            can_loop=not runs_main,
             step_rate=language.step_rate,
             load_seconds=BUILD_SECONDS,
         )

@@ -1,9 +1,10 @@
 """The worker of a solution in C, C++, Java or JavaScript: it builds it, and talks to its driver.
 
-A driver is a few lines in the solution's own language. It reads `cold N` or `warm N`, makes the
-call, and writes one of these lines:
+A driver is a few lines in the solution's own language. It reads `cold N 1` or `warm N LOOPS`, makes
+that many calls, and writes one of these lines:
 
     returned SECONDS CPU_SECONDS STEPS CALLS VALUE       CALLS: those that may each hide a loop
+    differs             the calls gave different answers
     error TEXT          the solution failed
     memory              it ran out of memory
     missing TEXT        this machine lacks something
@@ -15,10 +16,13 @@ CALLS` to standard error.
 
 import subprocess
 import sys
+import time
 from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 from functools import partial
 from pathlib import Path
+
+import psutil
 
 from experiments.solutions.compiled.building import build_once
 from experiments.solutions.compiled.discovery import Snippet, callable_functions
@@ -27,7 +31,13 @@ from experiments.solutions.compiled.registry import LANGUAGES
 from experiments.solutions.found import SCRIPT, MachineError, UnreadableError, load_description
 from experiments.solutions.program import NOT_COUNTED, Tail, last_number, serve_program, step_count
 from experiments.text.display import printable
-from experiments.workers.meters import NotACostError, as_cost, no_cost, waited_for_a_core
+from experiments.workers.meters import (
+    TWO_ANSWERS,
+    NotACostError,
+    as_cost,
+    no_cost,
+    waited_for_a_core,
+)
 from experiments.workers.protocol import (
     Answer,
     CannotRun,
@@ -40,12 +50,16 @@ from experiments.workers.protocol import (
     Timing,
     death,
 )
-from experiments.workers.serve import Channel, guarded, our_fault, without_paths
+from experiments.workers.serve import Channel, guarded, keep_to_one_core, our_fault, without_paths
+
+JIT_SECONDS = 0.3  # of calls, after which a runtime has compiled the solution
 
 
 def main() -> None:
+    """The last word, if any, is for a program the numbers after its answer; and for a function an
+    n to warm up with, after which its timings are warm."""
     channel = Channel()
-    description, index, variant, *trailing = sys.argv[1:]
+    description, index, variant, *last = sys.argv[1:]
     path, beside, language, text, notes = load_description(description)
     snippet, flags = Snippet(LANGUAGES[language], text, notes), variant.split("+")
     job = Build(
@@ -68,14 +82,22 @@ def main() -> None:
     explain = partial(snippet.language.explain_death, built.command)
     if index == SCRIPT:
         serve_program(
-            channel, built.command, str(path), int(*trailing), True, built.counts, explain
+            channel, built.command, str(path), int(*last), True, built.counts, explain, built.digest
         )
         return
     driver = _Driver(built.command, snippet.language, str(path))
-    channel.send(Ready())
+    if last:
+        driver.warm_up(int(*last))
+    channel.send(Ready(build=built.digest))
     for request in channel.requests():
-        is_possible = built.counts or request.task is not Task.STEPS
-        channel.send(driver.call(request.task, request.hi) if is_possible else NOT_COUNTED)
+        task, n = request.task, request.hi
+        if last and request.loops > 1:  # to bring it back into the processor's caches
+            driver.call(task, n, is_warm=True)
+        if task is Task.STEPS and not built.counts:
+            channel.send(NOT_COUNTED)
+        else:
+            is_warm = bool(last) or task is Task.WARM
+            channel.send(driver.call(task, n, is_warm, request.loops if last else 1))
 
 
 def _failure(path: Path, error: BaseException) -> Failure:
@@ -90,16 +112,26 @@ class _Driver:
         self._command, self._language, self._path = command, language, path
         self._process: subprocess.Popen[bytes] | None = None
 
-    def call(self, task: Task, n: int) -> Reply:
+    def warm_up(self, n: int) -> None:
+        end, loops = time.perf_counter() + JIT_SECONDS * (not self._language.restarts), 1
+        self.call(Task.TIME, n, is_warm=True)
+        while time.perf_counter() < end and isinstance(
+            last := self.call(Task.TIME, n, True, loops), Timing
+        ):
+            loops = 1 + int(0.002 / last.seconds)
+        if self._process:
+            keep_to_one_core(thread.id for thread in psutil.Process(self._process.pid).threads())
+
+    def call(self, task: Task, n: int, is_warm: bool, loops: int = 1) -> Reply:
         process = self._process or self._start()
         assert process.stdin
         assert process.stdout
         with suppress(OSError):
-            process.stdin.write(f"{'warm' if task is Task.WARM else 'cold'} {n}\n".encode())
+            process.stdin.write(f"{'warm' if is_warm else 'cold'} {n} {loops}\n".encode())
             process.stdin.flush()
         while line := process.stdout.readline(10_000).decode(errors="replace"):
-            if reply := self._reply(task, n, *line.strip().partition(" ")[::2]):
-                if self._language.restarts and task is not Task.WARM:
+            if reply := self._reply(task, n, loops, *line.strip().partition(" ")[::2]):
+                if self._language.restarts and not is_warm:
                     self._stop()
                 return reply
         exit_code = process.wait()
@@ -123,7 +155,7 @@ class _Driver:
         with suppress(OSError), self._process:
             self._process = None
 
-    def _reply(self, task: Task, n: int, kind: str, rest: str) -> Reply | None:
+    def _reply(self, task: Task, n: int, loops: int, kind: str, rest: str) -> Reply | None:
         """None for a line that the solution printed before the driver could silence it."""
         text = printable(without_paths(rest, self._path), 250)
         match kind, rest.split(" ", 4):
@@ -131,9 +163,11 @@ class _Driver:
                 if isinstance(cost := _cost(value), Failure):
                     return cost
                 if task is Task.TIME:
-                    wall, cpu = max(float(seconds), 1e-9), float(cpu_seconds)
-                    return Timing(cost, wall, cpu, waited=waited_for_a_core(wall, cpu))
-                return step_count(cost, n, steps, calls) if task is Task.STEPS else Answer(cost)
+                    wall, cpu = max(float(seconds), 1e-9) / loops, float(cpu_seconds) / loops
+                    return Timing(cost, wall, cpu, loops, waited_for_a_core(wall, cpu))
+                return Answer(cost) if task is Task.ANSWER else step_count(cost, n, steps, calls)
+            case "differs", [""]:
+                return TWO_ANSWERS
             case "error", _:
                 return Failure(Status.ERROR, text)
             case "memory", [""]:

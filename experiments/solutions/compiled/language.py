@@ -77,7 +77,10 @@ class Build:
         if known.exists():
             raise UnreadableError(known.read_text(encoding="utf-8"))
         with tempfile.TemporaryFile() as log:
-            environment = os.environ | {"LC_ALL": "C"}
+            environment = os.environ | {
+                "LC_ALL": "C",
+                "SOURCE_DATE_EPOCH": "1",
+            }  # no date in a build
             done = subprocess.run(words, cwd=self.folder, env=environment, stdout=log, stderr=log)
             log.seek(0)
             said = log.read(100_000).decode(errors="replace")

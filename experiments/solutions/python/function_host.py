@@ -17,6 +17,7 @@ import dill
 from experiments.solutions.found import load_description
 from experiments.solutions.python.forks import CAN_FORK, RECURSION_LIMIT, serve_in_forks
 from experiments.solutions.python.sent_functions import SentFunction
+from experiments.workers import jit
 from experiments.workers.meters import Call
 from experiments.workers.protocol import CannotRun, Failure, Status
 from experiments.workers.serve import Channel, Guest, describe_error, guarded
@@ -66,6 +67,7 @@ def guest(path: str) -> _Sent | Failure:
             return CannotRun(Status.ERROR, f"a worker needs absolute paths: {described}")
         return Failure(Status.ERROR, described)
 
+    jit.compile_ahead(lambda *ends: bound(_unpickled(about.pickled), *ends)())
     return _Sent(
         lambda *ends: bound(_unpickled(about.pickled), *ends),
         failure,

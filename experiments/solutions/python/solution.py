@@ -31,6 +31,7 @@ from experiments.solutions.python.neighbours import isolated_module
 from experiments.solutions.python.source import Source
 from experiments.solutions.python.top_level import LeftOut, TopLevel, awaited
 from experiments.text.display import printable
+from experiments.workers import jit
 from experiments.workers.meters import Call, no_cost
 from experiments.workers.protocol import CannotRun, Failure, Note, Ready, Status
 from experiments.workers.serve import (
@@ -107,12 +108,16 @@ class Solution:
         sys.argv = [path.name]
 
     def load(self) -> Ready | Failure:
+        if "numba" in {name.partition(".")[0] for name in imported(self._source.tree)}:
+            jit.keep_compiled_functions()
         if not self._variant.input:
             self._top_level.run(self._namespace, self._avoided)
             if (self._entry.owner or self._entry.name) not in self._namespace:
                 cause = self._top_level.failures.get(self._entry.statement)
                 return self.failure(cause or NameError("it is never defined"))
         self._import_ahead()
+        if not self._variant.input:  # or each fork would compile for itself
+            jit.compile_ahead(lambda lo, hi: self.fresh(lo, hi)())
         for note in self._notes():
             self._note(printable(note))
         single_use = not CAN_FORK

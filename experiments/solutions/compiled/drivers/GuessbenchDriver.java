@@ -13,6 +13,7 @@ import java.lang.reflect.Modifier;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Paths;
+import java.util.Objects;
 
 /** The driver for Java. See driver_host.py for what it says. */
 public class GuessbenchDriver {
@@ -57,7 +58,7 @@ public class GuessbenchDriver {
             String[] words = request.split(" ");
             try {
                 if (warm[0] == null || words[0].equals("cold")) warm[0] = newLoader();
-                replies.println(call(warm[0], arguments, Integer.parseInt(words[1])));
+                replies.println(call(warm[0], arguments, Integer.parseInt(words[1]), Integer.parseInt(words[2])));
             } catch (Throwable error) {
                 replies.println(describe(error));
             }
@@ -76,7 +77,7 @@ public class GuessbenchDriver {
         };
     }
 
-    private static String call(ClassLoader loader, String[] arguments, int n) throws Exception {
+    private static String call(ClassLoader loader, String[] arguments, int n, int loops) throws Exception {
         System.setIn(new ByteArrayInputStream((n + "\n").getBytes()));
         Class<?> owner = Class.forName(arguments[0], true, loader);
         Method method = find(owner, arguments[1], Integer.parseInt(arguments[2]));
@@ -86,8 +87,13 @@ public class GuessbenchDriver {
         steps = calls = 0;
         long cpuStart = THREADS.getCurrentThreadCpuTime(), start = System.nanoTime();
         if (!arguments[3].isEmpty()) runMain(Class.forName(arguments[3], true, loader), Integer.toString(n));
-        Object self = Modifier.isStatic(method.getModifiers()) ? null : make(owner, n, ends.length == 0);
-        Object answer = method.invoke(self, ends);
+        Object answer = null;
+        for (int call = 0; call < loops; call++) {
+            Object self = Modifier.isStatic(method.getModifiers()) ? null : make(owner, n, ends.length == 0);
+            Object next = method.invoke(self, ends);
+            if (call > 0 && !Objects.equals(next, answer)) return "differs";
+            answer = next;
+        }
         long nanos = System.nanoTime() - start, cpuNanos = THREADS.getCurrentThreadCpuTime() - cpuStart;
         String shown = answer instanceof Number || answer == null ? "" + answer : "a " + answer.getClass().getSimpleName();
         return "returned " + nanos / 1e9 + " " + cpuNanos / 1e9 + " " + steps + " " + calls + " " + shown;

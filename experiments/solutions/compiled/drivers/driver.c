@@ -33,19 +33,22 @@ template <class T> T *guessbench_new(int n, long) { return new T(n); }
 #define GUESSBENCH_UNCOUNTED __attribute__((no_sanitize_coverage))
 #endif
 
-static unsigned long long guessbench_steps;
+static volatile unsigned long long guessbench_steps; /* the optimiser does not see the hook */
 static FILE *guessbench_requests, *guessbench_replies;
-static int guessbench_n;
+static volatile int guessbench_n; /* read anew for each call, so that none is optimised away */
+static int guessbench_loops;
 
 /* The compiler calls this in every basic block. */
-GUESSBENCH_C GUESSBENCH_UNCOUNTED void __sanitizer_cov_trace_pc(void) { guessbench_steps++; }
+GUESSBENCH_C GUESSBENCH_UNCOUNTED void __sanitizer_cov_trace_pc(void) {
+    guessbench_steps = guessbench_steps + 1;
+}
 
 /* The C library is not built with that hook, so the linker sends its loops over memory here. */
 #ifdef GUESSBENCH_WRAPS
 #define GUESSBENCH_WRAP(name, Second)                                                \
     GUESSBENCH_C void *__real_##name(void *, Second, size_t);                        \
     GUESSBENCH_C GUESSBENCH_UNCOUNTED void *__wrap_##name(void *to, Second from, size_t size) { \
-        guessbench_steps += size / 16;                                               \
+        guessbench_steps = guessbench_steps + size / 16;                             \
         return __real_##name(to, from, size);                                        \
     }
 GUESSBENCH_WRAP(memcpy, const void *)
@@ -72,7 +75,8 @@ static double guessbench_seconds(clockid_t clock) {
 static double guessbench_start, guessbench_cpu_start;
 
 static int guessbench_take_request(void) {
-    int has_one = fscanf(guessbench_requests, "%*s %d", &guessbench_n) == 1;
+    int n = 0, has_one = fscanf(guessbench_requests, "%*s %d %d", &n, &guessbench_loops) == 2;
+    guessbench_n = n;
     guessbench_cpu_start = guessbench_seconds(CLOCK_PROCESS_CPUTIME_ID);
     guessbench_start = guessbench_seconds(CLOCK_MONOTONIC);
     guessbench_steps = 0;
@@ -81,12 +85,20 @@ static int guessbench_take_request(void) {
 
 static void guessbench_serve(void) {
     do {
-        int n = guessbench_n;
-        long double answer = GUESSBENCH_CALL(n);
+        if (!GUESSBENCH_RUNS_MAIN) guessbench_steps = 0; /* the way here differs for the first */
+        int agrees = 1;
+        long double answer = 0;
+        for (int call = 0; call < guessbench_loops; call++) {
+            int n = guessbench_n;
+            long double next = GUESSBENCH_CALL(n);
+            agrees &= !call || next == answer;
+            answer = next;
+        }
         unsigned long long steps = guessbench_steps;
         double seconds = guessbench_seconds(CLOCK_MONOTONIC) - guessbench_start;
         double cpu_seconds = guessbench_seconds(CLOCK_PROCESS_CPUTIME_ID) - guessbench_cpu_start;
-        fprintf(guessbench_replies, "returned %.9f %.9f %llu 0 %.20Lg\n", seconds, cpu_seconds, steps, answer);
+        if (!agrees) fputs("differs\n", guessbench_replies);
+        else fprintf(guessbench_replies, "returned %.9f %.9f %llu 0 %.20Lg\n", seconds, cpu_seconds, steps, answer);
         fflush(guessbench_replies);
     } while (guessbench_take_request());
     _Exit(0);
@@ -135,6 +147,5 @@ static int guessbench_begun = guessbench_begin(); /* after the solution's own gl
 #else
 __attribute__((constructor)) static void guessbench_construct(void) { guessbench_begin(); }
 #endif
-
 
 #endif

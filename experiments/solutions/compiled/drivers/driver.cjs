@@ -53,11 +53,16 @@ function load() {
   return solution;
 }
 
-async function call(solution, n) {
+async function call(solution, n, loops) {
   [solution.steps, solution.calls, printed] = [0, 0, ""];
   const [cpuStart, start] = [cpuUsage(), performance.now()];
-  const result = solution.call(n);
-  const answer = result instanceof Promise ? await result : result;
+  let answer;
+  for (let done = 0; done < loops; done++) {
+    const result = solution.call(n);
+    const next = result instanceof Promise ? await result : result;
+    if (done && next !== answer) return "differs";
+    answer = next;
+  }
   const [milliseconds, cpu] = [performance.now() - start, cpuUsage(cpuStart)];
   const isNumber = typeof answer === "number" || typeof answer === "bigint";
   const shown = answer === undefined ? `undefined ${printed}` : isNumber ? answer : JSON.stringify(answer);
@@ -84,11 +89,11 @@ async function serve() {
   Object.defineProperty(globalThis, "_", { value: lenientRequire("lodash"), writable: true }); // as on LeetCode
   let warm;
   for await (const request of readline.createInterface({ input: requests })) {
-    const [kind, n] = request.split(" ");
+    const [kind, n, loops] = request.split(" ");
     const solution = kind === "warm" ? (warm ??= load()) : load();
     let reply;
     try {
-      reply = await call(solution, Number(n));
+      reply = await call(solution, Number(n), Number(loops));
     } catch (error) {
       reply = describe((error instanceof ReferenceError && solution.loadError) || error);
     }

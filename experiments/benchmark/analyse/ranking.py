@@ -1,0 +1,84 @@
+"""The solvers sorted by their time at one size."""
+
+from dataclasses import dataclass
+
+from experiments.benchmark.analyse.results import Results
+from experiments.measure.estimates import Estimate, speed_of
+from experiments.measure.rows import Family
+from experiments.text.display import duration
+from solvers.formatting import format_count
+
+
+@dataclass(frozen=True)
+class Place:
+    solver: str
+    time: Estimate
+    ratio: Estimate  # to the baseline's time
+
+
+@dataclass(frozen=True)
+class Ranking:
+    n: int
+    baseline: str
+    places: list[Place]  # the fastest first
+    left_out: dict[str, str]  # why
+
+
+def ranking(results: Results) -> Ranking | None:
+    """At the largest size that the most solvers share with the baseline."""
+    if not (baseline := results.histories.get(results.baseline)) or not baseline.estimates:
+        return None
+    ratios = {
+        name: {
+            n: own.ratio(n, baseline, n) or Estimate(time.value / baseline.estimates[n].value)
+            for n, time in own.estimates.items()
+            if n in baseline.estimates
+        }
+        for name, own in results.histories.items()
+        if not results.is_wrong(name)
+    }
+    # One that is exponential, or that failed, would hold all the others to its tiny sizes.
+    others = {name: own for name, own in ratios.items() if own and name != baseline.name}
+    tame = [
+        own
+        for name, own in others.items()
+        if results.growth[name].family is not Family.EXPONENTIAL and not results.failure_of(name)
+    ]
+
+    def shared(n: int) -> tuple[int, ...]:
+        there = [own[n] for own in tame or others.values() or ratios.values() if n in own]
+        return sum(bool(ratio.ends) for ratio in there), len(there), n
+
+    n = max(baseline.estimates, key=shared)
+    places = [
+        Place(name, results.histories[name].estimates[n], own[n])
+        for name, own in ratios.items()
+        if n in own
+    ]
+    left_out = {
+        name: results.failure_words(name) or f"not timed at n = {format_count(n)}"
+        for name in results.histories
+        if n not in ratios.get(name, ())
+    }
+    return Ranking(n, baseline.name, sorted(places, key=lambda p: p.ratio.value), left_out)
+
+
+def ranking_table(results: Results) -> list[tuple[str, ...]]:
+    """Under a header; or nothing, if there is no second solver."""
+    if len(results.histories) < 2 or not (ranked := ranking(results)):
+        return []
+    at = f"time at n = {format_count(ranked.n)} (95%)"
+    rows = [("", "solver", at, f"over {ranked.baseline} (95%)", "")]
+    for number, place in enumerate(ranked.places, start=1):
+        value, *ends = place.ratio.digits()
+        ratio = f"{value} ({' to '.join(ends) or 'no interval'})", str(speed_of(place.ratio))
+        against = ("1", "the baseline") if place.solver == ranked.baseline else ratio
+        rows.append((str(number), results.label(place.solver), time_words(place.time), *against))
+    return [*rows, *(("-", name, why, "", "not ranked") for name, why in ranked.left_out.items())]
+
+
+def time_words(time: Estimate) -> str:
+    """One with no interval gets a star."""
+    if not time.high:
+        return f"{duration(time.value, 2)} *"
+    return f"{duration(time.value)} ± {max(time.high / time.value - 1, 0.01):.0%}"

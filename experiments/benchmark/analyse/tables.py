@@ -1,0 +1,40 @@
+"""The plain tables of the report: what failed, and every time. Each has a header."""
+
+from experiments.benchmark.analyse.ranking import time_words
+from experiments.benchmark.analyse.results import FAILED, Results, exact_cost
+from experiments.benchmark.store.rows import Cost
+from experiments.measure.history import History
+from experiments.workers.protocol import Status
+from solvers.formatting import format_count
+
+_ROUND_SIZES = (10, 100, 1000)  # readers look for these, whether or not they were timed
+
+
+def failure_table(results: Results) -> list[tuple[str, ...]]:
+    rows: list[tuple[str, ...]] = []
+    for row in sorted(results.failures, key=lambda row: not row.status.is_fault):
+        hi = row.lo + row.n - 1
+        where = format_count(row.n) if row.lo == 1 else f"{row.n} ({row.lo}..{hi})"
+        got, want = row.detail.removeprefix("got ").partition(", want ")[0], exact_cost(hi, row.lo)
+        rows.append(
+            (row.solver, FAILED[row.status], where, got, "-" if want is None else str(want))
+        )
+    return [("solver", "failure", "n", "got", "want"), *rows] if rows else []
+
+
+def times_table(results: Results) -> list[tuple[str, ...]]:
+    costs = {row.n: row.cost for row in results.rows(Cost) if row.n in _ROUND_SIZES}
+    tried = [row for row in results.summary if row.status is not Status.SKIPPED]
+    costs |= {row.n: row.cost for row in tried if row.status is Status.OK}
+    costs |= {row.n: exact_cost(row.n) for row in tried if row.n not in costs}
+    rows = [
+        (format_count(n), str(costs[n]), *(_cell(each, n) for each in results.histories.values()))
+        for n in sorted(costs)
+    ]
+    return [("n", "cost", *map(results.label, results.histories)), *rows]
+
+
+def _cell(history: History, n: int) -> str:
+    if time := history.estimates.get(n):
+        return time_words(time)
+    return next((FAILED[s.status] for s in history.samples.get(n, ()) if s.status in FAILED), "")

@@ -1,0 +1,74 @@
+"""The solvers in order of time at one size."""
+
+from typing import Any
+
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter
+
+from experiments.benchmark.analyse.ranking import Ranking
+from experiments.benchmark.analyse.ranking import ranking as rank
+from experiments.benchmark.analyse.results import Results
+from experiments.drawing.style import (
+    GREY,
+    RED,
+    line_styles,
+    log_axis,
+    new_figure,
+    pretty_count,
+    shorten,
+)
+from experiments.measure.estimates import Speed, speed_of
+from experiments.text.display import duration, factor
+
+
+def ranking(results: Results) -> Figure | None:
+    if not (ranked := rank(results)):
+        return None
+    rows = len(ranked.places) + len(ranked.left_out)
+    figure = new_figure(_title(ranked, results), (10, 2 + 0.55 * rows), 0.7 + 0.25 * rows)
+    label = f"time over {shorten(ranked.baseline)}'s at n = {pretty_count(ranked.n)}"
+    axes = figure.add_subplot(xlabel=f"{label}\n(bars: 95% intervals)")
+    ends = [end for place in ranked.places for end in place.ratio.ends or [place.ratio.value]]
+    room = max(max(ends) / min(ends), 1.05) ** 0.15
+    log_axis(axes.xaxis, min(ends) / room, max(ends) * room, most_ticks=6)
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.6g}×"))
+    axes.axvline(1, color=GREY, linewidth=1)
+    style, names, remarks = line_styles(list(results.histories)), [], []
+    for row, place in enumerate(ranked.places):
+        ratio = place.ratio
+        low, high = ratio.ends or (ratio.value, ratio.value)
+        bars = [[max(ratio.value - low, 0)], [max(high - ratio.value, 0)]]
+        axes.errorbar(ratio.value, row, xerr=bars, capsize=5, **style[place.solver])
+        names.append(results.label(place.solver, shorten))
+        remarks.append(duration(place.time.value, 2) + ("" if place.time.ends else ", one call"))
+    for row, (name, why) in enumerate(ranked.left_out.items(), start=len(names)):
+        look: dict[str, Any] = {
+            "color": RED if results.failure_of(name) else GREY,
+            "backgroundcolor": "white",
+        }
+        axes.text(0.02, row, why, transform=axes.get_yaxis_transform(), va="center", **look)
+        names.append(shorten(name))
+    axes.set_yticks(range(rows), names)
+    axes.set_ylim(rows - 0.5, -0.5)
+    times = axes.secondary_yaxis("right")
+    times.set_ticks(range(len(remarks)), remarks)
+    times.tick_params(length=0)
+    times.spines["right"].set_visible(False)
+    return figure
+
+
+def _title(ranked: Ranking, results: Results) -> str:
+    """A winner is named only if the clock tells it from the next."""
+    where = f"At n = {pretty_count(ranked.n)}"
+    first, *rest = ranked.places
+    if not rest:
+        return f"{where}, only {shorten(first.solver)} has a time to rank"
+    own, second = results.histories[first.solver], results.histories[rest[0].solver]
+    lead = own.ratio(ranked.n, second, ranked.n)
+    pair = f"{shorten(own.name)} and {shorten(second.name)}"
+    if not lead or not lead.ends:
+        return f"{where}, {pair} lead, judging by times that have no interval"
+    if speed_of(lead) is not Speed.FASTER:
+        return f"{where}, {pair} are not told apart"
+    speed_up = factor(1 / lead.value, 3)
+    return f"{where}, {shorten(own.name)} leads: {speed_up} as fast as {shorten(second.name)}"

@@ -1,0 +1,63 @@
+"""Keeping numba's compiling off the clock.
+
+What numba has compiled holds no state: its globals are frozen into it. So it can outlast the copy
+of the solver that it was compiled for, and no answer outlasts that copy with it.
+"""
+
+import importlib
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from types import FunctionType
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+FIRST_CALL = 10  # an n that is past the special cases, and quick even for plain recursion
+
+
+@cache
+def keep_compiled_functions() -> None:
+    """From now on, a function that is decorated again gets what was compiled for it before."""
+    with suppress(ImportError):
+        numba = importlib.import_module("numba")
+        for name in ("jit", "njit", "vectorize", "guvectorize"):
+            setattr(numba, name, _remembering(getattr(numba, name)))
+
+
+def compile_ahead(call: Callable[[int, int], object]) -> None:
+    if "numba" in sys.modules:
+        with suppress(Exception):  # a real call will meet it again
+            call(1, FIRST_CALL)
+
+
+def without_compiling(work: Callable[[], T]) -> T:
+    """It is done again if anything was compiled meanwhile."""
+    if not (events := sys.modules.get("numba.core.event")):
+        return work()
+    with events.install_recorder("numba:compile") as recorder:
+        result = work()
+    return work() if recorder.buffer else result
+
+
+def _remembering(decorator: Callable[..., Any]) -> Callable[..., Any]:
+    compiled: dict[object, Any] = {}
+
+    def decorate(*arguments: Any, **options: Any) -> Any:
+        first = arguments[0] if arguments else None
+        if isinstance(first, FunctionType):
+            return once(first, repr(options), lambda function: decorator(function, **options))
+        how = repr((arguments, options))
+        return lambda function: once(function, how, decorator(*arguments, **options))
+
+    def once(function: FunctionType, how: str, make: Callable[[FunctionType], Any]) -> Any:
+        code = function.__code__
+        key = code, code.co_filename, how, function.__defaults__
+        if function.__closure__:  # it is compiled for the values around it, which may differ
+            return make(function)
+        if key not in compiled:
+            compiled[key] = make(function)
+        return compiled[key]
+
+    return decorate
