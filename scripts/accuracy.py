@@ -7,9 +7,9 @@ import argparse
 import subprocess
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from itertools import combinations
+from itertools import combinations, product
 from pathlib import Path
 from statistics import geometric_mean
 from tempfile import TemporaryDirectory, mkdtemp
@@ -17,6 +17,7 @@ from tempfile import TemporaryDirectory, mkdtemp
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from experiments.benchmark.analyse.clock import clock_factor
+from experiments.benchmark.analyse.gate import gate
 from experiments.benchmark.analyse.results import Results, load_results
 from experiments.benchmark.request import RunRequest, open_run
 from experiments.benchmark.store.manifest import this_machine
@@ -30,7 +31,7 @@ COPY = BOTTOM_UP + "def getMoneyAmount(n):\n    {}\n    return cost(1, n)\n"
 
 
 def main() -> None:
-    parts: dict[str, Callable[[Path], Iterator[str]]] = {"copies": _copies, "defaults": _defaults}
+    parts = {"copies": _copies, "defaults": _defaults, "slower": _slower}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts)
     only = parser.parse_args().only
@@ -81,6 +82,31 @@ def _defaults(scratch: Path) -> Iterator[str]:
                 f"{name}, {load}: ×{min(values):.2f} to ×{max(values):.2f}, up to ± {widest:.1%}; "
                 f"{sum(overlaps)} of {len(overlaps)} pairs of intervals overlap"
             )
+    yield from _gate("unchanged", (quiet, busy), (quiet, busy))
+
+
+def _slower(scratch: Path) -> Iterator[str]:
+    """At the default sizes. Solving a range of 0.575 n as well is a fifth more work."""
+    versions = []
+    for extra in ("pass", "cost(1, round(0.575 * n))"):
+        (copy := scratch / "copy.py").write_text(COPY.format(extra), encoding="utf-8")
+        versions.append(
+            [
+                [_run(scratch, s, load, ["reach"], [copy]) for s in range(4)]
+                for load in (False, True)
+            ]
+        )
+    was, now = (runs[0][0].histories["copy.py"].steps[64] for runs in versions)
+    yield from _gate(f"with {now / was - 1:.0%} more steps", *versions)
+
+
+def _gate(change: str, a: Sequence[list[Results]], b: Sequence[list[Results]]) -> Iterator[str]:
+    """Each has its quiet runs, and then its busy ones."""
+    for first, second in ((0, 0), (0, 1), (1, 0)):
+        pairs = [(x, y) for x, y in product(a[first], b[second]) if x is not y]
+        failed = sum(any(remark.fails for remark in gate(x, y, 10)) for x, y in pairs)
+        loads = " to ".join(("quiet", "busy")[side] for side in (first, second))
+        yield f"--fail-slower 10, {change}, {loads}: {failed} of {len(pairs)} pairs of runs fail"
 
 
 def _run(

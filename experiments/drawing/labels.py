@@ -66,8 +66,15 @@ def _list_below(
 ) -> None:
     if legend:
         legend.remove()
-    names = [*(end.text.replace("\n", " ") for end in needed), *(str(k.get_label()) for k in key)]
-    _add_legend(figure, [*(end.line for end in needed), *key], names)
+    for axes in set(map(_axes, needed)):  # the room for labels is no longer needed
+        last = max(_tip(end)[0] for end in needed if _axes(end) is axes) + 0.03 * axes.bbox.width
+        axes.set_xlim(right=axes.transData.inverted().transform((last, 0))[0])
+    looks: dict[object, End] = {}
+    for end in needed:  # a curve that is in two panels is listed once
+        looks.setdefault((end.line.get_color(), end.line.get_marker()), end)
+    names = [end.text.replace("\n", " ") for end in looks.values()]
+    marks = [*(end.line for end in looks.values()), *key]
+    _add_legend(figure, marks, [*names, *(str(each.get_label()) for each in key)])
 
 
 def _add_legend(figure: Figure, marks: Sequence[Artist], names: list[str]) -> Legend | None:

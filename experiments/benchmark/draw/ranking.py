@@ -1,7 +1,5 @@
 """The solvers in order of time at one size."""
 
-from typing import Any
-
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
@@ -19,6 +17,8 @@ from experiments.drawing.style import (
 )
 from experiments.measure.estimates import Speed, speed_of
 from experiments.text.display import duration, factor
+
+_BLANK = {"color": "white", "pad": 0}
 
 
 def ranking(results: Results) -> Figure | None:
@@ -42,11 +42,8 @@ def ranking(results: Results) -> Figure | None:
         names.append(results.label(place.solver, shorten))
         remarks.append(duration(place.time.value, 2) + ("" if place.time.ends else ", one call"))
     for row, (name, why) in enumerate(ranked.left_out.items(), start=len(names)):
-        look: dict[str, Any] = {
-            "color": RED if results.failure_of(name) else GREY,
-            "backgroundcolor": "white",
-        }
-        axes.text(0.02, row, why, transform=axes.get_yaxis_transform(), va="center", **look)
+        text = axes.text(0.02, row, why, transform=axes.get_yaxis_transform(), va="center")
+        text.set(color=RED if results.failure_of(name) else GREY, bbox=_BLANK)
         names.append(shorten(name))
     axes.set_yticks(range(rows), names)
     axes.set_ylim(rows - 0.5, -0.5)
