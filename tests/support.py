@@ -1,6 +1,7 @@
 """Known values, made-up measurements, and real processes."""
 
 import csv
+import re
 import shutil
 import subprocess
 import sys
@@ -20,6 +21,20 @@ GUESSBENCH = [sys.executable, "-c", "import sys, experiments.cli as c; sys.exit(
 def read_csv(path):
     with path.open(newline="", encoding="utf-8") as file:
         return list(csv.DictReader(file))
+
+
+def report_tables(folder):
+    page = (folder / "report.html").read_text(encoding="utf-8").replace("<sup>", "^")
+    return [
+        [
+            [
+                re.sub("<.*?>", "", cell)
+                for cell in re.findall(r"(?s)<t[hd]\b.*?>(.*?)</t[hd]>", row)
+            ]
+            for row in table.split("<tr")[1:]
+        ]
+        for table in re.findall(r"(?s)<table.*?</table>", page)
+    ]
 
 
 KNOWN = {int(row["n"]): int(row["cost"]) for row in read_csv(DATA / "worst_case.csv")}

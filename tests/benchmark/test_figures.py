@@ -62,6 +62,13 @@ def test_any_choice_of_solvers_is_drawn_and_named(run, name, solvers, paper):
     assert {label.partition(":")[0] for label in labels(figure)} >= set(solvers)
 
 
+def test_the_papers_growth_names_each_solver_once_and_its_axis_ends_with_the_data(run):
+    figure = run.figure("growth", paper=True)
+    assert sorted(label.partition(":")[0] for label in labels(figure) if ":" in label) == sorted(CORE)
+    last = max(max(line.get_xdata()) for line in figure.axes[1].lines)
+    assert last < figure.axes[1].get_xlim()[1] < 2 * last
+
+
 def test_a_single_size_shows_its_interval():
     axes = Figure().add_subplot()
     line_with_band(axes, {64: Estimate(2, 1.5, 2.5)}, color="red")

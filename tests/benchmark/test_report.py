@@ -6,7 +6,7 @@ from dataclasses import astuple, replace
 
 import pytest
 from paper import OnPaper, write_run
-from support import ROOT, read_csv
+from support import ROOT, read_csv, report_tables
 
 import guessbench as gb
 from experiments.benchmark.analyse.clock import clock_words
@@ -49,20 +49,6 @@ def results(folder):
 @pytest.fixture(scope="module")
 def run(folder):
     return gb.load(folder)
-
-
-def tables(folder):
-    page = (folder / "report.html").read_text(encoding="utf-8").replace("<sup>", "^")
-    return [
-        [
-            [
-                re.sub("<.*?>", "", cell)
-                for cell in re.findall(r"(?s)<t[hd]\b.*?>(.*?)</t[hd]>", row)
-            ]
-            for row in table.split("<tr")[1:]
-        ]
-        for table in re.findall(r"(?s)<table.*?</table>", page)
-    ]
 
 
 def curves(axes):
@@ -135,7 +121,7 @@ def test_the_reference_run_names_the_overtakings_and_what_pruning_explains():
 
 
 def test_the_table_of_the_page(folder):
-    header, *rows = tables(folder)[0]
+    header, *rows = report_tables(folder)[0]
     assert [dict(zip(header, row, strict=True)) for row in rows][2] == {
         "solver": "pruned-k",
         "claimed": "n^2",
@@ -152,10 +138,17 @@ def test_the_table_of_the_page(folder):
     ]
 
 
+def test_the_page_has_each_cost_and_time(folder):
+    header, *rows = report_tables(folder)[-1]
+    by_n = {row[0]: dict(zip(header, row, strict=True)) for row in rows}
+    assert by_n["100"]["cost"] == "400"
+    assert [by_n["10"][name] for name in ("naive", "bottom-up")] == ["5.9 ms ± 1%", "1 ms ± 1%"]
+
+
 def test_the_terminal_the_page_and_the_paper_say_the_same(folder, tmp_path, cli):
     copy = shutil.copytree(folder, tmp_path / "run")
     output = cli("report", copy, "--paper", "--solvers", "bottom-up,quadratic")[1]
-    words = tables(copy)[0][2][4]
+    words = report_tables(copy)[0][2][4]
     assert re.fullmatch(r"×4.000 \(4.000 to 4.000\) from n = (\d+) to \d+", words)
     assert words in output
     tex = (copy / "paper" / "growth.tex").read_text().replace(r"$\times$", "×").replace("$", "")
@@ -263,16 +256,19 @@ def test_the_first_screen_has_the_verdicts_and_every_file_is_linked(browser, fol
     page.close()
 
 
-def test_on_a_phone_taps_enlarge_shrink_and_follow_a_link(browser, folder):
-    page = browser.new_page(viewport={"width": 390, "height": 760}, has_touch=True)
+@pytest.mark.parametrize("width", [390, 800, 1920])
+def test_taps_enlarge_shrink_and_follow_a_link_there_and_back(browser, folder, width):
+    page = browser.new_page(viewport={"width": width, "height": 760}, has_touch=True)
     page.goto((folder / "report.html").as_uri())
     figure, widths = page.locator("img").first, []
     for _ in range(3):
         figure.tap(position={"x": 50, "y": 50})
         widths.append(figure.bounding_box()["width"])
-    assert widths[0] == widths[2] > 390 > widths[1]
-    page.locator("a[href='explore.html']").tap()
-    page.wait_for_url("**/explore.html")
+    assert widths[0] == widths[2] > 1.3 * widths[1]
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    for name in ("explore.html", "report.html"):
+        page.locator(f"a[href='{name}']").tap()
+        page.wait_for_url(f"**/{name}")
     page.close()
 
 

@@ -1,0 +1,83 @@
+"""`compare --fail-slower`, on made-up runs."""
+
+import hashlib
+import inspect
+import random
+from dataclasses import replace
+
+import pytest
+from paper import OnPaper, write_run
+
+import guessbench as gb
+from experiments.benchmark.analyse.gate import gate
+from experiments.benchmark.analyse.matching import matched
+from experiments.benchmark.analyse.results import load_results
+from experiments.benchmark.store.manifest import SolverRecord
+from experiments.measure import yardstick
+from experiments.measure.settings import Settings
+from experiments.workers.protocol import Answer, Failure, Status
+
+CUBIC = OnPaper(lambda n: n**3, 1e-7, is_ours=False)
+HANG, CRASH = Failure(Status.TIMEOUT, "no answer"), Failure(Status.ERROR, "KeyError")
+
+
+def saved(folder, mine=CUBIC, machine=1):
+    """Each call takes up to 3% longer than it should, on a machine that is so many times slower."""
+    draw, solvers = random.Random(folder.name), {"other": CUBIC} | ({"mine": mine} if mine else {})
+    return write_run(
+        folder, solvers, Settings(1, 10), slowdown=lambda: machine * draw.uniform(1, 1.03)
+    )
+
+
+@pytest.fixture(scope="module")
+def before(tmp_path_factory):
+    return saved(tmp_path_factory.mktemp("runs") / "a")
+
+
+@pytest.mark.parametrize(
+    ("mine", "machine", "words"),
+    [
+        (CUBIC, 1, ""),
+        (CUBIC, 1.8, ""),
+        (replace(CUBIC, pace=1.07e-7), 1, ""),
+        (replace(CUBIC, pace=1.2e-7), 1, "mine is more than 10% slower in B."),
+        (replace(CUBIC, pace=1.2e-7), 0.5, "mine is more than 10% slower in B."),
+        (None, 1, "mine is missing from B."),
+        (replace(CUBIC, faults={20: HANG}), 1, "In B, timeout: mine at n = 20"),
+        (replace(CUBIC, faults={1: CRASH}), 1, "In B, error: mine at n = 1"),
+        (replace(CUBIC, faults={20: Answer(3)}), 1, "In B, WRONG ANSWER: mine at n = 20"),
+        (replace(CUBIC, steps=lambda n: n**4, pace=1e-10), 1, "got worse, from n^3 to n^4."),
+    ],
+)
+def test_the_gate(before, tmp_path, mine, machine, words):
+    after = saved(tmp_path / "b", mine, machine)
+    remarks = gate(load_results(before), load_results(after), 10)
+    assert [words in remark.text for remark in remarks if remark.fails] == [True] * bool(words)
+
+
+def test_the_table_shows_plain_times_too(before, tmp_path, cli):
+    after, flags = saved(tmp_path / "b", machine=2), ("--plot", tmp_path / "x.png")
+    status, output, _ = cli("compare", before, after, "--fail-slower", 10, *flags)
+    assert (status, "go by time in yardsticks" in output) == (0, True)
+    last = gb.compare(before, after).iloc[-1]
+    assert [last["ratio"], last["yardstick_ratio"]] == pytest.approx([2, 1], rel=0.02)
+    hung = saved(tmp_path / "c", replace(CUBIC, faults={1: HANG}))
+    assert cli("compare", before, hung, "--fail-slower", 10, *flags)[0] == 1
+
+
+def test_files_of_one_name_are_matched_by_their_folders():
+    def records(*files):
+        names = ("sol.py", "sol.py (2)")  # as an earlier release gave them
+        return [
+            SolverRecord(name, "", 9, entry="f", file=file)
+            for name, file in zip(names, files, strict=True)
+        ]
+
+    a, b = records("../old/sol.py", "../new/sol.py"), records("../../new/sol.py", "../old/sol.py")
+    assert matched(a, b) == {"sol.py": "sol.py (2)", "sol.py (2)": "sol.py"}
+    assert matched(a, records("x/sol.py", "y/sol.py")) == {}
+
+
+def test_the_yardstick_never_changes():
+    text = inspect.getsource(yardstick.textbook).encode()
+    assert (yardstick.N, hashlib.sha256(text).hexdigest()[:12]) == (20, "d55727a9a287")

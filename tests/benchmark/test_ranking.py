@@ -1,0 +1,111 @@
+"""The ranking, and how failures are shown, for made-up runs whose times are exact."""
+
+from dataclasses import replace
+
+import pytest
+from paper import OnPaper, write_run
+from support import read_csv, report_tables
+
+import guessbench as gb
+from experiments.benchmark.analyse.findings import findings
+from experiments.benchmark.analyse.ranking import ranking
+from experiments.benchmark.analyse.results import load_results
+from experiments.measure.settings import Settings
+from experiments.workers.protocol import Answer, Failure, Status
+
+CUBIC = OnPaper(lambda n: n**3, 1e-7, is_ours=False)
+SOLVERS = {
+    "naive": OnPaper(lambda n: 3**n, 1e-7, "3^n", 18),
+    "bottom-up": replace(CUBIC, is_ours=True),
+    "slow.py": replace(CUBIC, pace=3e-7),
+    "fast.cpp": replace(CUBIC, pace=1e-10),
+}
+FAILING = {
+    "wrong.py": replace(CUBIC, pace=1e-9, faults={20: Answer(50)}),
+    "hangs.py": replace(CUBIC, faults={20: Failure(Status.TIMEOUT, "no answer within 10 s")}),
+    "dies.py": replace(CUBIC, faults={1: Failure(Status.ERROR, "KeyError: 1 (line 3)")}),
+}
+
+
+@pytest.fixture(scope="module")
+def failing(tmp_path_factory):
+    return write_run(tmp_path_factory.mktemp("failing"), SOLVERS | FAILING)
+
+
+def places(results):
+    return [(place.solver, round(place.ratio.value, 6)) for place in ranking(results).places]
+
+
+def test_the_fastest_comes_first_however_fast_it_is(tmp_path):
+    results = load_results(write_run(tmp_path, SOLVERS))
+    assert places(results) == [("fast.cpp", 0.001), ("bottom-up", 1), ("slow.py", 3)]
+    assert ranking(results).left_out == {"naive": "not timed at n = 64"}
+    assert places(results.against("folder/slow.py"))[1:] == [
+        ("bottom-up", 0.333333),
+        ("slow.py", 1),
+    ]
+
+
+def test_without_bottom_up_the_first_solver_is_the_baseline(tmp_path):
+    results = load_results(write_run(tmp_path, SOLVERS)).only(["slow.py", "fast.cpp"])
+    assert places(results) == [("fast.cpp", 0.000333), ("slow.py", 1)]
+
+
+def test_a_run_of_one_size_draws_the_ranking_in_place_of_growth(tmp_path, cli):
+    write_run(tmp_path, SOLVERS, Settings(4, 10, (10,)))
+    assert cli("report", tmp_path, "--baseline", "nobody")[0] == 2
+    status, output, _ = cli("report", tmp_path, "--baseline", "naive")
+    assert (status, "over naive (95%)" in output) == (0, True)
+    assert {path.stem for path in (tmp_path / "plots").iterdir()} == {"ranking", "steps", "memory"}
+    axes = gb.load(tmp_path).figure("ranking").axes[0]
+    drawn = {
+        label.get_text(): bars.lines[0].get_xdata()[0]
+        for label, bars in zip(axes.get_yticklabels(), axes.containers, strict=True)
+    }
+    assert drawn == pytest.approx({"fast.cpp": 0.001, "bottom-up": 1, "slow.py": 3, "naive": 59.049})
+
+
+def test_no_winner_is_named_in_a_tie(tmp_path):
+    twins = {"pruned-k": SOLVERS["bottom-up"], "vectorized": SOLVERS["bottom-up"]}
+    run = gb.load(write_run(tmp_path, twins))
+    assert run.figure("ranking").get_suptitle().endswith("and vectorized are not told apart")
+    assert run.figure("faster").get_suptitle() == "How the time of the faster solvers grows"
+
+
+def test_a_wrong_solver_is_neither_ranked_nor_the_baseline(failing):
+    results = load_results(failing)
+    assert places(results.against("wrong.py")) == places(results)
+    assert [name for name, _ in places(results)] == ["fast.cpp", "bottom-up", "slow.py"]
+    assert ranking(results).left_out["wrong.py"] == "wrong at n = 20"
+    assert findings(results)[-1].startswith("wrong.py gave a wrong answer. Of the others:")
+
+
+def test_failures_come_first_and_are_marked_in_each_table(failing, cli):
+    status, output, _ = cli("report", failing)
+    assert status == 1
+    assert "WRONG ANSWER: wrong.py at n = 20: got 50" in output.partition("\n\n")[0]
+    first, *others = report_tables(failing)
+    assert first == [
+        ["solver", "failure", "n", "got", "want"],
+        ["wrong.py", "wrong", "20", "50", "49"],
+        ["dies.py", "crashed", "1", "KeyError: 1 (line 3)", "0"],
+        ["hangs.py", "timed out", "20", "no answer within 10 s", "49"],
+    ]
+    rows = [" ".join(row) for table in others for row in table if "wrong.py" in " ".join(row)]
+    assert ["wrong at n = 20" in row for row in rows] == [True] * 3
+
+
+@pytest.mark.parametrize("name", ["growth", "ranking", "normalised", "steps", "memory", "speedup"])
+def test_each_figure_names_the_failures(failing, name):
+    figure = gb.load(failing).figure(name)
+    texts = [*figure.axes[0].texts, *(text for key in figure.legends for text in key.texts)]
+    said = " ".join(text.get_text() for text in texts)
+    assert all(w in said for w in ("wrong at n = 20", "timed out at n = 20", "crashed at n = 1"))
+
+
+@pytest.mark.parametrize("names", [("NA", "null"), ("Mine", "mine"), ("None", "'NA")])
+def test_any_name_survives_the_files(tmp_path, names):
+    solvers = dict(zip(names, (CUBIC, SOLVERS["slow.py"]), strict=True))
+    write_run(tmp_path, solvers, Settings(1, 10, (8,)))
+    assert places(load_results(tmp_path)) == [(names[0], 1), (names[1], 3)]
+    assert not {"NA", "null", "None"} & {row["solver"] for row in read_csv(tmp_path / "timings.csv")}
