@@ -112,10 +112,12 @@ def ratio_of(own: Turns, other: Turns) -> Estimate | None:
     return mean_of(logs).mapped(math.exp) if logs else None
 
 
-def time_in_yardsticks(samples: Sequence[Sample]) -> Estimate | None:
-    """It is a ratio too, so it says little of how fast the machine was."""
-    turns = by_turn(samples, in_yardsticks=True)
-    return ratio_of(turns, dict.fromkeys(turns, 1.0))
+def time_in_yardsticks(*sizes: Sequence[Sample]) -> Estimate | None:
+    """It is a ratio too, so it says little of how fast the machine was. Of several sizes, it is
+    the geometric mean."""
+    batches = zip(*(_by_batch(by_turn(each, in_yardsticks=True)) for each in sizes), strict=False)
+    logs = [fmean(median(map(math.log, turns)) for turns in batch) for batch in batches]
+    return mean_of(logs).mapped(math.exp) if logs else None
 
 
 def _by_batch(turns: Turns) -> list[list[float]]:

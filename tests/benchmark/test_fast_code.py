@@ -59,12 +59,14 @@ def test_a_call_that_a_cache_helps_is_timed_cold_and_says_so(tmp_path, name, too
 def test_numba_compiles_once_in_a_process_and_gets_no_order(tmp_path, cli):
     log = tmp_path / "compiled.txt"
     spy = f"""
-def getMoneyAmount(n, solve=getMoneyAmount):
+def getMoneyAmount(n):
     with open({str(log)!r}, "a") as log:
         print(n, len(fill.signatures), file=log)
     return solve(n)
 """
-    (tmp_path / "jit.py").write_text((RUNS / "jit.py").read_text() + spy)
+    (tmp_path / "jit.py").write_text(
+        (RUNS / "jit.py").read_text().replace("getMoneyAmount", "solve") + spy
+    )
     flags = ("--solvers", "reach", "--n", 24, "--budget", 0.25, "--out", tmp_path / "run")
     status, output, _ = cli("run", *flags, "--with", tmp_path / "jit.py")
     assert (status, "its steps were not visible" in output) == (0, True)

@@ -64,7 +64,9 @@ def test_any_choice_of_solvers_is_drawn_and_named(run, name, solvers, paper):
 
 def test_the_papers_growth_names_each_solver_once_and_its_axis_ends_with_the_data(run):
     figure = run.figure("growth", paper=True)
-    assert sorted(label.partition(":")[0] for label in labels(figure) if ":" in label) == sorted(CORE)
+    assert sorted(label.partition(":")[0] for label in labels(figure) if ":" in label) == sorted(
+        CORE
+    )
     last = max(max(line.get_xdata()) for line in figure.axes[1].lines)
     assert last < figure.axes[1].get_xlim()[1] < 2 * last
 

@@ -62,7 +62,9 @@ def test_a_run_of_one_size_draws_the_ranking_in_place_of_growth(tmp_path, cli):
         label.get_text(): bars.lines[0].get_xdata()[0]
         for label, bars in zip(axes.get_yticklabels(), axes.containers, strict=True)
     }
-    assert drawn == pytest.approx({"fast.cpp": 0.001, "bottom-up": 1, "slow.py": 3, "naive": 59.049})
+    assert drawn == pytest.approx(
+        {"fast.cpp": 0.001, "bottom-up": 1, "slow.py": 3, "naive": 59.049}
+    )
 
 
 def test_no_winner_is_named_in_a_tie(tmp_path):
@@ -108,4 +110,6 @@ def test_any_name_survives_the_files(tmp_path, names):
     solvers = dict(zip(names, (CUBIC, SOLVERS["slow.py"]), strict=True))
     write_run(tmp_path, solvers, Settings(1, 10, (8,)))
     assert places(load_results(tmp_path)) == [(names[0], 1), (names[1], 3)]
-    assert not {"NA", "null", "None"} & {row["solver"] for row in read_csv(tmp_path / "timings.csv")}
+    assert not {"NA", "null", "None"} & {
+        row["solver"] for row in read_csv(tmp_path / "timings.csv")
+    }

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from experiments.benchmark.analyse.comparison import Change, Pair, deciding, pairs, time_changes
 from experiments.benchmark.analyse.findings import describe_failure
 from experiments.benchmark.analyse.results import Results
+from experiments.measure.estimates import ratio_across_runs, time_in_yardsticks
 from experiments.measure.rows import Family
 from solvers.formatting import format_count
 
@@ -37,10 +38,19 @@ def gate(a: Results, b: Results, percent: float) -> Iterator[Remark]:
             yield from _slower(pair, changes.get(pair.now.name), percent)
 
 
+def _least_at_top_sizes(pair: Pair) -> float:
+    """Three sizes together have a narrower interval than the largest alone."""
+    both = pair.was, pair.now
+    repeated = ({n for n, time in each.estimates.items() if time.ends} for each in both)
+    sizes = sorted(set.intersection(*repeated))[-3:]
+    was, now = (time_in_yardsticks(*(each.samples[n] for n in sizes)) for each in both)
+    return (was and now and ratio_across_runs(now, was).low) or 0.0
+
+
 def _slower(pair: Pair, change: Change | None, percent: float) -> Iterator[Remark]:
     name, allowed = pair.now.name, 1 + percent / 100
     if change and (ratio := change.judged).low:
-        if ratio.low > allowed:
+        if max(ratio.low, _least_at_top_sizes(pair)) > allowed:
             yield Remark(f"{name} is more than {percent:g}% slower in B.")
         return
     # It may have got too slow to be repeated.
