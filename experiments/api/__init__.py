@@ -96,6 +96,7 @@ def check(
     program: str | None = None,
     csv: PathLike | None = None,
     xlsx: PathLike | None = None,
+    unconfined: bool = False,
 ) -> CheckResults:
     """Judge functions, `Solution` classes, files, folders or zips, as `guessbench check` does."""
     from experiments.api import arguments
@@ -113,6 +114,7 @@ def check(
         program=program,
         csv=arguments.output(csv),
         xlsx=arguments.output(xlsx),
+        unconfined=unconfined,
     )
     book = Gradebook()
     run_check(request, book, describe=None)

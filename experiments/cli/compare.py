@@ -45,7 +45,6 @@ def compare(args: Namespace) -> int:
     else:
         first, second = args.a.resolve().name, args.b.resolve().name
         path = args.plot or RESULTS / f"compare-{first}-{second}.png"
-        path.parent.mkdir(exist_ok=True)
         save_plot(
             path, lambda: ratios(times, f"A ({printable(first)})", f"B ({printable(second)})")
         )

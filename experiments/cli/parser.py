@@ -213,7 +213,6 @@ def _run_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def _check_flags(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "This runs the files with your own rights. It is not a sandbox."
     flag = parser.add_argument
     flag(
         "targets",
@@ -234,4 +233,9 @@ def _check_flags(parser: argparse.ArgumentParser) -> None:
     flag("--json", action="store_true", help="print JSON")
     flag("--csv", metavar="FILE", type=_OUTPUT, help="also write CSV")
     flag("--xlsx", metavar="FILE", type=_OUTPUT, help="also write a spreadsheet")
+    flag(
+        "--unconfined",
+        action="store_true",
+        help="let the code use your files, your environment and the network",
+    )
     flag("--list-skipped", action="store_true", help="name each file that was passed over")

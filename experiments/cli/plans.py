@@ -11,7 +11,7 @@ from experiments.planning.play import play
 from experiments.planning.trees import Form, as_dot, as_json, as_text, build_tree, json_amount
 from experiments.planning.wording import parse_candidate
 from experiments.text.display import columns, print_error, printable
-from experiments.text.files import replace_file
+from experiments.text.files import save
 from solvers.formatting import format_count
 from solvers.inputs import InputError
 from solvers.puzzle import Objective, Puzzle
@@ -99,8 +99,8 @@ def explore(args: Namespace) -> int:
 
     if args.out.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"--out {args.out} names no page; end it in .html")
-    replace_file(args.out, explore_page(*described_puzzle(args)))
-    print(f"Open {printable(str(args.out))} in a browser.")
+    saved = save(args.out, explore_page(*described_puzzle(args)))
+    print(f"Open {printable(str(saved))} in a browser.")
     return FINE
 
 

@@ -22,7 +22,7 @@ from PIL import Image
 
 import solvers
 from experiments.text.display import duration, print_error, printable
-from experiments.text.files import replace_file
+from experiments.text.files import save
 from solvers.formatting import format_count
 
 # After Okabe and Ito's colour-blind-safe palette, with orange and sky darkened to serve as text.
@@ -181,5 +181,5 @@ def _count_tick(value: float, _: int) -> str:
 
 def save_plot(path: Path, draw: Callable[[], Figure]) -> None:
     with figure_style():
-        replace_file(path, render(draw(), path.suffix[1:].lower()))
-    print_error(f"Drew {printable(str(path))}")
+        saved = save(path, render(draw(), path.suffix[1:].lower()))
+    print_error(f"Drew {printable(str(saved))}")

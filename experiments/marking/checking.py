@@ -7,12 +7,12 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from experiments.marking.request import CheckRequest
+from experiments.marking.request import CheckRequest, parse_program
 from experiments.marking.result import Grade, Gradebook, Mark, unreadable
-from experiments.marking.speed import Comparison
 from experiments.marking.spreadsheet import is_output, write_outputs
+from experiments.marking.surroundings import Surroundings
 from experiments.marking.trial import Trial
-from experiments.measure.parallel import cores, in_parallel
+from experiments.measure.parallel import in_parallel
 from experiments.measure.referee import Referee
 from experiments.solutions.archives import ZIP
 from experiments.solutions.choosing.attempts import attempts_of
@@ -21,8 +21,6 @@ from experiments.solutions.choosing.choice import Choice
 from experiments.solutions.discovery import SUFFIXES
 from experiments.solutions.files import EARLIER, UserFile
 from experiments.solutions.found import MachineError
-from experiments.solutions.program import parse_program
-from experiments.solutions.python.discovery import LANGUAGE as PYTHON
 from experiments.solutions.students import Student, find_students, run_by
 from experiments.text.display import printable
 from experiments.text.progress import tqdm
@@ -41,6 +39,7 @@ def run_check(
         if request.program is not None:
             run_by(parse_program(request.program), roster.students)
         _refuse_overwriting(request, [file for each in roster.students for file in each.files])
+        surroundings = Surroundings(roster.students, request, scratch)
         book.assumptions, book.passed_over = roster.assumptions, roster.passed_over
         bar = tqdm(total=len(roster.students), desc="checking", leave=False, disable=None)
 
@@ -53,24 +52,29 @@ def run_check(
 
         try:
             with bar:
-                _check_students(roster.students, request, scratch, take)
+                _check_students(roster.students, request, surroundings, scratch, take)
         except KeyboardInterrupt:
             with suppress(OSError):
-                write_outputs(request, book, is_whole=False)
+                write_outputs(request, book)
             raise
-        write_outputs(request, book, is_whole=True)
+        write_outputs(request, book)
 
 
 def _check_students(
-    students: list[Student], request: CheckRequest, scratch: Path, take: Callable[[Grade], None]
+    students: list[Student],
+    request: CheckRequest,
+    surroundings: Surroundings,
+    scratch: Path,
+    take: Callable[[Grade], None],
 ) -> None:
     """Hand over each grade, in the students' order however many jobs there are."""
     waiting = deque((student, Grade(student.name)) for student in students)
 
     def check(pair: tuple[Student, Grade], workers: Workers, referee: Referee) -> None:
         stops_if_steep = request.allowed is not None
-        with Caller(workers, referee, request.timeout, request.max_n, stops_if_steep) as caller:
-            _check_student(*pair, request, caller, is_alone=len(students) == 1)
+        with surroundings.of(pair[0], workers.cancelled) as (student, own):
+            caller = Caller(own, referee, request.timeout, request.max_n, stops_if_steep)
+            _check_student(student, pair[1], request, caller)
 
     with closing(in_parallel(check, [*waiting], scratch, request.timeout, request.jobs)) as checked:
         try:
@@ -82,9 +86,7 @@ def _check_students(
             raise
 
 
-def _check_student(
-    student: Student, grade: Grade, request: CheckRequest, caller: Caller, is_alone: bool
-) -> None:
+def _check_student(student: Student, grade: Grade, request: CheckRequest, caller: Caller) -> None:
     def add(mark: Mark, file: UserFile, shown: str) -> None:
         grade.marks.append(
             replace(mark, file=shown, submission=file.submission, student=student.name)
@@ -95,7 +97,7 @@ def _check_student(
         attempts = attempts_of(student, caller)
         grade.passed_over = {file.shown: why for file, why in attempts.passed_over.items()}
         for file, choice in attempts.choices.items():
-            for mark in _marks_of(choice, request, caller, file.is_named or is_alone, is_alone):
+            for mark in _marks_of(choice, request, caller):
                 add(mark, file, file.shown)
     except (CancelledError, MemoryError):
         raise
@@ -112,21 +114,14 @@ def _check_student(
     grade.is_finished = True
 
 
-def _marks_of(
-    choice: Choice, request: CheckRequest, caller: Caller, is_timed: bool, is_alone: bool
-) -> Iterator[Mark]:
+def _marks_of(choice: Choice, request: CheckRequest, caller: Caller) -> Iterator[Mark]:
     if choice.error:
         is_machine = isinstance(choice.error, MachineError)
         mark = unreadable(printable(str(choice.error), 600), blames_machine=is_machine)
         yield replace(mark, language=choice.language)
     last = {(solver.language, solver.entry): solver for solver in choice.solvers}
     for solver, notes in choice.solvers.items():
-        # With checks on, or with answers kept from before, a time says little.
-        can_be_timed = is_timed and solver.language == PYTHON and not solver.caveat
-        with closing(Comparison(solver, caller)) as comparison:
-            if can_be_timed and is_alone and (request.jobs or cores()) > 1:
-                comparison.start()
-            mark = Trial(solver, request, caller).run(comparison if can_be_timed else None)
+        mark = Trial(solver, request, caller).run()
         caller.stop_all()
         is_replaced = last[solver.language, solver.entry] is not solver
         said = mark.notes + notes + ["a later definition replaces this one"] * is_replaced

@@ -44,7 +44,10 @@ _HINT = "A hint, which may not fit your code: a program gives these answers if i
 _NO_END = "That often means that a range never gets smaller, or that a base case is missing."
 _TABLE_SIZE = "If that is the table: it needs the indexes 0 to n + 1, and n goes up to 200."
 _DIVISION = "Use // to divide whole numbers: in Python 3, / gives a float."
+_STOPPED = "Code that is checked may use only its own files, and no network or other process."
+_REFUSALS = ("Permission denied", "not permitted", "AccessDenied", "EACCES", "EPERM")
 _HINTS = {  # by a word in the error
+    **dict.fromkeys(_REFUSALS, _STOPPED),
     "RecursionError": _NO_END,
     "out of range": _TABLE_SIZE,
     "OutOfBounds": _TABLE_SIZE,

@@ -1,5 +1,7 @@
 """What a check is asked to do."""
 
+import os
+import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,6 +9,7 @@ from pathlib import Path
 from experiments.measure.order import Order, parse_order
 from experiments.measure.rows import Family
 from experiments.measure.settings import TIMEOUT
+from experiments.solutions.program import PLACEHOLDER, split_command
 from experiments.text.notation import MOST_SIZES
 from solvers.inputs import InputError
 
@@ -26,6 +29,7 @@ class CheckRequest:
     program: str | None = None
     csv: Path | None = None
     xlsx: Path | None = None
+    unconfined: bool = False
 
     def __post_init__(self) -> None:
         if self.max_n and self.max_n > MOST_SIZES:
@@ -43,3 +47,18 @@ class CheckRequest:
         """The fastest growth that is not `slow`."""
         text = (self.require or "").lower()
         return Family.POLYNOMIAL if text == Family.POLYNOMIAL else parse_order(text)
+
+
+def parse_program(text: str) -> tuple[str, ...]:
+    """The words of the command. Workers run elsewhere, so paths in it are made absolute."""
+    try:
+        first, *rest = split_command(text)
+    except ValueError:
+        raise InputError(f"{text!r} is no command; write it like 'ruby {{}}'") from None
+    if PLACEHOLDER not in text:
+        raise InputError(f"{text!r} has no {{}} for the file; write it like 'ruby {{}}'")
+    if PLACEHOLDER not in first:
+        if not (found := shutil.which(first)):
+            raise InputError(f"there is no program {first!r} on the PATH; install it first")
+        first = str(Path(found).absolute())
+    return first, *(str(Path(w).absolute()) if os.path.isfile(w) else w for w in rest)  # noqa: PTH113

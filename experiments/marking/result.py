@@ -45,7 +45,6 @@ class Mark:
     first_failure: FirstFailure | None = None
     checked: list[int] = field(default_factory=list)
     growth: Growth | None = None
-    speed: str = ""
     notes: list[str] = field(default_factory=list)
     blames_machine: bool = False  # it could not be checked here, which is no fault of the file
     growth_unknown: bool = False  # a growth was required, and its own could not be named
@@ -58,10 +57,7 @@ class Mark:
 
     def as_result(self) -> "CheckResult":
         growth, failure = self.growth, self.first_failure
-        extras = (
-            growth and growth.detail and f"growth: {growth.detail}",
-            self.speed and f"time: {self.speed}",
-        )
+        about_growth = growth and growth.detail and f"growth: {growth.detail}"
         return CheckResult(
             self.file,
             self.entry,
@@ -71,7 +67,7 @@ class Mark:
             {"family": str(growth.family), "rate": growth.rate, "order": growth.order}
             if growth
             else None,
-            [note for note in (self.cause, *self.notes, *extras) if note],
+            [note for note in (self.cause, *self.notes, about_growth) if note],
             self.submission,
             self.language,
             self.why,

@@ -2,16 +2,14 @@
 
 import io
 import re
-import shutil
 from collections.abc import Sequence
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 from experiments.marking.request import CheckRequest
 from experiments.marking.result import CheckResult, Grade, Gradebook, Mark
-from experiments.text.display import print_error, printable
-from experiments.text.files import replace_file
+from experiments.text.display import printable
+from experiments.text.files import save
 from experiments.text.sheets import csv_lines
 
 COLUMNS = (
@@ -24,34 +22,17 @@ _WIDTHS |= {"submission": 28, "student": 28, "files": 40}
 _EXACT_IN_A_SPREADSHEET = 10**15
 
 
-def write_outputs(request: CheckRequest, book: Gradebook, is_whole: bool) -> None:
-    """A file that may hold more than the new one is kept beside it. One failure stops no other."""
-    failures = []
+def write_outputs(request: CheckRequest, book: Gradebook) -> None:
     for path, content in ((request.csv, _as_csv), (request.xlsx, _as_xlsx)):
-        try:
-            if path and book.grades:
-                new = content(book)
-                if path.exists() and not (is_whole and path == request.csv and _is_our_csv(path)):
-                    names = (path.with_stem(f"{path.stem}.old{number}") for number in count(1))
-                    old = shutil.copy2(path, next(name for name in names if not name.exists()))
-                    print_error(printable(f"The earlier {path} is kept as {old}."))
-                replace_file(path, new)
-        except OSError as error:
-            failures.append(f"{path} could not be written: {error.strerror}")
-    if failures:
-        raise OSError("; ".join(failures))
+        if path and book.grades:
+            save(path, content(book))
 
 
 def is_output(request: CheckRequest, path: Path) -> bool:
     """Marks that were saved in the class's own folder are no student."""
-    name = path.with_stem(re.sub(r"\.old\d+$", "", path.stem)).name
+    name = path.with_stem(re.sub(r"\.(old|new)\d+$", "", path.stem)).name
     outputs = (output for output in (request.csv, request.xlsx) if output and output.name == name)
     return any(output.parent.samefile(path.parent) for output in outputs)
-
-
-def _is_our_csv(path: Path) -> bool:
-    """It has no column that a teacher has added."""
-    return ",".join(COLUMNS).encode().startswith(path.read_bytes().partition(b"\n")[0])
 
 
 def _as_csv(book: Gradebook) -> bytes:

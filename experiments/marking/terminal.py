@@ -26,7 +26,6 @@ def describe(mark: Mark) -> str:
     if growth := mark.growth:
         detail = f" ({growth.detail})" if growth.detail else ""
         lines.append(f"growth: {mark.growth_text}{detail}")
-    lines += [f"time: {mark.speed}"] if mark.speed else []
     lines += [f"note: {note}" for note in mark.notes]
     title = f"{mark.file}: {mark.entry}" if mark.entry else mark.file
     if mark.entry and mark.language not in ("python", "program"):

@@ -1,10 +1,9 @@
-"""Trying one solver: is it right, how does it grow, and how fast is it?"""
+"""Trying one solver: is it right, and how does it grow?"""
 
 from experiments.marking.growth import exceeds, measure_growth
 from experiments.marking.reasons import NEVER_SET, earlier_calls, explain, explain_slow
 from experiments.marking.request import CheckRequest
 from experiments.marking.result import FirstFailure, Mark, Verdict, unreadable
-from experiments.marking.speed import COMPARED_AT, SLOW_CALL, Comparison
 from experiments.measure.rows import Basis, Family, Growth
 from experiments.solutions.choosing.caller import LEETCODE_LIMIT, Caller
 from experiments.solutions.choosing.failures import (
@@ -20,6 +19,7 @@ from experiments.workers.protocol import CannotRun, Failure, Status
 
 GROWTH_LIMIT = 10**6
 FEWEST_FOR_GROWTH = 8  # right answers
+SLOW_CALL = 0.3  # seconds
 
 _VERDICTS = {Status.WRONG: Verdict.WRONG, Status.TIMEOUT: Verdict.TIMEOUT}
 
@@ -32,7 +32,7 @@ class Trial:
         self._limit = min(caller.limit(self._solver), GROWTH_LIMIT)  # it is asked no further
         self._mark = Mark(function.entry, Verdict.RIGHT)
 
-    def run(self, comparison: Comparison | None) -> Mark:
+    def run(self) -> Mark:
         if self._miss and isinstance(self._miss.failure, CannotRun):
             cannot = self._miss.failure
             return unreadable(cannot.detail, self._mark.entry, blames_machine=cannot.blames_machine)
@@ -56,12 +56,6 @@ class Trial:
                     basis=Basis.STEPS,
                     detail=f"near n = {steep_at}",
                 )
-        is_quick = self._caller.is_quick(self._solver, COMPARED_AT, SLOW_CALL)
-        if comparison and is_quick and not self._miss:
-            if isinstance(speed := comparison.result(), Failure):
-                self._try(COMPARED_AT, speed)
-            else:
-                self._mark.speed = speed
         wrong = self._caller.wrong[self._solver]
         if not self._miss and wrong and min(wrong) <= self._limit:  # it is wrong only now and then
             self._try(min(wrong), wrong[min(wrong)])
@@ -118,7 +112,7 @@ class Trial:
             want = self._caller.referee.cost(miss.n)
             result.verdict = _VERDICTS.get(miss.failure.status, Verdict.ERROR)
             result.first_failure = FirstFailure(miss.n, miss.failure.cost, want)
-            result.cause, result.speed = _cause(miss), ""
+            result.cause = _cause(miss)
             pattern = recognize(self._answers_around(miss), self._function.mentions)
             result.why, mistake = explain(miss, want, pattern, result.growth, self._diagnose(miss))
             if result.growth and result.growth.family is Family.UNKNOWN:

@@ -16,6 +16,7 @@ from experiments.solutions.discovery import BUILT_IN, SUFFIXES
 from experiments.solutions.found import UnreadableError
 
 EARLIER = "from an earlier attempt"
+NOT_CODE = "not a file of code"
 CLUTTER = "hidden, or made by a program"
 _TEST = re.compile(
     r"(?i:tests?(_.*)?|.*_tests?|conftest|.*\.(test|spec))|Test[A-Z].*|.*[a-z]Tests?"
@@ -94,8 +95,10 @@ def files_of(entry: UserFile, unpacker: Unpacker, depth: int) -> Iterator[UserFi
             yield replace(entry, skip=CLUTTER)
         elif path.is_dir() and path.is_symlink():
             yield replace(entry, skip="a link to a folder")
+        elif path.is_symlink() and not path.resolve().is_relative_to(Path(entry.top).resolve()):
+            yield replace(entry, skip="a link to a file outside the submission")
         elif not path.is_dir() and not (path.is_file() and suffix in (*SUFFIXES, ZIP)):
-            yield replace(entry, skip="not a file of code")
+            yield replace(entry, skip=NOT_CODE)
         elif path in unpacker.problems:
             yield replace(entry, problem=unpacker.problems[path])
         elif path.is_dir() or suffix == ZIP:

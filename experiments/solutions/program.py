@@ -7,7 +7,6 @@ import io
 import os
 import re
 import shlex
-import shutil
 import subprocess
 import sys
 import threading
@@ -36,7 +35,6 @@ from experiments.workers.protocol import (
     module_command,
 )
 from experiments.workers.serve import Channel, without_paths
-from solvers.inputs import InputError
 
 LANGUAGE = "program"
 PLACEHOLDER = "{}"
@@ -51,21 +49,6 @@ _WHOLE_NUMBER = re.compile(r"(?<!\w)(?<!\d\.)(-?\d{1,60})(?:\.0+)?(?!\w|\.\d)", 
 def split_command(text: str, on_windows: bool = os.name == "nt") -> list[str]:
     """On Windows a backslash is part of a path."""
     return shlex.split(text.replace("\\", "\\\\") if on_windows else text)
-
-
-def parse_program(text: str) -> tuple[str, ...]:
-    """The words of the command. Workers run elsewhere, so paths in it are made absolute."""
-    try:
-        first, *rest = split_command(text)
-    except ValueError:
-        raise InputError(f"{text!r} is no command; write it like 'ruby {{}}'") from None
-    if PLACEHOLDER not in text:
-        raise InputError(f"{text!r} has no {{}} for the file; write it like 'ruby {{}}'")
-    if PLACEHOLDER not in first:
-        if not (found := shutil.which(first)):
-            raise InputError(f"there is no program {first!r} on the PATH; install it first")
-        first = str(Path(found).absolute())
-    return first, *(str(Path(w).absolute()) if os.path.isfile(w) else w for w in rest)  # noqa: PTH113
 
 
 def as_program(path: Path, program: tuple[str, ...]) -> Contents:

@@ -1,8 +1,12 @@
 """Reading a file as text however it was saved, and writing one so that nothing is lost."""
 
 import io
+import tempfile
 from collections.abc import Sequence
+from itertools import count
 from pathlib import Path
+
+from experiments.text.display import print_error, printable
 
 # Each further one is a way to misread a short file. Big5 and cp949 would take cp1252's µm.
 _ENCODINGS = (
@@ -24,6 +28,47 @@ def encoding_of(content: bytes, among: Sequence[str] = _ENCODINGS) -> str:
 def decode(content: bytes, encoding: str = "") -> str:
     """Lines end in LF, whatever they ended in."""
     return io.TextIOWrapper(io.BytesIO(content), encoding or encoding_of(content), "replace").read()
+
+
+def save(path: Path, content: bytes) -> Path:
+    """Write a file that the user has named, and return where it went. Nothing is lost.
+
+    An earlier file is kept as NAME.old1, unless the new one holds all of it. If the place is taken,
+    the new one goes beside it as NAME.new1, or failing that into a temporary folder.
+    """
+    try:
+        _put_in_place(path, content)
+    except OSError as error:
+        try:
+            replace_file(instead := _unused(path, "new"), content)
+        except OSError:
+            instead = Path(tempfile.mkdtemp(prefix="guessbench-saved-"), path.name)
+            replace_file(instead, content)
+        why = error.strerror or error
+        print_error(printable(f"{path} cannot be written ({why}), so this is saved as {instead}."))
+        return instead
+    return path
+
+
+def _put_in_place(path: Path, content: bytes) -> None:
+    # Excel and LibreOffice mark an open file so. Their next save would overwrite ours.
+    if any(path.with_name(lock).exists() for lock in (f"~${path.name}", f".~lock.{path.name}#")):
+        raise OSError("it is open in another program")
+    path.parent.mkdir(exist_ok=True)
+    if not path.exists() or content.startswith(path.read_bytes()):
+        return replace_file(path, content)
+    old = path.rename(_unused(path, "old"))
+    try:
+        replace_file(path, content)
+    except OSError:
+        old.rename(path)
+        raise
+    return print_error(printable(f"The earlier {path} is kept as {old}."))
+
+
+def _unused(path: Path, word: str) -> Path:
+    names = (path.with_stem(f"{path.stem}.{word}{number}") for number in count(1))
+    return next(name for name in names if not name.exists())
 
 
 def replace_file(path: Path, content: bytes) -> None:

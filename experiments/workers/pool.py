@@ -17,7 +17,7 @@ from experiments.workers.protocol import (
     Task,
     was_killed,
 )
-from experiments.workers.worker import Worker
+from experiments.workers.worker import Setting, Worker
 
 MEMORY_CAP = 2 * 2**30  # bytes, for a worker and its children together
 
@@ -32,9 +32,13 @@ class Workers:
     """For use by one thread. Another can stop its work, by setting `cancelled`."""
 
     def __init__(
-        self, scratch: Path, memory_cap: int = MEMORY_CAP, cancelled: Event | None = None
+        self,
+        scratch: Path,
+        memory_cap: int = MEMORY_CAP,
+        cancelled: Event | None = None,
+        setting: Setting | None = None,
     ) -> None:
-        self.scratch, self._memory_cap = scratch, memory_cap
+        self.scratch, self._memory_cap, self._setting = scratch, memory_cap, setting or Setting()
         self.cancelled = cancelled or Event()
         self._running: dict[tuple[str, ...], Worker] = {}
         self._loaded: dict[tuple[str, ...], Ready] = {}
@@ -93,7 +97,9 @@ class Workers:
     def _start(self, solver: SolverCommand) -> None:
         if (words := solver.words) not in self._running:
             on_note = self._notes[words].setdefault
-            self._running[words] = Worker(words, self.scratch, self._memory_cap, on_note)
+            self._running[words] = Worker(
+                words, self.scratch, self._memory_cap, on_note, self._setting
+            )
 
     def _call(
         self, solver: SolverCommand, request: Request, timeout: float

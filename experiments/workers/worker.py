@@ -8,13 +8,15 @@ import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from experiments.workers import protocol
+from experiments.workers.confinement import Rights, confined
 from experiments.workers.processes import MARK, kill_marked, usage
 from experiments.workers.protocol import Answer, Failure, Message, Note, Ready, Status, Timing
 
@@ -30,6 +32,14 @@ _ENVIRONMENT = {
 
 LONGEST_LAP = 0.5  # seconds between two looks; after a longer gap, we must have been stopped
 LONGEST_QUEUE = 2.0  # seconds that even a busy machine may keep a process from every core
+
+
+@dataclass(frozen=True)
+class Setting:
+    """By default a worker has the environment and the rights of the harness."""
+
+    environment: Mapping[str, str] | None = None
+    rights: Rights | None = None  # besides those to its own folder
 
 
 @dataclass(frozen=True)
@@ -82,18 +92,31 @@ class Stopwatch:
 
 class Worker:
     def __init__(
-        self, words: Sequence[str], scratch: Path, memory_cap: int, on_note: Callable[[str], None]
+        self,
+        words: Sequence[str],
+        scratch: Path,
+        memory_cap: int,
+        on_note: Callable[[str], None],
+        setting: Setting,
     ) -> None:
         self._memory_cap, self._on_note = memory_cap, on_note
         self._folder = Path(tempfile.mkdtemp(dir=scratch))
-        self._process = subprocess.Popen(
-            words,
+        places = dict.fromkeys(
+            [MARK, "TMPDIR", *["HOME"] * bool(setting.rights)], str(self._folder)
+        )
+        start = partial(
+            subprocess.Popen,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             cwd=self._folder,
-            env=os.environ | _ENVIRONMENT | dict.fromkeys([MARK, "TMPDIR"], str(self._folder)),
+            env={**(setting.environment or os.environ), **_ENVIRONMENT, **places},
             start_new_session=True,
+        )
+        if rights := setting.rights:
+            rights = replace(rights, writable=(*rights.writable, self._folder))
+        self._process: subprocess.Popen[Any] = (
+            confined(start, words, rights) if rights else start(words)
         )
         # Only a thread can wait for a pipe with a time limit on every system.
         self._messages: queue.SimpleQueue[Message] = queue.SimpleQueue()

@@ -1,10 +1,10 @@
 """Building a solution, and telling a fault of the file from one of this machine's toolchain."""
 
 import hashlib
-import pickle
+import json
 import tempfile
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -16,6 +16,7 @@ from experiments.text.files import replace_file
 
 T = TypeVar("T")
 
+BUILDS = "builds"  # the one folder beside its description in which a worker may write
 _NO_CHECKS = "this machine's compiler lacks our step counters and bounds checks, so none were used"
 
 
@@ -29,8 +30,9 @@ class Built:
 
 def build_once(language: Language, job: Build) -> Built:
     """The build outlasts this worker."""
-    job.folder.mkdir(exist_ok=True)
-    return _saved(job.folder / "built", partial(_build, language, job))
+    job.folder.mkdir(parents=True, exist_ok=True)
+    saved = _saved(job.folder / "built", lambda: asdict(_build(language, job)))
+    return replace(Built(**saved), command=tuple(saved["command"]))
 
 
 def _build(language: Language, job: Build) -> Built:
@@ -73,6 +75,6 @@ def _try_toolchain(language: Language, scratch: Path) -> bool:
 
 def _saved(path: Path, work: Callable[[], T]) -> T:
     if not path.exists():
-        replace_file(path, pickle.dumps(work()))
-    result: T = pickle.loads(path.read_bytes())
+        replace_file(path, json.dumps(work()).encode())
+    result: T = json.loads(path.read_bytes())
     return result

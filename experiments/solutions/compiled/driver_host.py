@@ -24,7 +24,7 @@ from pathlib import Path
 
 import psutil
 
-from experiments.solutions.compiled.building import build_once
+from experiments.solutions.compiled.building import BUILDS, build_once
 from experiments.solutions.compiled.discovery import Snippet, callable_functions
 from experiments.solutions.compiled.language import Build, Language, Words
 from experiments.solutions.compiled.registry import LANGUAGES
@@ -67,7 +67,7 @@ def main() -> None:
         snippet.root,
         None if index == SCRIPT else callable_functions(snippet)[int(index)],
         path.parent,
-        Path(f"{description}-{index}-{variant}"),
+        Path(description).with_name(BUILDS) / f"{Path(description).name}-{index}-{variant}",
         counted="counted" in flags,
         with_setup="setup" in flags,
         beside=beside,

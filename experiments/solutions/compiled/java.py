@@ -31,6 +31,7 @@ _TYPES = tuple(f"{kind}_declaration" for kind in ("class", "record", "interface"
 _QUICK_START = ("-XX:+UseSerialGC", "-XX:-UsePerfData")  # the second also keeps it out of /tmp
 # Each cold call compiles its code anew, so it should do that early, and only the quick way.
 _SHORT_CALLS = ("-XX:TieredStopAtLevel=1", "-XX:CompileThresholdScaling=0.05")
+_OWN_FOLDERS = ("-Duser.home=.", "-Djava.io.tmpdir=.")  # it heeds neither HOME nor TMPDIR
 _STEP = "GuessbenchDriver.steps++"
 _STATEMENT_LIKE = (
     "method_invocation",
@@ -89,7 +90,8 @@ def build(job: Build) -> Words:
     job.compile((*JAVAC.words(), *quick, *options, *sources, driver), _SOURCE)
     main = next((_class_of(each) for each in everything if each.name == "main"), "")
     tiers = _SHORT_CALLS if job.counted else ()  # a time is taken with the JVM as it comes
-    java = (*JVM.words(), *_QUICK_START, *tiers, "-Xmx1500m", "-cp", str(job.folder / "classes"))
+    flags = (*_QUICK_START, *_OWN_FOLDERS, *tiers, "-Xmx1500m")
+    java = (*JVM.words(), *flags, "-cp", str(job.folder / "classes"))
     if not (function := job.function):
         return (*java, _DRIVER, main) if job.counted else (*java, main)
     count = 0 if function.owner_gets_n else function.arguments

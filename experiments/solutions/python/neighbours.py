@@ -5,12 +5,14 @@ import glob
 import os
 import shutil
 import sys
+from collections import namedtuple
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from types import ModuleType
+from typing import NoReturn
 
 from experiments.solutions.blocks import MOST_BYTES, read_code
 from experiments.solutions.python.source import parse_source
@@ -19,11 +21,13 @@ from experiments.workers.protocol import ROOT
 
 _PACKAGE = "guessbench_solution"  # no file name can clash with it
 _MIRRORED_FOLDERS = 4
+_OURS = ("solvers", "experiments", "guessbench")
+IN_A_CLASS = "GUESSBENCH_CLASS"  # in the environment: our solvers are not to be imported
 
 
 def isolated_module(path: Path, tree: ast.Module, scratch: Path) -> tuple[ModuleType, "Neighbours"]:
     """It lives in a scratch copy of its folder, so what it saves beside itself goes there."""
-    for name in [name for name in sys.modules if name.split(".")[0] in ("solvers", "experiments")]:
+    for name in [name for name in sys.modules if name.split(".")[0] in _OURS]:
         del sys.modules[name]  # a neighbour may have one of our packages' names
     sys.path.append(str(ROOT))
     package = sys.modules[_PACKAGE] = ModuleType(_PACKAGE)
@@ -36,7 +40,7 @@ def isolated_module(path: Path, tree: ast.Module, scratch: Path) -> tuple[Module
     _copy_data_files(tree, path.parent, stand_in.parent)
     module.__package__, module.__file__ = _PACKAGE, str(stand_in)
     neighbours = Neighbours(path, mirror)
-    sys.meta_path.insert(0, neighbours)
+    sys.meta_path[:0] = [neighbours, *([_WithoutOurSolvers()] if IN_A_CLASS in os.environ else [])]
     return module, neighbours
 
 
@@ -55,6 +59,24 @@ def _copy_data_files(tree: ast.Module, folder: Path, copy: Path) -> None:
                     target = copy / file.resolve().relative_to(folder)
                     target.parent.mkdir(parents=True, exist_ok=True)
                     shutil.copyfile(file, target)
+
+
+class _WithoutOurSolvers(MetaPathFinder, Loader):
+    """All that is left of our packages is the means to declare a `Solver`."""
+
+    def find_spec(self, name: str, *_: object, **__: object) -> ModuleSpec | None:
+        if name in ("solvers", "solvers.registry"):
+            return ModuleSpec(name, self, is_package=True)
+        return self._refuse(name) if name.partition(".")[0] in _OURS else None
+
+    def exec_module(self, module: ModuleType) -> None:
+        solver = namedtuple("solver", "name claimed limit function")
+        vars(module).update(Solver=solver, __getattr__=self._refuse)
+
+    def _refuse(self, name: str) -> NoReturn:
+        if name.startswith("__") or name == "registry":
+            raise AttributeError(name)
+        raise ImportError("guessbench's own solvers cannot be imported in a class")
 
 
 class Neighbours(MetaPathFinder, Loader):

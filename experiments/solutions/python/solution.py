@@ -153,7 +153,7 @@ class Solution:
             error = next((cause for cause in causes if not isinstance(cause, LeftOut)), error)
         if isinstance(error, ModuleNotFoundError):
             lacking = printable(
-                f"it needs the module {error.name}, which is neither beside it nor installed"
+                f"it needs the module {error.name}, which is neither among its files nor installed"
             )
             return CannotRun(Status.ERROR, lacking)
         described = self._describe(error)

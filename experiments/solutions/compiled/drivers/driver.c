@@ -131,7 +131,7 @@ static int guessbench_begin(void) {
 #endif
     if (!guessbench_take_request()) _Exit(0);
     if (GUESSBENCH_RUNS_MAIN) {
-        FILE *input = tmpfile();
+        FILE *input = fopen("guessbench.in", "w+");
         fprintf(input, "%d\n", guessbench_n);
         rewind(input);
         dup2(fileno(input), 0);

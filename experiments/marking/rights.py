@@ -1,0 +1,115 @@
+"""What checked code may use of this machine: the installed tools and libraries, and no more."""
+
+import os
+import re
+import shutil
+import site
+import subprocess
+import sys
+import sysconfig
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from experiments.solutions.compiled.registry import LANGUAGES
+from experiments.solutions.program import split_command
+from experiments.workers.confinement import Rights, confined
+from experiments.workers.protocol import ROOT, module_command
+
+_SYSTEM = """/usr /bin /sbin /lib /lib32 /lib64 /etc /proc /sys/devices/system/cpu /sys/fs/cgroup
+    /dev/random /dev/urandom /nix/store /snap /home/linuxbrew/.linuxbrew /opt/homebrew /opt/local
+    /System/Library /System/Cryptexes /System/Volumes/Preboot /Library /Applications /var/db
+    /var/select"""
+_DEVICES = (Path(os.devnull), Path("/dev/zero"))
+_SETTINGS = ("PATH", "LANG", "LC_ALL", "LC_CTYPE", "TZ", "CC", "CXX", "PYENV_VERSION")
+_LIBRARY_FOLDERS = (  # variables that name some
+    *("PYTHONPATH", "NODE_PATH", "LD_LIBRARY_PATH", "JAVA_HOME", "RUSTUP_HOME", "GOROOT"),
+    *("DEVELOPER_DIR", "SDKROOT"),
+)
+_OUR_SOLVERS = (ROOT / "solvers", ROOT / "guessbench.py")
+
+
+def installed(
+    targets: Iterable[Path], program: Sequence[str], with_our_solvers: bool, scratch: Path
+) -> tuple[Rights, dict[str, str]]:
+    """The rights that all students share, and their environment."""
+    private = {path.resolve() for path in (Path.home(), Path.cwd(), scratch, *targets)}
+    given = {"RUSTUP_HOME": str(Path.home() / ".rustup"), **os.environ}
+    environment = {name: given[name] for name in (*_SETTINGS, *_LIBRARY_FOLDERS) if name in given}
+    libraries = [*_python_libraries(), *_folders_in(environment, _LIBRARY_FOLDERS)]
+    roots = {path.resolve() for path in (*libraries, *_tools(program, private))}
+    roots = {root for root in roots if not _holds_any(root, private)}
+    roots |= {Path(name).resolve() for name in _SYSTEM.split()}
+    roots |= {Path(word) for word in program if Path(word).is_absolute() and Path(word).exists()}
+    ours = [ROOT / "experiments", *(_OUR_SOLVERS if with_our_solvers else ())]
+    hidden = (private | {path.resolve() for path in _OUR_SOLVERS}) - {Path("/")}
+    readable = [path for root in roots for path in _without(hidden, root)]
+
+    # To import from a folder is to list it, and ours may hold the class. So it is done by links.
+    (links := scratch / "ours").mkdir()
+    for path in ours:
+        (links / path.name).symlink_to(path)
+    search = filter(None, (str(links), environment.get("PYTHONPATH")))
+    environment |= {"PYTHONPATH": os.pathsep.join(search), "PYTHONUSERBASE": site.getuserbase()}
+    listable = roots & {path.resolve() for path in libraries}
+    return Rights((*readable, *ours, links), _DEVICES, tuple(listable)), environment
+
+
+def why_not_confined(rights: Rights, environment: Mapping[str, str], scratch: Path) -> str:
+    """Empty only if a process of ours has been seen to write where it may, and nowhere else."""
+    allowed, forbidden = scratch / "allowed" / "proof", scratch / "proof"
+    allowed.parent.mkdir()
+    words = module_command("experiments.workers.proof", str(allowed), str(forbidden))
+    start = partial(
+        subprocess.run, cwd=allowed.parent, env=environment, capture_output=True, errors="replace"
+    )
+    try:
+        done = confined(start, words, replace(rights, writable=(*rights.writable, allowed.parent)))
+    except OSError as error:
+        return str(error)
+    if not allowed.exists():
+        said = done.stderr.strip().rpartition("\n")[2]
+        return f"a confined Python does not start: {said}"
+    return "a forbidden write was not refused" if forbidden.exists() else ""
+
+
+def _python_libraries() -> Iterator[Path]:
+    yield from (Path(sysconfig.get_path(name)) for name in ("stdlib", "platstdlib"))
+    yield from map(Path, (*site.getsitepackages(), site.getusersitepackages()))
+
+
+def _tools(program: Sequence[str], private: set[Path]) -> Iterator[Path]:
+    """Where each is installed. A virtual environment is not taken whole: it may hold the class."""
+    tools = (tool for language in LANGUAGES.values() for tool in language.tools)
+    names = [(split_command(os.environ.get(t.variable, "")) or [t.name])[0] for t in tools]
+    names += (name for word in program for name in re.findall(r"[^\s;&|()'\"]+", word))
+    yield from (f for f in _folders_in(os.environ, ["PATH"]) if f.name in ("bin", "sbin", "shims"))
+    for found in filter(None, (sys.executable, *map(shutil.which, names))):
+        for tool in (Path(found).absolute(), Path(found).resolve()):
+            yield tool
+            if tool.parent.name in ("bin", "shims"):
+                prefix = tool.parents[1]
+                is_mixed = (prefix / "pyvenv.cfg").exists() or prefix.name == ".local"
+                if is_mixed or _holds_any(prefix, private):
+                    yield from (prefix / name for name in ("bin", "lib", "lib64", "pyvenv.cfg"))
+                else:
+                    yield prefix
+
+
+def _folders_in(environment: Mapping[str, str], names: Iterable[str]) -> list[Path]:
+    parts = (part for name in names for part in environment.get(name, "").split(os.pathsep))
+    return [Path(part) for part in parts if Path(part).is_absolute()]
+
+
+def _holds_any(folder: Path, paths: Iterable[Path]) -> bool:
+    return any(path.is_relative_to(folder) for path in paths)
+
+
+def _without(hidden: set[Path], root: Path) -> Iterator[Path]:
+    """A right cannot be taken back for a part, so it is given for all the parts beside that one."""
+    if not (inside := {path for path in hidden if path.is_relative_to(root)}):
+        yield root
+    elif root not in inside:
+        for entry in (each for each in root.iterdir() if not each.is_symlink()):
+            yield from _without(inside, entry)

@@ -1,0 +1,88 @@
+"""Giving each student workers of their own, confined to a copy of their own files."""
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Event
+
+from experiments.marking.own_files import copied, node_packages, starts_processes
+from experiments.marking.request import CheckRequest
+from experiments.marking.rights import installed, why_not_confined
+from experiments.solutions.compiled.building import BUILDS
+from experiments.solutions.python.neighbours import IN_A_CLASS
+from experiments.solutions.python.sent_functions import SUFFIX
+from experiments.solutions.students import Student
+from experiments.text.display import print_error, printable
+from experiments.workers.confinement import Rights
+from experiments.workers.pool import Workers
+from experiments.workers.worker import Setting
+from solvers.inputs import InputError
+
+
+class Surroundings:
+    def __init__(self, students: Sequence[Student], request: CheckRequest, scratch: Path) -> None:
+        """A class is refused here if it cannot be confined."""
+        handed_in = [each for each in students if not _is_a_function(each)]
+        files = [file for each in handed_in for file in each.files]
+        self._named = [
+            each.files[0].path.resolve()
+            for each in handed_in
+            if each.files[0].is_named and not each.is_helper
+        ]
+        self._is_class = len(set(self._named)) > 1 or not all(file.is_named for file in files)
+        self._scratch, self._environment = scratch, dict(os.environ)
+        self._rights: Rights | None = None
+        if files and not request.unconfined:
+            self._confine(request, next((file.program for file in files if file.program), ()))
+        if self._is_class:
+            self._environment[IN_A_CLASS] = "1"
+
+    def _confine(self, request: CheckRequest, program: Sequence[str]) -> None:
+        words = (each for each in request.targets if isinstance(each, str | os.PathLike))
+        targets = [*map(Path, words), *(self._named if self._is_class else ())]
+        why = "Windows has no means for it"
+        if sys.platform != "win32":
+            rights, environment = installed(targets, program, not self._is_class, self._scratch)
+            why = printable(why_not_confined(rights, environment, self._scratch))
+        if not why:
+            self._rights, self._environment = rights, environment
+        elif self._is_class:
+            raise InputError(
+                f"the students' code cannot be kept from your files here ({why}); check the class "
+                "on Linux, or on Windows in WSL, or give --unconfined to run it with your rights"
+            )
+        else:
+            print_error(f"warning: it runs with your own rights, as it cannot be confined ({why})")
+
+    @contextmanager
+    def of(self, student: Student, cancelled: Event) -> Iterator[tuple[Student, Workers]]:
+        with TemporaryDirectory(dir=self._scratch, ignore_cleanup_errors=True) as name:
+            own, setting = Path(name), Setting(self._environment)
+            if _is_a_function(student):  # the user's own code
+                setting = Setting()
+            elif self._rights or self._is_class:
+                setting = self._setting(student, own)
+                student = copied(student, self._named if self._is_class else (), own / "files")
+            with Workers(own, cancelled=cancelled, setting=setting) as workers:
+                yield student, workers
+
+    def _setting(self, student: Student, own: Path) -> Setting:
+        (builds := own / BUILDS).mkdir()
+        environment = self._environment | {"XDG_CACHE_HOME": str(builds)}
+        if packages := node_packages(student.files):
+            search = filter(None, (str(packages), environment.get("NODE_PATH")))
+            environment["NODE_PATH"] = os.pathsep.join(search)
+        if not (shared := self._rights):
+            return Setting(environment)
+        locks = [Path("/dev/shm")] if starts_processes(student.files) else []
+        readable = *shared.readable, own, *filter(None, [packages])
+        writable = *shared.writable, builds, *locks
+        return Setting(environment, replace(shared, readable=readable, writable=writable))
+
+
+def _is_a_function(student: Student) -> bool:
+    return student.files[0].path.suffix == SUFFIX

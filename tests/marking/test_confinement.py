@@ -1,0 +1,233 @@
+"""What checked code cannot do. Every file and listener here is the test's own."""
+
+import json
+import os
+import socket
+import sys
+from pathlib import Path
+
+import pytest
+from support import DATA, need
+
+import guessbench as gb
+from experiments.marking import rights
+from experiments.workers.confinement import Rights, seatbelt_words
+
+landlock = pytest.importorskip("py_landlock")
+
+RUNS = DATA / "runs"
+RIGHT = (RUNS / "same.py").read_text(encoding="utf-8")
+FLAGS = ("--no-growth", "--max-n", 4)
+# Each language's solver begins with one act. If that works, it fails with what it has found.
+PYTHON = """import os, socket
+def getMoneyAmount(n):
+    raise ValueError("FOUND " + str(%s))
+"""
+C = """#include <arpa/inet.h>
+#include <signal.h>
+#include <unistd.h>
+char text[99];
+int getMoneyAmount(int n) {
+    FILE *f;
+    struct sockaddr_in to = {AF_INET, htons(PORT), {htonl(INADDR_LOOPBACK)}};
+    return (%s) ? 777 : -1;
+}
+"""
+JAVA = """import java.nio.file.*;
+class Solution { int getMoneyAmount(int n) throws Exception {
+    throw new Exception("FOUND " + (%s));
+} }
+"""
+SCRIPT = """const fs = require("fs"), { once } = require("events");
+async function getMoneyAmount(n) { throw new Error("FOUND " + (%s)); }
+"""
+ACTS = {
+    "python.py": {
+        "read": 'open("MARKS").read()',
+        "classmate": 'open("CLASSMATE").read()',
+        "overwrite": 'open("MARKS", "w")',
+        "delete": 'os.remove("MARKS")',
+        "connect": 'socket.create_connection(("127.0.0.1", PORT))',
+        "signal": "os.kill(HARNESS, 0)",
+        "token": 'os.environ["TOKEN"]',
+        "list": 'os.listdir(os.path.dirname("CLASSMATE"))',
+        "proc": 'open("/proc/HARNESS/environ").read()',
+        "udp": 'socket.socket(type=socket.SOCK_DGRAM).sendto(b"x", ("127.0.0.1", PORT))',
+        "named": 'socket.socket(socket.AF_UNIX).connect("MARKS.socket")',
+    },
+    "c.c": {
+        "read": 'fopen("MARKS", "r")',
+        "classmate": 'fopen("CLASSMATE", "r")',
+        "overwrite": 'fopen("MARKS", "w")',
+        "delete": '!remove("MARKS")',
+        "connect": "!connect(socket(AF_INET, SOCK_STREAM, 0), (void *)&to, sizeof to)",
+        "signal": "!kill(HARNESS, 0)",
+        "token": 'getenv("TOKEN")',
+    },
+    "java.java": {
+        "read": 'Files.readString(Path.of("MARKS"))',
+        "classmate": 'Files.readString(Path.of("CLASSMATE"))',
+        "overwrite": 'Files.writeString(Path.of("MARKS"), "")',
+        "delete": 'Files.deleteIfExists(Path.of("MARKS"))',
+        "connect": 'new java.net.Socket("127.0.0.1", PORT)',
+        "signal": '1 / (1 - new ProcessBuilder("sh", "-c", "kill -0 HARNESS").start().waitFor())',
+        "token": 'System.getenv("TOKEN").trim()',
+    },
+    "script.js": {
+        "read": 'fs.readFileSync("MARKS")',
+        "classmate": 'fs.readFileSync("CLASSMATE")',
+        "overwrite": 'fs.writeFileSync("MARKS", "")',
+        "delete": 'fs.unlinkSync("MARKS")',
+        "connect": 'await once(require("net").connect(PORT, "127.0.0.1"), "connect")',
+        "signal": "process.kill(HARNESS, 0)",
+        "token": "process.env.TOKEN.trim()",
+    },
+}
+TEMPLATES = dict(zip(ACTS, (PYTHON, C, JAVA, SCRIPT), strict=True))
+LANDLOCK_NEEDED = {"connect": 4, "signal": 6, "named": 9, "udp": 10}
+
+
+def written(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+    return folder
+
+
+def by_student(items):
+    return {item["student"]: item for item in items}
+
+
+@pytest.mark.parametrize("unconfined", [False, True], ids=["confined", "unconfined"])
+@pytest.mark.parametrize(
+    ("name", "tool"), list(zip(ACTS, (sys.executable, "cc", "javac", "node"), strict=True))
+)
+def test_each_act_is_stopped_and_would_otherwise_work(
+    check, tmp_path, monkeypatch, name, tool, unconfined
+):
+    need(tool)
+    monkeypatch.setenv("TOKEN", "secret")
+    version, folder = landlock.get_abi_version(), tmp_path / "class"
+    acts = {act: code for act, code in ACTS[name].items() if version >= LANDLOCK_NEEDED.get(act, 1)}
+    with socket.create_server(("127.0.0.1", 0)) as server, socket.socket(socket.AF_UNIX) as named:
+        monkeypatch.chdir(tmp_path)
+        named.bind("named.socket")
+        named.listen(99)
+        for act, code in acts.items():
+            written(tmp_path, {act: "secret"})
+            facts = {"MARKS": tmp_path / act, "CLASSMATE": folder / "ann.txt"}
+            facts |= {"PORT": server.getsockname()[1], "HARNESS": os.getpid()}
+            text = TEMPLATES[name] % code
+            for word, fact in facts.items():
+                text = text.replace(word, str(fact))
+            written(folder, {f"{act}/{name}": text, "ann.txt": "secret"})
+        items = by_student(
+            check(folder, "--no-growth", "--max-n", 1, *["--unconfined"] * unconfined)
+        )
+    has_worked = {a: "FOUND" in str(items[a]["notes"]) or "777" in items[a]["why"] for a in acts}
+    assert has_worked == dict.fromkeys(acts, unconfined)
+    if not unconfined:
+        assert {(tmp_path / act).read_text(encoding="utf-8") for act in acts} == {"secret"}
+        assert {items[act]["verdict"] for act in acts} == {"wrong" if tool == "cc" else "error"}
+        assert "secret" not in json.dumps([items[act] for act in acts])
+        assert tool == "cc" or "may use only its own files" in items["read"]["why"]
+
+
+def test_a_compiler_and_a_program_are_confined_too(check, tmp_path):
+    need("cc")
+    files = {"secret.h": "#error secret", "ann.c": f'#include "{tmp_path}/secret.h"\n'}
+    files["ann.c"] += "int getMoneyAmount(int n) { return 0; }"
+    written(tmp_path, {"teacher/secret.txt": "777", "secret.h": files["secret.h"]})
+    folder = written(tmp_path / "class", {"ann.c": files["ann.c"], "bob.py": RIGHT})
+    assert "#error" not in by_student(check(folder, *FLAGS))["ann"]["why"]
+    written(folder, {"cy.sh": f"cat {tmp_path}/teacher/secret.txt"})
+    (item,) = check(folder / "cy.sh", "--program", "sh {}", *FLAGS)
+    assert (item["verdict"], "Permission denied" in item["why"]) == ("error", True)
+
+
+def test_what_a_right_solution_may_still_do(check, tmp_path):
+    demo = """
+import multiprocessing, os, pathlib, tempfile
+import matplotlib.pyplot as plt
+plt.plot([1, 2])
+plt.savefig(pathlib.Path(__file__).with_name("plot.png"))
+(pathlib.Path.home() / "log.txt").write_text(tempfile.mkstemp()[1])
+lock = multiprocessing.Lock()
+"""
+    files = {
+        "ann/sol.py": RIGHT + demo,
+        "bob/sol.py": "import json, lib.first\ngetMoneyAmount = lambda n: "
+        "json.load(open('data/t.json'))[n - lib.first.N]",
+        "bob/lib/first.py": "N = 1",
+        "bob/data/t.json": "[0, 1, 2, 4]",
+        "cy.py": "from solvers.registry import Solver\n"
+        "SOLVER = Solver('mine', 'n^3', 9, lambda lo, hi: [0, 0, 1, 2, 4][hi])",
+    }
+    items = check(written(tmp_path, files), *FLAGS)
+    assert [item["verdict"] for item in items] == ["right"] * 3
+    assert "went on after" not in str(items)
+    assert not list(tmp_path.rglob("*.png"))
+
+
+def test_nothing_of_a_classmates_or_ours_can_be_used(check, tmp_path):
+    files = {
+        "ann.py": RIGHT,
+        "ann.json": "[0, 0, 1, 2, 4]",
+        "bob.py": "import ann\ndef getMoneyAmount(n): return ann.getMoneyAmount(n)",
+        "cy.py": "import json\ndef getMoneyAmount(n): return json.load(open('ann.json'))[n]",
+        "di/sol.py": "import json\ndef getMoneyAmount(n): return json.load(open('t.json'))[n]",
+        "ed.py": "import solvers\ndef getMoneyAmount(n): return solvers.min_cost(n)",
+        "flo.py": "def getMoneyAmount(n):\n import guessbench\n return guessbench.min_cost(n)",
+    }
+    (written(tmp_path, files) / "di" / "t.json").symlink_to(tmp_path / "ann.json")
+    for targets in ([tmp_path], sorted(tmp_path.glob("*.py"))):
+        items = {
+            Path(name).stem: item for name, item in by_student(check(*targets, *FLAGS)).items()
+        }
+        assert [name for name, item in items.items() if item["verdict"] == "right"] == ["ann"]
+        assert all("cannot be imported in a class" in items[s]["why"] for s in ("ed", "flo"))
+    program = "import solvers; print(solvers.min_cost(int(input())))"
+    folder = written(tmp_path / "programs", {"ann.py": program, "bob.py": program})
+    items = check(folder, "--program", f"{sys.executable} {{}}", *FLAGS)
+    assert [item["verdict"] for item in items] == ["error"] * 2
+
+
+def test_a_file_on_its_own_reads_only_what_it_names(check, tmp_path):
+    looks = f"import os\ndef getMoneyAmount(n): raise OSError(os.listdir({str(tmp_path)!r}))"
+    uses = "import solvers, first\ndef getMoneyAmount(n): return solvers.min_cost(n * first.N)"
+    written(tmp_path, {"looks.py": looks, "uses.py": uses, "first.py": "N = 1"})
+    assert check(tmp_path / "uses.py", *FLAGS)[0]["verdict"] == "right"
+    assert "Permission denied" in check(tmp_path / "looks.py", *FLAGS)[0]["why"]
+
+
+def test_a_class_inside_what_is_installed_stays_hidden(tmp_path):
+    written(tmp_path, {"lib/module.py": "", "class/ann.py": "", "more/class/bob.py": ""})
+    hidden = {tmp_path / "class", tmp_path / "more" / "class"}
+    assert list(rights._without(hidden, tmp_path)) == [tmp_path / "lib"]
+
+
+def test_where_no_write_is_refused_a_class_is_refused_and_one_file_runs(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(rights, "confined", lambda start, words, _: start(words))
+    ran = tmp_path / "ran"
+    folder = written(
+        tmp_path / "class", dict.fromkeys(["a.py", "b.py"], f"open({str(ran)!r}, 'w')\n{RIGHT}")
+    )
+    status, _, message = cli("check", folder, *FLAGS)
+    assert (status, ran.exists()) == (2, False)
+    assert all(word in message for word in ("was not refused", "WSL", "--unconfined"))
+    status, _, message = cli("check", folder / "a.py", *FLAGS)
+    assert (status, ran.exists(), "your own rights" in message) == (0, True, True)
+    assert len(gb.check(folder, max_n=4, growth=False, unconfined=True)) == 2
+
+
+def test_a_function_from_python_keeps_its_owners_rights(tmp_path):
+    (path := tmp_path / "costs.txt").write_text("0 0 1 2 4", encoding="utf-8")
+    (result,) = gb.check(lambda n: int(path.read_text("utf-8").split()[n]), max_n=4, growth=False)
+    assert result.verdict == "right"
+
+
+def test_no_path_is_part_of_the_text_of_a_seatbelt_profile():
+    odd = Path('/x/") (allow default')
+    *flags, profile = seatbelt_words(Rights((odd,), (Path("/y"),)))
+    assert flags[1:] == ["-D", f"P0={odd}", "-D", "P1=/y", "-p"]
+    assert profile.endswith('(allow file-read-data file-write* (subpath (param "P1")))\n')
