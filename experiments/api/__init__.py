@@ -97,12 +97,13 @@ def check(
     csv: PathLike | None = None,
     xlsx: PathLike | None = None,
     unconfined: bool = False,
+    entry: str | None = None,
 ) -> CheckResults:
     """Judge functions, `Solution` classes, files, folders or zips, as `guessbench check` does."""
     from experiments.api import arguments
     from experiments.marking.checking import run_check
     from experiments.marking.request import CheckRequest
-    from experiments.marking.result import CheckResults, Gradebook
+    from experiments.marking.result import Gradebook
 
     request = CheckRequest(
         arguments.flattened(solutions),
@@ -115,7 +116,8 @@ def check(
         csv=arguments.output(csv),
         xlsx=arguments.output(xlsx),
         unconfined=unconfined,
+        entry=entry,
     )
     book = Gradebook()
     run_check(request, book, describe=None)
-    return CheckResults(mark.as_result() for mark in book.marks)
+    return book.results

@@ -11,30 +11,23 @@ from pathlib import Path
 from experiments.benchmark.store.manifest import SolverRecord, common_ending
 from experiments.measure.referee import Referee
 from experiments.measure.settings import Settings
-from experiments.solutions.archives import ZIP
+from experiments.solutions.archives import ZIP, Unpacker
 from experiments.solutions.blocks import read_code
-from experiments.solutions.choosing.attempts import attempts_of
-from experiments.solutions.choosing.caller import Caller
-from experiments.solutions.choosing.choice import Choice
-from experiments.solutions.choosing.failures import (
-    best_loading,
-    for_measuring,
-)
-from experiments.solutions.discovery import toolchain_versions
-from experiments.solutions.files import UserFile
+from experiments.solutions.caller import Caller
+from experiments.solutions.contents import toolchain_versions
+from experiments.solutions.entries import Entry, entries_of, flaws_of, read_files
+from experiments.solutions.files import UserFile, files_of, named_file
 from experiments.solutions.found import FoundFunction, UnreadableError, load_description
 from experiments.solutions.looping import for_timing
 from experiments.solutions.python import sent_functions
 from experiments.solutions.python.names import imported
 from experiments.solutions.python.source import parse_source
-from experiments.solutions.students import find_students
-from experiments.text.display import numbered, printable
+from experiments.text.display import numbered, print_error, printable
 from experiments.workers.pool import Workers
-from experiments.workers.protocol import CannotRun, Ready, SolverCommand
+from experiments.workers.protocol import Answer, CannotRun, Ready, SolverCommand
 from solvers.inputs import InputError
 from solvers.registry import names
 
-SETUP_SIZES = 12  # how a file is to be loaded is found by trying n up to this
 _SCRIPTS = (".js", ".cjs", ".mjs")
 _RELATIVE_MODULE = re.compile(rb"""(?:require\(|from)\s*['"](\.[^'"\0\n]{1,200})""")
 
@@ -73,37 +66,72 @@ def load_own_solvers(words: Sequence[object], settings: Settings, scratch: Path)
     for word in (os.fspath(each) for each in words if isinstance(each, str | os.PathLike)):
         if word == "-" or word.lower().endswith(ZIP):
             raise InputError(f"a run may have to read {word} again; save its code as a file first")
-    top = min(max(settings.sizes or [SETUP_SIZES]), SETUP_SIZES)
     own_solvers = list[OwnSolver]()
     with Workers(scratch) as workers:
-        referee = Referee(workers, settings.timeout)
-        for student in find_students(words, scratch).students:
+        referee, top = Referee(workers, settings.timeout), max(settings.sizes or [0]) or None
+        for file, beside in _files(words, scratch):
             with Caller(workers, referee, settings.timeout, top) as caller:
-                for file, choice in attempts_of(student, caller).choices.items():
-                    own_solvers += _solvers_in(file, choice, caller)
+                entries = _entries(file, beside, caller)
+                own_solvers += (_own_solver(each, len(entries), caller) for each in entries)
+    if not own_solvers:
+        raise InputError("there is no solver in that folder; name a file that holds one")
     return list(_told_apart(own_solvers))
 
 
-def _solvers_in(file: UserFile, choice: Choice, caller: Caller) -> Iterator[OwnSolver]:
-    if choice.error:
-        raise InputError(f"cannot use {file.shown}: {choice.error}")
-    for function in choice.solvers:
-        command = for_measuring(best_loading(function, caller), caller)
-        if isinstance(ready := caller.load(command), CannotRun):
-            raise InputError(f"cannot use {file.shown}: {ready.detail}")
-        declared = ready if isinstance(ready, Ready) else Ready()
-        entry = f":{function.entry}" if len(choice.solvers) > 1 or file.wanted else ""
-        name = printable(declared.name or Path(file.shown).name + entry).strip()
-        timed, remark = for_timing(command, caller)
-        built = caller.load(timed.for_timing()) if timed.timing_words else declared
-        yield OwnSolver(
-            file.path.resolve(),
-            function,
-            replace(timed, name=name, limit=caller.limit(command)),
-            printable(declared.claimed),
-            remark,
-            built.build if isinstance(built, Ready) else "",
+def _files(words: Sequence[object], scratch: Path) -> Iterator[tuple[UserFile, list[UserFile]]]:
+    """Each, with those that it may be built with."""
+    for word in words:
+        if not isinstance(word, str | os.PathLike):
+            path, name = sent_functions.save_function(word, scratch)
+            yield UserFile(path, name, name, is_named=True), []
+        elif os.path.isdir(word):  # noqa: PTH112 - this never raises
+            folder = UserFile(Path(word), str(Path(word)), str(Path(word)))
+            files = [f for f in files_of(folder, Unpacker(scratch), 0) if not f.skip]
+            yield from ((file, files) for file in files if not file.is_side_file)
+        else:
+            yield named_file(os.fspath(word), scratch), []
+
+
+def _entries(file: UserFile, beside: list[UserFile], caller: Caller) -> list[Entry]:
+    """A function is timed rather than its program. One that never matches has another job."""
+    read = read_files([file], caller.workers.scratch, beside)
+    entries = entries_of(read, programs_last=True)
+    if flaws_of(read, entries):
+        raise InputError(f"cannot use {file.shown}: {read[file].flaw}")
+    kept = []
+    for entry in entries:
+        replies = (caller.cold(entry.function.command, n) for n in range(2, 6))
+        if entry.is_sure or any(isinstance(reply, Answer | CannotRun) for reply in replies):
+            kept.append(entry)
+        else:
+            print_error(
+                printable(f"{file.shown}:{entry.function.entry} is left out; it never matches")
+            )
+    if not kept and file.is_named:
+        names = printable(", ".join(each.entry for each in read[file].functions)) or "nothing"
+        raise InputError(
+            f"cannot use {file.shown}: no solver was found; FILE:NAME can name {names}"
         )
+    return kept
+
+
+def _own_solver(entry: Entry, among: int, caller: Caller) -> OwnSolver:
+    file, command = entry.file, entry.function.command
+    if isinstance(ready := caller.load(command), CannotRun):
+        raise InputError(f"cannot use {file.shown}: {ready.detail}")
+    declared = ready if isinstance(ready, Ready) else Ready()
+    suffix = f":{entry.function.entry}" if among > 1 or file.wanted else ""
+    name = printable(declared.name or Path(file.shown).name + suffix).strip()
+    timed, remark = for_timing(command, caller)
+    built = caller.load(timed.for_timing()) if timed.timing_words else declared
+    return OwnSolver(
+        file.path.resolve(),
+        entry.function,
+        replace(timed, name=name, limit=caller.limit(command)),
+        printable(declared.claimed),
+        remark,
+        built.build if isinstance(built, Ready) else "",
+    )
 
 
 def _told_apart(solvers: list[OwnSolver]) -> Iterator[OwnSolver]:

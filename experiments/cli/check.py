@@ -17,7 +17,7 @@ def check(args: Namespace) -> int:
     book = Gradebook()
     try:
         run_check(request, book, None if args.json else terminal.describe)
-        is_fine = book.marks and all(mark.verdict is Verdict.RIGHT for mark in book.marks)
+        is_fine = book.grades and all(grade.verdict == Verdict.RIGHT for grade in book.grades)
         status = FINE if is_fine else FAILED
     except KeyboardInterrupt:
         print_error("Interrupted. The results so far are kept.")
@@ -30,13 +30,15 @@ def check(args: Namespace) -> int:
 
 
 def _sum_up(args: Namespace, book: Gradebook) -> None:
-    several = len(args.targets) > 1 or book.assumptions
+    several = len(book.grades) > 1 or bool(book.assumptions)
     say = print_error if args.json else print
     if args.json:
-        print(json.dumps([vars(mark.as_result()) for mark in book.marks], indent=2))
+        print(json.dumps(list(map(vars, book.results)), indent=2))
     elif several:
         print(terminal.table(book), end="\n\n")
+    elif len(book.marks) > 1:
+        print(f"As a whole: {book.grades[0].verdict}")
     if args.list_skipped and book.passed_over:
         say(terminal.passed_over(book) + "\n")
     if several or any(mark.blames_machine or mark.growth_unknown for mark in book.marks):
-        say(terminal.summary(book))
+        say(terminal.summary(book, several))

@@ -220,6 +220,7 @@ def _check_flags(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         help="a file, one function of it, a folder, a zip, or - for pasted code",
     )
+    flag("--entry", metavar="TEXT", help="what to judge: a name, or a call such as 'plan(n)[0]'")
     flag("--max-n", metavar="N", type=_NUMBER, help="try all of 1..N (default: up to 200)")
     flag("--timeout", metavar="S", type=_SECONDS, default=TIMEOUT, help=_TIMEOUT_HELP)
     flag("--no-growth", dest="growth", action="store_false", help="do not measure the growth")
@@ -228,7 +229,7 @@ def _check_flags(parser: argparse.ArgumentParser) -> None:
         "--jobs", metavar="N", type=_NUMBER, help="students at a time (default: one for each core)"
     )
     flag(
-        "--program", metavar="COMMAND", help="such as 'ruby {}', for a file that reads n and prints"
+        "--program", metavar="COMMAND", help="such as 'ruby {}', where {} is the file and {n} is n"
     )
     flag("--json", action="store_true", help="print JSON")
     flag("--csv", metavar="FILE", type=_OUTPUT, help="also write CSV")

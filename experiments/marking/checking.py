@@ -1,27 +1,27 @@
 """Checking students' files on several cores: from each to its solvers, and on to verdicts."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from experiments.marking.observing import Observer
 from experiments.marking.request import CheckRequest, parse_program
-from experiments.marking.result import Grade, Gradebook, Mark, unreadable
+from experiments.marking.result import Grade, Gradebook, Mark, Verdict, unreadable
 from experiments.marking.spreadsheet import is_output, write_outputs
+from experiments.marking.students import Student, find_students, run_by
 from experiments.marking.surroundings import Surroundings
-from experiments.marking.trial import Trial
+from experiments.marking.verdicts import NAME_IT, verdict_of
 from experiments.measure.parallel import in_parallel
 from experiments.measure.referee import Referee
 from experiments.solutions.archives import ZIP
-from experiments.solutions.choosing.attempts import attempts_of
-from experiments.solutions.choosing.caller import Caller
-from experiments.solutions.choosing.choice import Choice
-from experiments.solutions.discovery import SUFFIXES
+from experiments.solutions.caller import Caller
+from experiments.solutions.contents import SUFFIXES
+from experiments.solutions.entries import entries_of, flaws_of, read_files
 from experiments.solutions.files import EARLIER, UserFile
-from experiments.solutions.found import MachineError
-from experiments.solutions.students import Student, find_students, run_by
+from experiments.solutions.found import Contents
 from experiments.text.display import printable
 from experiments.text.progress import tqdm
 from experiments.workers.pool import Workers
@@ -38,6 +38,8 @@ def run_check(
         roster = find_students(request.targets, scratch, partial(is_output, request))
         if request.program is not None:
             run_by(parse_program(request.program), roster.students)
+        for each in roster.students if request.entry else ():
+            each.files = [replace(f, wanted=f.wanted or request.entry or "") for f in each.files]
         _refuse_overwriting(request, [file for each in roster.students for file in each.files])
         surroundings = Surroundings(roster.students, request, scratch)
         book.assumptions, book.passed_over = roster.assumptions, roster.passed_over
@@ -68,7 +70,9 @@ def _check_students(
     take: Callable[[Grade], None],
 ) -> None:
     """Hand over each grade, in the students' order however many jobs there are."""
-    waiting = deque((student, Grade(student.name)) for student in students)
+    waiting = deque(
+        (student, Grade(student.name, student.id, student.is_late)) for student in students
+    )
 
     def check(pair: tuple[Student, Grade], workers: Workers, referee: Referee) -> None:
         stops_if_steep = request.allowed is not None
@@ -87,47 +91,50 @@ def _check_students(
 
 
 def _check_student(student: Student, grade: Grade, request: CheckRequest, caller: Caller) -> None:
-    def add(mark: Mark, file: UserFile, shown: str) -> None:
-        grade.marks.append(
-            replace(mark, file=shown, submission=file.submission, student=student.name)
-        )
+    def add(mark: Mark, file: UserFile, shown: str = "") -> None:
+        grade.marks.append(replace(mark, file=shown or file.shown, submission=file.submission))
 
     first = student.files[0]
     try:
-        attempts = attempts_of(student, caller)
-        grade.passed_over = {file.shown: why for file, why in attempts.passed_over.items()}
-        for file, choice in attempts.choices.items():
-            for mark in _marks_of(choice, request, caller):
-                add(mark, file, file.shown)
+        read = read_files(student.files, caller.workers.scratch)
+        entries = entries_of(read)
+        flawed = flaws_of(read, entries)
+        for file in flawed:
+            add(replace(unreadable(read[file].flaw), language=read[file].language), file)
+        for entry in entries:
+            seen = Observer(entry.function, caller).observe(request.growth)
+            caller.stop_all()
+            mark = verdict_of(entry.function, entry.is_sure, seen, request.allowed)
+            add(replace(mark, language=entry.function.language), entry.file)
+        if not grade.marks:
+            add(*_without_an_entry(student, read))
+        for file in student.files:
+            if not any(file.shown == mark.file for mark in grade.marks):
+                grade.passed_over[file.shown] = file.skip or "nothing in it is judged"
     except (CancelledError, MemoryError):
         raise
     except Exception as error:  # one odd file must not cost a class its marks
         cause = printable(f"guessbench itself failed: {type(error).__name__}: {error}")
         add(unreadable(cause, blames_machine=True), first, first.top)
-    if not grade.marks and not student.is_helper:
-        last = [file for file in student.files if file.skip != EARLIER]
-        names = ", ".join(Path(file.shown).name for file in last[:3])
-        names += "; only the last attempt counts" * (last != student.files)
-        cause = f"no solution was found among what was handed in ({names}); it takes source code"
-        add(unreadable(cause), first, first.top)
-        grade.passed_over.pop(first.top, None)
     grade.is_finished = True
 
 
-def _marks_of(choice: Choice, request: CheckRequest, caller: Caller) -> Iterator[Mark]:
-    if choice.error:
-        is_machine = isinstance(choice.error, MachineError)
-        mark = unreadable(printable(str(choice.error), 600), blames_machine=is_machine)
-        yield replace(mark, language=choice.language)
-    last = {(solver.language, solver.entry): solver for solver in choice.solvers}
-    for solver, notes in choice.solvers.items():
-        mark = Trial(solver, request, caller).run()
-        caller.stop_all()
-        is_replaced = last[solver.language, solver.entry] is not solver
-        said = mark.notes + notes + ["a later definition replaces this one"] * is_replaced
-        yield replace(
-            mark, language=solver.language, notes=list(dict.fromkeys(said)), is_replaced=is_replaced
+def _without_an_entry(
+    student: Student, read: Mapping[UserFile, Contents]
+) -> tuple[Mark, UserFile, str]:
+    if code := [file for file, own in read.items() if own.language or own.names]:
+        names = dict.fromkeys(name for own in read.values() for name in own.names)
+        wanted = code[0].wanted
+        why = f"It has no {wanted} to call" if wanted else "Nothing in it takes n and answers"
+        why += (
+            printable(f"; its functions are {', '.join(names)}." if names else ".") + f" {NAME_IT}"
         )
+        return Mark(None, Verdict.UNCLEAR, language=read[code[0]].language, why=why), code[0], ""
+    last = [file for file in student.files if file.skip != EARLIER]
+    listed = ", ".join(Path(file.shown).name for file in last[:3])
+    listed += "; only the last attempt counts" * (last != student.files)
+    cause = f"no code was found in what was handed in ({listed})"
+    return unreadable(cause), last[0], last[0].top
 
 
 def _refuse_overwriting(request: CheckRequest, files: list[UserFile]) -> None:

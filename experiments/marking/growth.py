@@ -9,7 +9,7 @@ from experiments.measure.plan import GRID, first_calls
 from experiments.measure.rows import Basis, Family, Growth, Sample, WorkCount
 from experiments.measure.runner import run_jobs
 from experiments.measure.settings import Settings
-from experiments.solutions.choosing.caller import Caller
+from experiments.solutions.caller import Caller
 from experiments.workers.protocol import SolverCommand, Task
 
 TIMING_BUDGET = 1.0  # seconds

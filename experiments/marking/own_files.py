@@ -8,11 +8,11 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from experiments.marking.students import Student
 from experiments.solutions.archives import is_clutter
 from experiments.solutions.blocks import MOST_BYTES
-from experiments.solutions.discovery import BUILT_IN, FOREIGN
+from experiments.solutions.contents import BUILT_IN, FOREIGN
 from experiments.solutions.files import NOT_CODE, UserFile
-from experiments.solutions.students import Student
 
 _FOLDERS_UP = 4
 _WORD = re.compile(r"[\w-]+")
@@ -22,13 +22,12 @@ _SHARED_MEMORY = re.compile(r"multiprocessing|concurrent|joblib")
 
 def copied(student: Student, others: Sequence[Path], folder: Path) -> Student:
     """Its code, and the data that the code names. `others` are the named files of the class."""
-    own = {file: Path(os.path.abspath(file.path)) for file in student.files}  # noqa: PTH100
+    own = {file: file.path.resolve() for file in student.files}
     code = {path for file, path in own.items() if not (file.skip or file.problem)}
     text = "\n".join(map(_text, code))
     paths = code | {p for file, p in own.items() if file.skip == NOT_CODE and p.name in text}
     for file in (each for each in student.files if each.is_named):
-        own[file] = file.path.resolve()
-        paths = set(_used_by(own[file], [path for path in others if path != own[file]]))
+        paths |= set(_used_by(own[file], [path for path in others if path != own[file]]))
     if not paths:
         return student
     top, copies = Path(os.path.commonpath([path.parent for path in paths])).parent, {}

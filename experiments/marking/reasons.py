@@ -1,10 +1,10 @@
 """Why a solution fails, in a few plain sentences for its author. They are all ASCII."""
 
 import solvers
+from experiments.marking.known_mistakes import Mistake
+from experiments.marking.misses import Miss
 from experiments.measure.order import Order
 from experiments.measure.rows import Family, Growth
-from experiments.solutions.choosing.failures import Miss
-from experiments.solutions.choosing.known_mistakes import Mistake
 from experiments.text.display import format_sizes
 from experiments.workers.protocol import Failure, NoCost, Status
 

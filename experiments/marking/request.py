@@ -1,15 +1,19 @@
 """What a check is asked to do."""
 
+import ast
 import os
 import shutil
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from experiments.measure.order import Order, parse_order
 from experiments.measure.rows import Family
 from experiments.measure.settings import TIMEOUT
+from experiments.solutions.found import is_expression
 from experiments.solutions.program import PLACEHOLDER, split_command
+from experiments.solutions.python.names import used
 from experiments.text.notation import MOST_SIZES
 from solvers.inputs import InputError
 
@@ -30,12 +34,17 @@ class CheckRequest:
     csv: Path | None = None
     xlsx: Path | None = None
     unconfined: bool = False
+    entry: str | None = None
 
     def __post_init__(self) -> None:
         if self.max_n and self.max_n > MOST_SIZES:
             raise InputError(f"--max-n goes up to {MOST_SIZES:,}; give a smaller number")
         if self.jobs and self.jobs > MOST_JOBS:
             raise InputError(f"--jobs goes up to {MOST_JOBS}; give a smaller number")
+        if self.entry is not None:
+            _validate_entry(self.entry)
+        if self.entry and self.program:
+            raise InputError("--entry names a function, and --program runs a whole file; give one")
         if self.require is not None and not self.growth:
             raise InputError("--require needs the growth; leave out --no-growth")
         if self.require is not None and not self.allowed:
@@ -47,6 +56,13 @@ class CheckRequest:
         """The fastest growth that is not `slow`."""
         text = (self.require or "").lower()
         return Family.POLYNOMIAL if text == Family.POLYNOMIAL else parse_order(text)
+
+
+def _validate_entry(text: str) -> None:
+    with suppress(SyntaxError, ValueError):
+        if text and (not is_expression(text) or "n" in used(ast.parse(text, mode="eval"))):
+            return
+    raise InputError(f"{text!r} is no entry; give a name, or a call with n such as 'plan(n)[0]'")
 
 
 def parse_program(text: str) -> tuple[str, ...]:

@@ -3,16 +3,17 @@
 import re
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
+from pathlib import Path
 from typing import Any
 
 from experiments.measure.rows import Growth
-from experiments.text.display import format_sizes, html_table
+from experiments.text.display import format_sizes, html_table, printable
 
-_FOR_THE_TEACHER = re.compile("(;|, or|, and) (give FILE:NAME|if it reads n and prints).*")
+_FOR_THE_TEACHER = re.compile("(;|, and) if it reads n and prints.*")
 
 
 class Verdict(StrEnum):
-    """From the best to the worst."""
+    """From the best to the worst. But where one entry is unclear, it may be the one that counts."""
 
     RIGHT = "right"
     SLOW = "slow"
@@ -20,6 +21,7 @@ class Verdict(StrEnum):
     ERROR = "error"
     TIMEOUT = "timeout"
     UNREADABLE = "unreadable"
+    UNCLEAR = "unclear"  # a person should look
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class FirstFailure:
     want: int
 
 
-@dataclass
+@dataclass(frozen=True)
 class Mark:
     """All that checking has found out about one solver."""
 
@@ -37,27 +39,26 @@ class Mark:
     verdict: Verdict
     file: str = ""
     submission: str = ""
-    student: str = ""
     language: str | None = None
     cause: str = ""  # what happened, in a few words
     why: str = ""  # for the file's author
     mistake: str = ""  # its short name, if it is a known one
     first_failure: FirstFailure | None = None
-    checked: list[int] = field(default_factory=list)
+    checked: tuple[int, ...] = ()
     growth: Growth | None = None
-    notes: list[str] = field(default_factory=list)
+    notes: tuple[str, ...] = ()
     blames_machine: bool = False  # it could not be checked here, which is no fault of the file
     growth_unknown: bool = False  # a growth was required, and its own could not be named
-    is_replaced: bool = False  # by a later function of its name
+    is_only_slow: bool = False  # each answer that it has given is right
 
     @property
     def growth_text(self) -> str:
         growth = self.growth
         return growth.order if growth and growth.order not in ("", "1") else str(growth or "")
 
-    def as_result(self) -> "CheckResult":
+    def as_result(self, grade: "Grade") -> "CheckResult":
         growth, failure = self.growth, self.first_failure
-        about_growth = growth and growth.detail and f"growth: {growth.detail}"
+        about_growth = f"growth: {growth.detail}" if growth and growth.detail else ""
         return CheckResult(
             self.file,
             self.entry,
@@ -67,11 +68,14 @@ class Mark:
             {"family": str(growth.family), "rate": growth.rate, "order": growth.order}
             if growth
             else None,
-            [note for note in (self.cause, *self.notes, about_growth) if note],
+            [note for note in dict.fromkeys((self.cause, *self.notes, about_growth)) if note],
             self.submission,
             self.language,
             self.why,
-            self.student,
+            grade.student,
+            grade.verdict,
+            grade.id,
+            grade.is_late,
         )
 
 
@@ -87,18 +91,39 @@ class Grade:
     """One student's marks."""
 
     student: str
+    id: str = ""
+    is_late: bool = False
     marks: list[Mark] = field(default_factory=list)
     passed_over: dict[str, str] = field(default_factory=dict)  # why, by file
     is_finished: bool = False
 
     @property
-    def worst(self) -> Mark:
-        counting = [mark for mark in self.marks if not mark.is_replaced] or self.marks
-        return max(counting, key=lambda mark: list(Verdict).index(mark.verdict))
+    def deciding(self) -> Mark:
+        """A right one, if the others are only slow. Otherwise the worst."""
+        right = [mark for mark in self.marks if mark.verdict is Verdict.RIGHT]
+        others = [mark for mark in self.marks if not (mark in right or mark.is_only_slow)]
+        order = list(Verdict).index
+        return max(others or right or self.marks, key=lambda mark: order(mark.verdict))
 
     @property
     def verdict(self) -> str:
-        return self.worst.verdict if self.is_finished else "unfinished"
+        has_right = any(mark.verdict is Verdict.RIGHT for mark in self.marks)
+        is_mixed = has_right and self.deciding.verdict is not Verdict.RIGHT
+        settled = Verdict.UNCLEAR if is_mixed else self.deciding.verdict
+        return str(settled) if self.is_finished else "unfinished"
+
+    @property
+    def why(self) -> str:
+        """The deciding reason. Among several entries, it says whose it is."""
+
+        def name(mark: Mark) -> str:
+            return printable(":".join(filter(None, (Path(mark.file).name, mark.entry))))
+
+        if not (why := self.deciding.why) or len(self.marks) == 1:
+            return why
+        right = ", ".join(name(mark) for mark in self.marks if mark.verdict is Verdict.RIGHT)
+        also = f" Also handed in, and right: {right}. --entry or FILE:NAME says which counts."
+        return f"{name(self.deciding)}: {why}{also if right else ''}"
 
 
 @dataclass
@@ -110,6 +135,10 @@ class Gradebook:
     @property
     def marks(self) -> list[Mark]:
         return [mark for grade in self.grades for mark in grade.marks]
+
+    @property
+    def results(self) -> "CheckResults":
+        return CheckResults(mark.as_result(grade) for grade in self.grades for mark in grade.marks)
 
 
 @dataclass(frozen=True)
@@ -127,6 +156,9 @@ class CheckResult:
     language: str | None
     why: str
     student: str
+    student_verdict: str
+    id: str
+    late: bool
 
     def _repr_html_(self) -> str:
         return CheckResults([self])._repr_html_()

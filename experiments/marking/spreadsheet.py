@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import Any
 
 from experiments.marking.request import CheckRequest
-from experiments.marking.result import CheckResult, Grade, Gradebook, Mark
+from experiments.marking.result import CheckResult, Grade, Gradebook, Verdict
 from experiments.text.display import printable
 from experiments.text.files import save
 from experiments.text.sheets import csv_lines
 
 COLUMNS = (
     *("file", "entry", "verdict", "n", "got", "want", "checked", "family", "rate", "notes"),
-    *("order", "submission", "language", "why", "student"),
+    *("order", "submission", "language", "why", "student", "student_verdict", "id", "late"),
 )
-STUDENT_COLUMNS = ("student", "verdict", "growth", "why", "files")
+STUDENT_COLUMNS = ("student", "verdict", "growth", "why", "files", "id", "late")
 _WIDTHS = {"file": 40, "entry": 26, "checked": 22, "notes": 50, "why": 90}
 _WIDTHS |= {"submission": 28, "student": 28, "files": 40}
 _EXACT_IN_A_SPREADSHEET = 10**15
@@ -36,7 +36,7 @@ def is_output(request: CheckRequest, path: Path) -> bool:
 
 
 def _as_csv(book: Gradebook) -> bytes:
-    return csv_lines([COLUMNS, *(_cells(mark.as_result()) for mark in book.marks)])
+    return csv_lines([COLUMNS, *map(_cells, book.results)])
 
 
 def _as_xlsx(book: Gradebook) -> bytes:
@@ -44,7 +44,7 @@ def _as_xlsx(book: Gradebook) -> bytes:
 
     content = io.BytesIO()
     with Workbook(content, {"in_memory": True}) as workbook:
-        _add_sheet(workbook, "marks", COLUMNS, [_cells(mark.as_result()) for mark in book.marks])
+        _add_sheet(workbook, "marks", COLUMNS, list(map(_cells, book.results)))
         students = list(map(_student_cells, book.grades))
         _add_sheet(workbook, "Students", STUDENT_COLUMNS, students, wraps=True)
     return content.getvalue()
@@ -58,38 +58,34 @@ def _add_sheet(
     sheet.write_row(0, 0, columns, workbook.add_format({"bold": True}))
     for row, cells in enumerate(rows, start=1):
         for column, cell in enumerate(cells):
-            if isinstance(cell, int | float) and abs(cell) < _EXACT_IN_A_SPREADSHEET:
+            if isinstance(cell, bool):
+                sheet.write_boolean(row, column, cell, look)
+            elif isinstance(cell, int | float) and abs(cell) < _EXACT_IN_A_SPREADSHEET:
                 sheet.write_number(row, column, cell, look)
             elif cell:
                 sheet.write_string(row, column, str(cell), look)  # never a formula or a link
     for column, name in enumerate(columns):
         sheet.set_column(column, column, _WIDTHS.get(name, 11))
+    verdict = columns.index("verdict")
+    is_unclear = f'=${"ABC"[verdict]}2="{Verdict.UNCLEAR}"'
+    yellow = {"criteria": is_unclear, "format": workbook.add_format({"bg_color": "#FFE699"})}
+    sheet.conditional_format(1, 0, len(rows), len(columns) - 1, {"type": "formula"} | yellow)
     sheet.freeze_panes(1, 0)
     sheet.autofilter(0, 0, len(rows), len(columns) - 1)
 
 
 def _student_cells(grade: Grade) -> list[object]:
     files = dict.fromkeys(printable(Path(mark.file).name) for mark in grade.marks)
-
-    def name(mark: Mark) -> str:
-        """As much as tells it from the student's other marks."""
-        has_several = sum(other.file == mark.file for other in grade.marks) > 1
-        parts = (len(files) > 1 and Path(mark.file).name, has_several and mark.entry)
-        return printable(":".join(part for part in parts if part))
-
-    worst = grade.worst
-    why = worst.why
-    if why and name(worst):
-        right = dict.fromkeys(name(m) for m in grade.marks if not (m.why or m.is_replaced))
-        why = f"{name(worst)}: {why}"
-        why += f" Also handed in, and right: {', '.join(right)}." if right else ""
-    return [printable(grade.student), grade.verdict, worst.growth_text, why, "\n".join(files)]
+    growth, listed = grade.deciding.growth_text, "\n".join(files)
+    cells = grade.verdict, growth, grade.why, listed, printable(grade.id), grade.is_late
+    return [printable(grade.student), *cells]
 
 
 def _cells(result: CheckResult) -> list[object]:
     cells = vars(result) | (result.first_failure or {}) | (result.growth or {})
     cells |= {
-        name: printable(getattr(result, name), 5000) for name in ("file", "submission", "student")
+        name: printable(getattr(result, name), 5000)
+        for name in ("file", "submission", "student", "id")
     }
     cells["notes"] = "; ".join(result.notes)
     return [cells.get(name) for name in COLUMNS]

@@ -12,10 +12,10 @@ from threading import Event
 from experiments.marking.own_files import copied, node_packages, starts_processes
 from experiments.marking.request import CheckRequest
 from experiments.marking.rights import installed, why_not_confined
+from experiments.marking.students import Student
 from experiments.solutions.compiled.building import BUILDS
 from experiments.solutions.python.neighbours import IN_A_CLASS
 from experiments.solutions.python.sent_functions import SUFFIX
-from experiments.solutions.students import Student
 from experiments.text.display import print_error, printable
 from experiments.workers.confinement import Rights
 from experiments.workers.pool import Workers
@@ -28,11 +28,7 @@ class Surroundings:
         """A class is refused here if it cannot be confined."""
         handed_in = [each for each in students if not _is_a_function(each)]
         files = [file for each in handed_in for file in each.files]
-        self._named = [
-            each.files[0].path.resolve()
-            for each in handed_in
-            if each.files[0].is_named and not each.is_helper
-        ]
+        self._named = [each.files[0].path.resolve() for each in handed_in if each.files[0].is_named]
         self._is_class = len(set(self._named)) > 1 or not all(file.is_named for file in files)
         self._scratch, self._environment = scratch, dict(os.environ)
         self._rights: Rights | None = None

@@ -14,7 +14,9 @@ _COMMONEST = 5
 def describe(mark: Mark) -> str:
     failure = mark.first_failure
     right = format_sizes(n for n in mark.checked if not failure or n != failure.n)
-    if failure:
+    if mark.verdict is Verdict.UNCLEAR:
+        lines = ["unclear: a person should look"]
+    elif failure:
         lines = [f"{mark.verdict} at n = {failure.n}: {mark.cause}"]
         lines += [f"right for n = {right}"] if right else []
     elif mark.verdict is Verdict.UNREADABLE:
@@ -26,7 +28,7 @@ def describe(mark: Mark) -> str:
     if growth := mark.growth:
         detail = f" ({growth.detail})" if growth.detail else ""
         lines.append(f"growth: {mark.growth_text}{detail}")
-    lines += [f"note: {note}" for note in mark.notes]
+    lines += [f"note: {note}" for note in dict.fromkeys(mark.notes)]
     title = f"{mark.file}: {mark.entry}" if mark.entry else mark.file
     if mark.entry and mark.language not in ("python", "program"):
         title += f" ({mark.language})"
@@ -36,16 +38,17 @@ def describe(mark: Mark) -> str:
 def table(book: Gradebook) -> str:
     rows = [("student", "verdict", "growth", "file")]
     for grade in book.grades:
-        worst = grade.worst
-        at = f" at {worst.first_failure.n}" if worst.first_failure and grade.is_finished else ""
+        worst = grade.deciding
+        is_its_own = grade.verdict == worst.verdict != Verdict.UNCLEAR
+        at = f" at {worst.first_failure.n}" if worst.first_failure and is_its_own else ""
         file = printable(Path(worst.file).name)
         rows.append((printable(grade.student), grade.verdict + at, worst.growth_text or "-", file))
     return columns(rows)
 
 
-def summary(book: Gradebook) -> str:
+def summary(book: Gradebook, is_class: bool) -> str:
     """Every count is of students, but that of the files passed over."""
-    worst, lines = [grade.worst for grade in book.grades], list(map(printable, book.assumptions))
+    worst, lines = [grade.deciding for grade in book.grades], list(map(printable, book.assumptions))
     mistakes = Counter(mark.mistake for mark in worst if mark.mistake)
     if mistakes:
         commonest = (f"{name} ({count})" for name, count in mistakes.most_common(_COMMONEST))
@@ -53,12 +56,16 @@ def summary(book: Gradebook) -> str:
     if count := sum(mark.growth_unknown for mark in worst):
         lines.append(f"Counted as right, although the growth could not be named: {count}")
     if count := sum(mark.blames_machine for mark in worst):
-        lines.append(f"Unreadable because this machine is at fault, and not the file: {count}")
+        lines.append(f"Unreadable for want of a tool or a module, so perhaps right: {count}")
     if count := len(book.passed_over):
         lines.append(f"Files passed over: {count} (--list-skipped names them)")
+    if not is_class:
+        return "\n".join(lines)
     verdicts = Counter(grade.verdict for grade in book.grades)
-    others = [f"{verdicts[v]} {v}" for v in (*list(Verdict)[1:], "unfinished") if verdicts[v]]
+    others = [f"{verdicts[v]} {v}" for v in (*list(Verdict)[1:-1], "unfinished") if verdicts[v]]
     lines += [", ".join(others)] if others else []
+    if count := verdicts[Verdict.UNCLEAR]:
+        lines.append(f"{count} unclear: a person should look")
     return "\n".join([*lines, f"{verdicts[Verdict.RIGHT]} of {len(book.grades)} students right"])
 
 

@@ -37,7 +37,7 @@ class Referee:
 
     def judge(self, solver: SolverCommand, lo: int, hi: int, reply: Reply) -> Ruling:
         """A disagreement gets a second opinion, so one faulty solver cannot condemn the rest."""
-        if isinstance(reply, Failure):
+        if not isinstance(reply, Answer):
             return Ruling(reply)
         for other, costs in self._tables.items():
             if other != solver and lo == 1 and costs.get(hi) == reply.cost:
@@ -62,14 +62,6 @@ class Referee:
         other, want = next(iter(dissent.items()))
         wrong = Failure(Status.WRONG, f"got {reply.cost}, want {want}", reply.cost)
         return Ruling(wrong, other.name)
-
-    def cost(self, n: int) -> int:
-        """The cost of 1..n, by the strongest solver that gives one."""
-        able = (solver for solver in self._panel if n <= solver.limit)
-        for solver in able:
-            if (cost := self._answer(solver, 1, n)) is not None:
-                return cost
-        raise OSError(f"none of the built-in solvers could be started to answer n = {n}")
 
     def learn(self, solver: SolverCommand, costs: Mapping[int, int]) -> None:
         """Take these as that solver's answers for 1..n. Agreeing with them is enough."""

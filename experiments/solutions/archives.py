@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from experiments.solutions.blocks import MOST_BYTES, NOTEBOOK
-from experiments.solutions.discovery import SUFFIXES
+from experiments.solutions.contents import SUFFIXES
 from experiments.solutions.found import UnreadableError
 from experiments.text.display import numbered
 from experiments.text.files import encoding_of

@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+import tempfile
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -11,10 +12,12 @@ from itertools import product
 from pathlib import Path
 
 from experiments.solutions.archives import ZIP, Unpacker, is_clutter
-from experiments.solutions.blocks import MOST_BYTES
-from experiments.solutions.discovery import BUILT_IN, SUFFIXES
+from experiments.solutions.blocks import HTML, MOST_BYTES, NOTEBOOK
+from experiments.solutions.contents import BUILT_IN, SUFFIXES
 from experiments.solutions.found import UnreadableError
+from solvers.inputs import InputError
 
+ONLINE_TEXT = "onlinetext"  # the stem of a file that holds what was typed into the site
 EARLIER = "from an earlier attempt"
 NOT_CODE = "not a file of code"
 CLUTTER = "hidden, or made by a program"
@@ -35,7 +38,7 @@ class UserFile:
     path: Path
     shown: str  # as the user knows it, such as class.zip/ann/mine.py
     top: str  # the same for its submission, such as class.zip/ann
-    wanted: str = ""  # the NAME of FILE:NAME
+    wanted: str = ""  # the entry that the user has named
     is_named: bool = False  # by the user, and not found in a folder
     skip: str = ""  # why it is not to be read
     problem: str = ""  # why it cannot be read
@@ -54,6 +57,11 @@ class UserFile:
     def is_readme(self) -> bool:
         return self.path.stem.lower() == "readme"
 
+    @property
+    def is_side_file(self) -> bool:
+        is_page = self.path.suffix.lower() in HTML and self.path.stem != ONLINE_TEXT
+        return not self.is_named and (self.is_test or self.is_readme or is_page)
+
     @cached_property
     def uses(self) -> set[str]:
         """The stems of the files and folders that it imports or includes, or in Java mentions."""
@@ -61,15 +69,29 @@ class UserFile:
         if self.skip or self.problem or suffix not in BUILT_IN:
             return set()
         try:
-            with self.path.open(errors="replace") as file:
+            with self.path.open(encoding="utf-8", errors="replace") as file:
                 text = file.read(MOST_BYTES)
         except OSError:
             return set()
         names = {"".join(match) for match in _USES.findall(text)}
         if suffix == ".java":
+            text = re.sub(r'(?s)//[^\n]*|/\*.*?\*/|"[^"\n]*"', "", text)
             defined = re.findall(r"\b(?:class|record|interface|enum)\s+(\w+)", text)
             names |= set(re.findall(r"\b[A-Z]\w*", text)) - set(defined)
         return names - (sys.stdlib_module_names if suffix == ".py" else set())
+
+
+def named_file(word: str, scratch: Path) -> UserFile:
+    if word == "-":
+        content = sys.stdin.buffer.read(MOST_BYTES + 1)
+        suffix = NOTEBOOK if b'"cell_type"' in content else ".md" if b"```" in content else ".txt"
+        pasted = Path(tempfile.mkdtemp(dir=scratch), f"pasted{suffix}")
+        pasted.write_bytes(content)
+        return UserFile(pasted, word, word, is_named=True)
+    for file, wanted in ((word, ""), word.rpartition(":")[::2]):
+        if os.path.isfile(file):  # noqa: PTH113
+            return UserFile(Path(file), str(Path(file)), str(Path(file)), wanted, is_named=True)
+    raise InputError(f"there is no file or folder {word!r}; check the path")
 
 
 def files_beside(file: UserFile, own: Iterable[UserFile]) -> tuple[Path, ...]:

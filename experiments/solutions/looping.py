@@ -5,7 +5,7 @@ It may if that is a fact: a second call takes all the steps of the first, so no 
 
 from dataclasses import replace
 
-from experiments.solutions.choosing.caller import Caller
+from experiments.solutions.caller import Caller
 from experiments.workers.protocol import Failure, SolverCommand, StepCount, Task
 
 _LARGEST_TRIED = 10
@@ -15,10 +15,9 @@ _KEEPS_STATE = "a second call does not repeat the first one's work"
 
 def for_timing(solver: SolverCommand, caller: Caller) -> tuple[SolverCommand, str]:
     """The best way to time it; and if each call must start cold, a remark that says so."""
-    failed = [n for n, reply in caller.replies[solver].items() if isinstance(reply, Failure)]
-    n = min(_LARGEST_TRIED, caller.top, caller.limit(solver), *(n - 1 for n in failed))
+    n = min(_LARGEST_TRIED, caller.top, caller.limit(solver))
     cold = replace(solver, guest=())
-    if not n or isinstance(caller.cold(solver, n), Failure):
+    if isinstance(caller.cold(solver, n), Failure):
         return cold, ""
     if solver.guest:
         if why := _why_not_hosted(solver.hosted(), n, caller):

@@ -17,13 +17,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from experiments.solutions.found import INT_LIMIT, Contents, FoundFunction, Setup, Shape
+from experiments.solutions.found import INT_LIMIT, Contents, FoundFunction, Shape
 from experiments.text.display import printable
 from experiments.workers.meters import waited_for_a_core
 from experiments.workers.protocol import (
     CannotRun,
     Failure,
     NoCost,
+    Output,
     Ready,
     Reply,
     SolverCommand,
@@ -37,7 +38,7 @@ from experiments.workers.protocol import (
 from experiments.workers.serve import Channel, without_paths
 
 LANGUAGE = "program"
-PLACEHOLDER = "{}"
+PLACEHOLDER, N_PLACEHOLDER = "{}", "{n}"
 NOT_COUNTED = Failure(Status.SKIPPED, "its steps cannot be counted")
 _START_UP_SAMPLES = 3
 
@@ -53,12 +54,10 @@ def split_command(text: str, on_windows: bool = os.name == "nt") -> list[str]:
 
 def as_program(path: Path, program: tuple[str, ...]) -> Contents:
     file = str(path.resolve())
-    words = (word.replace(PLACEHOLDER, file) for word in program)
-    host = module_command(__name__, file, *words)
-    command = SolverCommand(LANGUAGE, INT_LIMIT, host, frozenset([Task.ANSWER, Task.TIME]))
-    function = FoundFunction(
-        LANGUAGE, 1, LANGUAGE, (Setup(command),), Shape.SCRIPT, is_declared=True
-    )
+    host = module_command(__name__, file, *program)
+    tasks = frozenset([Task.ANSWER, Task.TIME, Task.OUTPUT])
+    command = SolverCommand(LANGUAGE, INT_LIMIT, host, tasks)
+    function = FoundFunction(LANGUAGE, 1, LANGUAGE, command, Shape.PROGRAM, is_declared=True)
     return Contents((function,), LANGUAGE)
 
 
@@ -70,8 +69,6 @@ def serve_program(
     channel: Channel,
     words: Sequence[str],
     path: str,
-    trailing: int = 0,
-    also_as_argument: bool = False,
     is_counted: bool = False,
     explain_death: Callable[[int, str], str] = lambda *_: "",
     build: str = "",
@@ -81,8 +78,8 @@ def serve_program(
     start_ups: list[float] = []
 
     def run(task: Task, n: int) -> Reply:
-        command = [*words, str(n)] if also_as_argument else words
-        return _run(command, task, n, path, trailing, explain_death)
+        command = [word.replace(N_PLACEHOLDER, str(n)).replace(PLACEHOLDER, path) for word in words]
+        return _run(command, task, n, path, explain_death)
 
     for request in channel.requests():
         reply = run(task := request.task, request.hi)
@@ -100,12 +97,7 @@ def step_count(cost: int, n: int, steps: str, calls: str) -> StepCount:
 
 
 def _run(
-    words: Sequence[str],
-    task: Task,
-    n: int,
-    path: str,
-    trailing: int,
-    explain_death: Callable[[int, str], str],
+    words: Sequence[str], task: Task, n: int, path: str, explain_death: Callable[[int, str], str]
 ) -> Reply:
     pipe = subprocess.PIPE
     cpu_start, start = _children_cpu_seconds(), time.perf_counter()
@@ -120,6 +112,8 @@ def _run(
             process.stdin.write(f"{n}\n".encode())
         output, messages = (tail.text(patience=None) for tail in tails)
     seconds = time.perf_counter() - start
+    if task is Task.OUTPUT:
+        return Output(output)
     if process.returncode:
         if cause := explain_death(process.returncode, messages):
             return Failure(Status.ERROR, printable(cause))
@@ -127,7 +121,7 @@ def _run(
         failure = death(process.returncode)
         first = printable(said.partition("\n")[0], 200)
         return replace(failure, detail=f"{failure.detail}: {first}") if first else failure
-    if (cost := last_number(output, trailing)) is None:
+    if (cost := last_number(output)) is None:
         return NoCost(Status.WRONG, "printed no whole number")
     if task is Task.STEPS:
         counted = _COUNTED.search(messages)
@@ -171,10 +165,10 @@ class Tail(io.RawIOBase):
             self.write(chunk)
 
 
-def last_number(text: str, trailing: int = 0) -> int | None:
-    """The last whole number, as in "You need $16." A decimal, such as a time, is none.
+def whole_numbers(text: str) -> list[int]:
+    """As in "You need $16." A decimal, such as a time, is none."""
+    return list(map(int, _WHOLE_NUMBER.findall(text)))
 
-    With `trailing`, that many are passed over first.
-    """
-    numbers = _WHOLE_NUMBER.findall(text)
-    return int(numbers[-1 - trailing]) if len(numbers) > trailing else None
+
+def last_number(text: str) -> int | None:
+    return next(reversed(whole_numbers(text)), None)

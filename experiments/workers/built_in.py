@@ -12,7 +12,10 @@ from solvers.registry import Solver, registered
 
 
 def built_in_command(solver: Solver, path: str = "") -> SolverCommand:
-    tasks, guest = frozenset(Task) - {Task.WARM}, (__name__, path or registered()[solver])
+    tasks, guest = (
+        frozenset(Task) - {Task.WARM, Task.OUTPUT},
+        (__name__, path or registered()[solver]),
+    )
     return SolverCommand(
         solver.name, solver.limit, (), tasks, takes_ranges=True, guest=guest, is_ours=True
     ).hosted()

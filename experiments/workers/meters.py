@@ -5,6 +5,7 @@ carry over. Building is never measured.
 """
 
 import gc
+import io
 import numbers
 import reprlib
 import sys
@@ -12,7 +13,7 @@ import threading
 import time
 import tracemalloc
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import dataclass
 from types import FrameType
 from typing import Any
@@ -23,6 +24,7 @@ from experiments.workers.protocol import (
     Answer,
     Failure,
     NoCost,
+    Output,
     PeakMemory,
     Reply,
     Status,
@@ -57,6 +59,10 @@ def measure(task: Task, fresh: Callable[[], Call], loops: int = 1) -> Reply:
                 return count_allocation(fresh())
             case Task.MEMORY:
                 return peak_memory(fresh())
+            case Task.OUTPUT:
+                with redirect_stdout(io.StringIO()) as output, suppress(BaseException):
+                    fresh()()
+                return Output(output.getvalue())
     except NotACostError as error:
         return error.failure
 

@@ -44,6 +44,7 @@ class Task(StrEnum):
     STEPS = "steps"  # a StepCount
     ALLOCATION = "allocation"  # a StepCount with its bytes
     MEMORY = "memory"  # a PeakMemory
+    OUTPUT = "output"  # an Output
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,6 @@ class SolverCommand:
     limit: int  # the most numbers that a range may hold
     words: tuple[str, ...]  # the command that starts its worker
     tasks: frozenset[Task]
-    variant: str = ""  # how it loads a user's file, if there are several ways
     timing_words: tuple[str, ...] = ()  # the same without its checks and counters, if it has any
     step_rate: int = 1  # about how many of its steps take as long as one line of Python
     load_seconds: float = 10.0  # it gets at least this long to start
@@ -136,6 +136,12 @@ class PeakMemory(Answer):
 
 
 @dataclass(frozen=True)
+class Output:
+    text: str  # the end of what a program has printed
+    cost: None = None
+
+
+@dataclass(frozen=True)
 class Failure:
     status: Status
     detail: str
@@ -157,8 +163,8 @@ class CannotRun(Failure):
     blames_machine: bool = True  # or else the file, which does not compile
 
 
-Reply = Answer | Failure
-Message = Ready | Note | Answer | Timing | StepCount | PeakMemory | Failure | NoCost | CannotRun
+Reply = Answer | Output | Failure
+Message = Ready | Note | Reply | Timing | StepCount | PeakMemory | NoCost | CannotRun
 
 _KINDS = {kind.__name__: kind for kind in get_args(Message)}
 _OUTSIDE_SIGNALS = (1, 9, 15)  # SIGHUP, SIGKILL and SIGTERM, which no accident in a solver sends

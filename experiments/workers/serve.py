@@ -66,7 +66,7 @@ def our_fault(error: BaseException) -> CannotRun:
 def without_paths(text: str, path: str) -> str:
     """`path` is that of the solver's file."""
     scratch = Path(os.environ.get("TMPDIR", path))
-    for folder in (Path(path).parent, scratch, scratch.parent, Path.home()):
+    for folder in (Path(path).parent, Path.cwd(), scratch, scratch.parent, Path.home()):
         if folder.name:
             text = text.replace(str(folder), "...")
     return re.sub(r"\bguessbench\.(?=[A-Z])", "", text)  # the package that Java classes are put in

@@ -18,7 +18,7 @@ from typing import IO, Any
 from experiments.workers import protocol
 from experiments.workers.confinement import Rights, confined
 from experiments.workers.processes import MARK, kill_marked, usage
-from experiments.workers.protocol import Answer, Failure, Message, Note, Ready, Status, Timing
+from experiments.workers.protocol import Failure, Message, Note, Ready, Reply, Status, Timing
 
 _LOOK_SECONDS = 0.05
 _LONGEST_LINE = 100_000  # bytes
@@ -27,6 +27,7 @@ _ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
     "NUMBA_THREADING_LAYER": "forksafe",
+    "ASAN_OPTIONS": "detect_leaks=0",
     "MPLBACKEND": "agg",  # a solution that plots opens no window
 }
 
@@ -44,7 +45,7 @@ class Setting:
 
 @dataclass(frozen=True)
 class Response:
-    message: Ready | Answer | Failure
+    message: Ready | Reply
     spent: float  # seconds, by the stopwatch
     was_paused: bool
     is_usable: bool  # the worker itself replied, so it can take another request
@@ -152,7 +153,7 @@ class Worker:
             self._process.stdin.close()
         shutil.rmtree(self._folder, ignore_errors=True)
 
-    def _next_message(self) -> Ready | Answer | Failure | None:
+    def _next_message(self) -> Ready | Reply | None:
         """The reply, if it comes before the next look is due."""
         due = time.monotonic() + _LOOK_SECONDS
         with suppress(queue.Empty):
@@ -163,7 +164,7 @@ class Worker:
                 self._on_note(message.text)
         return None
 
-    def _watch(self, stopwatch: Stopwatch, timeout: float) -> Ready | Answer | Failure | None:
+    def _watch(self, stopwatch: Stopwatch, timeout: float) -> Ready | Reply | None:
         if (exit_code := self._process.poll()) is not None:
             return self._next_message() or protocol.death(exit_code)
         used = usage(self._process.pid)

@@ -184,7 +184,7 @@ def test_entries_that_use_one_another(cli, tmp_path, mains, students, words):
 
 
 def test_one_students_trouble_is_theirs_alone(check, tmp_path, monkeypatch):
-    monkeypatch.setattr("experiments.solutions.students.Unpacker", partial(Unpacker, entries=5))
+    monkeypatch.setattr("experiments.marking.students.Unpacker", partial(Unpacker, entries=5))
     modules = {f"node_modules/{number}.js": "" for number in range(9)}
     files = {"a.zip": zipped(modules | {"a.py": RIGHT}), "b/b.py": RIGHT, "b/shot.png": "PICTURE"}
     files |= {"c/c.py": RIGHT + " # CODE", **{f"b/{name}": "" for name in modules}}
@@ -274,7 +274,7 @@ def test_a_name_whose_encoding_is_not_marked(cli, tmp_path, encoding):
 
 @pytest.mark.parametrize("allowance", [{"size": 50}, {"entries": 1}])
 def test_a_zip_past_a_limit_is_refused(cli, tmp_path, monkeypatch, allowance):
-    monkeypatch.setattr("experiments.solutions.students.Unpacker", partial(Unpacker, **allowance))
+    monkeypatch.setattr("experiments.marking.students.Unpacker", partial(Unpacker, **allowance))
     (tmp_path / "c.zip").write_bytes(zipped({"a.py": RIGHT, "b.py": RIGHT}))
     status, output, message = cli("check", tmp_path / "c.zip")
     assert (status, output, "the limit" in message) == (2, "", True)

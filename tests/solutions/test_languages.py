@@ -10,7 +10,7 @@ import sys
 import pytest
 from support import DATA, GUESSBENCH, KNOWN, ROOT, need
 
-from experiments.solutions.discovery import discover
+from experiments.solutions.contents import discover
 from experiments.workers.pool import Workers
 from experiments.workers.protocol import Task
 

@@ -8,7 +8,7 @@ import pytest
 
 from experiments.solutions.blocks import read_code
 from experiments.solutions.found import UnreadableError
-from experiments.solutions.python.entries import entries_of, without_later_attempts
+from experiments.solutions.python.callables import entries_of, without_later_attempts
 from experiments.solutions.python.source import parse_source
 from experiments.solutions.python.top_level import TopLevel
 

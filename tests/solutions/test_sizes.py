@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from experiments.solutions.choosing.sizes import cold_sizes
+from experiments.marking.sizes import cold_sizes
 from experiments.text.display import format_sizes
 from experiments.workers.protocol import SolverCommand, StepCount, Task
 

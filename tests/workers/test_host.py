@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from experiments.solutions.discovery import discover
+from experiments.solutions.contents import discover
 from experiments.workers.built_in import built_in_command
 from experiments.workers.pool import Workers
 from experiments.workers.protocol import Task

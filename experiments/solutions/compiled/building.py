@@ -17,13 +17,12 @@ from experiments.text.files import replace_file
 T = TypeVar("T")
 
 BUILDS = "builds"  # the one folder beside its description in which a worker may write
-_NO_CHECKS = "this machine's compiler lacks our step counters and bounds checks, so none were used"
+NO_CHECKS = "it could not be built with our step counters and bounds checks, so none were used"
 
 
 @dataclass(frozen=True)
 class Built:
     command: Words
-    notes: list[str]
     counts: bool
     digest: str  # of all that the build made, and so of every header or class that went into it
 
@@ -44,17 +43,13 @@ def _build(language: Language, job: Build) -> Built:
         # Where counting takes edits of ours, only a build without them can blame the file.
         if not job.counted or job.diagnoses or (can_count and language.has_checks):
             raise
-    return _attempt(language, replace(job, counted=False, notes=[] if can_count else [_NO_CHECKS]))
+    return _attempt(language, replace(job, counted=False))
 
 
 def _attempt(language: Language, job: Build) -> Built:
-    own = replace(job, notes=[])
-    try:
-        command = language.build(own)
-    except UnreadableError as error:
-        raise type(error)("; ".join([str(error), *own.notes])) from None
+    command = language.build(job)
     made = b"".join(path.read_bytes() for path in sorted(job.folder.rglob("*")) if path.is_file())
-    return Built(command, [*job.notes, *own.notes], job.counted, hashlib.sha256(made).hexdigest())
+    return Built(command, job.counted, hashlib.sha256(made).hexdigest())
 
 
 def _try_toolchain(language: Language, scratch: Path) -> bool:

@@ -2,7 +2,6 @@
 
 import re
 import sys
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -13,7 +12,7 @@ from tree_sitter import Node
 
 from experiments.solutions.compiled.c_crashes import DIAGNOSER, SOURCE, explain_death
 from experiments.solutions.compiled.c_syntax import functions
-from experiments.solutions.compiled.functions import blanked, other_attempts, unused_code, words_in
+from experiments.solutions.compiled.functions import blanked, words_in
 from experiments.solutions.compiled.language import BESIDE, DRIVERS, Build, Language, Tool, Words
 from experiments.solutions.found import MachineError, UnreadableError
 from experiments.solutions.syntax import Edit, edited, parse, text_of, walk
@@ -31,6 +30,7 @@ _DIAGNOSES = (
     "-fsanitize=signed-integer-overflow",
     "-ftrivial-auto-var-init=pattern",
 )
+_SANITIZES = ("-O0", "-g1", "-fsanitize=address")
 _OLD_LIBCXX_CHECKS = (
     "#if __clang__ && __clang_major__ < 15 && !__APPLE__\n#define _LIBCPP_DEBUG 0\n#endif\n"
 )
@@ -52,17 +52,13 @@ _OTHER_HEADERS = """array bitset chrono deque functional:function iomanip:setw i
 def build(job: Build, is_cpp: bool) -> Words:
     """Alone, and in the likeliest way. If that fails, the error says which other way to try."""
     headers = job.others(*_HEADER_FILES)
-    edits = list(_includes(job))
-    if function := job.function:
-        edits += other_attempts(function)
-        if job.notes and not job.with_setup:  # they may need the missing header
-            edits += unused_code(function, job.root, list(functions(job.root)))
-    code = edited(job.text, edits)
+    code = edited(job.text, _without_all_headers(job.root))
     declarations = "\n".join([code, *headers.values()])
     job.write(SOURCE, code + "\n")
     suffix, tool = (".cpp", CXX) if is_cpp else (".c", CC)
-    driver = f'{_missing_classes(job, declarations)}#include "{SOURCE}"\n'
-    sources = [job.write(f"solution{suffix}", driver + _driver(job, edits, declarations))]
+    sources = [
+        job.write(f"solution{suffix}", f'#include "{SOURCE}"\n' + _driver(job, declarations))
+    ]
     program = DIAGNOSER if job.diagnoses else "solution.exe"
     compiler = (*tool.words(), *(["-fno-access-control"] if is_cpp else _OLD_C), *_flags(job, tool))
 
@@ -97,7 +93,7 @@ def build(job: Build, is_cpp: bool) -> Words:
 
 
 def _flags(job: Build, tool: Tool) -> Iterator[str]:
-    yield from ("-w", *(_CHECKS if job.counted else ["-O2"]))
+    yield from ("-w", *(_CHECKS if job.counted else _SANITIZES if job.sanitizes else ["-O2"]))
     yield from _DIAGNOSES if job.diagnoses else ["-fwrapv"]
     if job.counted and sys.platform == "linux":
         yield from _WRAPS
@@ -130,29 +126,10 @@ def _other_sources(job: Build, is_cpp: bool) -> Iterator[str]:
             )
 
 
-def _includes(job: Build) -> Iterator[Edit]:
-    for node in (each for each in walk(job.root) if each.type == "preproc_include"):
-        path = text_of(node.child_by_field_name("path"))
-        name = path[1:-1]
-        is_own = (
-            path[0] == '"' and "." in name and name.removesuffix(".h") not in _C_HEADERS.split()
-        )
-        is_library = "/" in name and not name.startswith(("sys/", "ext/"))
-        if name == "bits/stdc++.h":  # the prelude stands in for it, and not every compiler has it
-            yield blanked(node)
-        elif (is_own or is_library) and not any((f / name).is_file() for f in _header_folders(job)):
-            job.notes.append(f"passed over the missing header {name}")
-            yield blanked(node)
-
-
-def _missing_classes(job: Build, declarations: str) -> str:
-    """A class of a missing header is declared anew, from the methods that the file defines."""
-    methods = defaultdict(list)
-    for each in functions(job.root) if job.notes else ():
-        if len(each.owners) == 1 and not _kind_of(each.owners[0], declarations):
-            head = text_of(each.node).removesuffix(text_of(each.body)).partition(") :")
-            methods[each.owners[0]].append(head[0].replace(f"{each.owners[0]}::", "") + head[1][:1])
-    return "".join(f"struct {name} {{ {'; '.join(own)}; }};\n" for name, own in methods.items())
+def _without_all_headers(root: Node) -> Iterator[Edit]:
+    """The prelude stands in for bits/stdc++.h, which not every compiler has."""
+    includes = (each for each in walk(root) if each.type == "preproc_include")
+    return (blanked(node) for node in includes if "bits/stdc++.h" in text_of(node))
 
 
 def _kind_of(name: str, declarations: str) -> str:
@@ -162,12 +139,11 @@ def _kind_of(name: str, declarations: str) -> str:
     return found[1] if found else ""
 
 
-def _driver(job: Build, edits: list[Edit], declarations: str) -> str:
-    driver = (DRIVERS / "driver.c").read_text()
+def _driver(job: Build, declarations: str) -> str:
+    driver = (DRIVERS / "driver.c").read_text(encoding="utf-8")
     if not (function := job.function):
         return driver if job.counted else ""
-    mains = [each.node for each in functions(job.root) if each.title == "main"]
-    has_main = any(blanked(node) not in edits for node in mains)
+    has_main = any(each.title == "main" for each in functions(job.root))
     call = "::".join((*function.owners, function.name))
     owner = "::".join(function.owners)
     if owner and _kind_of(owner.split("::")[-1], declarations) != "namespace":

@@ -6,7 +6,7 @@ import signal
 import subprocess
 
 from experiments.solutions.compiled.language import Words
-from experiments.solutions.found import OVERFLOW
+from experiments.solutions.found import OVERFLOW, OVERRUN
 
 SOURCE = "solution.src"
 DIAGNOSER = "diagnoser.exe"  # the build that also stops at an overflow
@@ -17,6 +17,9 @@ _THROWN = re.compile(
 
 
 def explain_death(command: Words, exit_code: int, messages: str) -> str:
+    if "AddressSanitizer: heap-buffer-overflow" in messages:
+        line = re.search(rf"{SOURCE}:(\d+)", messages)
+        return OVERRUN + (f" (line {line[1]})" if line else "")
     if thrown := _THROWN.search(messages):
         cause = "it threw " + ": ".join(filter(None, thrown.groups()))
     elif -exit_code in _TRAPS and command[0].endswith(DIAGNOSER):

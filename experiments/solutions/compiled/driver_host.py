@@ -24,12 +24,19 @@ from pathlib import Path
 
 import psutil
 
-from experiments.solutions.compiled.building import BUILDS, build_once
-from experiments.solutions.compiled.discovery import Snippet, callable_functions
+from experiments.solutions.compiled.building import BUILDS, NO_CHECKS, build_once
 from experiments.solutions.compiled.language import Build, Language, Words
 from experiments.solutions.compiled.registry import LANGUAGES
+from experiments.solutions.compiled.snippets import Snippet, callable_functions
 from experiments.solutions.found import SCRIPT, MachineError, UnreadableError, load_description
-from experiments.solutions.program import NOT_COUNTED, Tail, last_number, serve_program, step_count
+from experiments.solutions.program import (
+    N_PLACEHOLDER,
+    NOT_COUNTED,
+    Tail,
+    last_number,
+    serve_program,
+    step_count,
+)
 from experiments.text.display import printable
 from experiments.workers.meters import (
     TWO_ANSWERS,
@@ -56,8 +63,7 @@ JIT_SECONDS = 0.3  # of calls, after which a runtime has compiled the solution
 
 
 def main() -> None:
-    """The last word, if any, is for a program the numbers after its answer; and for a function an
-    n to warm up with, after which its timings are warm."""
+    """The last word, if any, is an n to warm up with, after which its timings are warm."""
     channel = Channel()
     description, index, variant, *last = sys.argv[1:]
     path, beside, language, text, notes = load_description(description)
@@ -72,18 +78,18 @@ def main() -> None:
         with_setup="setup" in flags,
         beside=beside,
         diagnoses="diagnoses" in flags,
+        sanitizes="sanitizes" in flags,
     )
     built = guarded(partial(build_once, snippet.language, job), partial(_failure, path))
     if isinstance(built, Failure):
         channel.send(built)
         return
-    for note in (*notes, *built.notes):
+    for note in (*notes, *[NO_CHECKS] * (job.counted and not built.counts)):
         channel.send(Note(printable(note)))
     explain = partial(snippet.language.explain_death, built.command)
     if index == SCRIPT:
-        serve_program(
-            channel, built.command, str(path), int(*last), True, built.counts, explain, built.digest
-        )
+        words = *built.command, N_PLACEHOLDER
+        serve_program(channel, words, str(path), built.counts, explain, built.digest)
         return
     driver = _Driver(built.command, snippet.language, str(path))
     if last:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from tree_sitter import Node
 
 from experiments.solutions.found import names_followed
-from experiments.solutions.syntax import Edit, edited, text_of, walk
+from experiments.solutions.syntax import Edit, text_of, walk
 
 _LOOPS = {
     *("for_statement", "for_in_statement", "enhanced_for_statement"),
@@ -19,7 +19,7 @@ _QUICK = re.compile(
     "(get|set|put|add|offer|peek|poll|remove)(First|Last)?|push|pop|(un)?shift|at|has|size|isEmpty"
     "|clear|containsKey|getOrDefault"
 )
-_CALLED_BY_LIBRARIES = ("equals", "hashCode", "compare", "compareTo", "run", "call", "apply")
+_CONSTANT = re.compile(r"(\w+ )*(const|constexpr|final) (int|long)\b")
 _STUB = re.compile(r"(//|/\*|throw\b).*|return\s*(-?\d+|null)?\s*;?", re.DOTALL)
 
 
@@ -88,49 +88,20 @@ def blanked(node: Node) -> Edit:
     return Edit.of(node, "\n" * text_of(node).count("\n"))
 
 
-def other_attempts(function: Function) -> Iterator[Edit]:
-    """Where its name or its class's is defined twice, keep only what belongs to its own attempt."""
-    for own in (function.node, *ancestors(function.node)):
-        namesakes = defaultdict(list)
-        for sibling in own.parent.named_children if own.parent else ():
-            if name := name_of(sibling):
-                namesakes[sibling.type, name, _parameter_types(sibling)].append(sibling)
-        attempts = next((nodes for nodes in namesakes.values() if own in nodes), [])
-        for nodes in namesakes.values() if len(attempts) > 1 else ():
-            if len(nodes) == len(attempts):
-                kept = nodes[attempts.index(own)]
-            else:
-                kept = [nodes[0], *(n for n in nodes if n.start_byte <= own.start_byte)][-1]
-            yield from (blanked(node) for node in nodes if node != kept)
-
-
-def names_in_main(root: Node, functions: list[Function]) -> set[str]:
-    """What `main` or the top-level code mentions, also through functions that give no answer."""
-    mentions: dict[str, set[str]] = defaultdict(set)
-    for each in (f for f in functions if not (f.arguments and f.returns_a_value)):
-        mentions[each.name] |= words_in(each.node)
-    calls = (node for node in walk(root) if node.type == "call_expression")
+def needs_main(function: Function, root: Node, functions: list[Function]) -> bool:
+    """`main` itself, or what else it calls, works on a variable that this function uses too."""
+    own = names_reached(function, functions)
+    others = [each for each in functions if each.name not in own]
+    mains = (names_reached(each, others) for each in others if each.name == "main")
     bodies = {each.node for each in functions}
-    outside = (words_in(call) for call in calls if bodies.isdisjoint(ancestors(call)))
-    return names_followed({"main"}.union(*outside), mentions)
-
-
-def unused_code(function: Function, root: Node, functions: list[Function]) -> Iterator[Edit]:
-    """Leave out the functions and classes that nothing mentions, such as `main` and tests."""
-    dropped = []
-    for each in functions:
-        is_called = any(each.name in words_in(f.node) for f in functions if f.name != each.name)
-        is_special = (
-            each.name in (*each.owners, *_CALLED_BY_LIBRARIES) or not each.name.isidentifier()
-        )
-        if each.name != function.name and not (is_called or is_special):
-            dropped.append(blanked(each.node))
-    yield from dropped
-    for node in root.named_children:
-        if node.type.startswith("class") and name_of(node) not in function.owners:
-            rest = edited("\n" * root.start_byte + text_of(root), [*dropped, blanked(node)])
-            if name_of(node) not in re.findall(r"\w+", rest):
-                yield blanked(node)
+    variables = {
+        name_of(declarator)
+        for node in walk(root)
+        if node.type in ("declaration", "field_declaration") and bodies.isdisjoint(ancestors(node))
+        if not (_CONSTANT.match(text_of(node)) and "[" not in text_of(node))
+        for declarator in node.children_by_field_name("declarator")
+    }
+    return bool(set[str]().union(*mains) & own & variables - {each.name for each in functions})
 
 
 def counters(root: Node, functions: Container[str], counter: str, own: set[str]) -> Iterator[Edit]:
@@ -169,14 +140,3 @@ def _may_hide_a_loop(node: Node, own: set[str]) -> bool:
     callee = text_of(node)[: arguments.start_byte - node.start_byte].removeprefix("new ")
     is_quick = callee.startswith("Math.") or _QUICK.fullmatch(callee.split(".")[-1])
     return not (is_quick or callee.split(".")[-1] in own)
-
-
-def _parameter_types(node: Node) -> str:
-    holder = node.child_by_field_name("declarator") or node
-    parameters = holder.child_by_field_name("parameters")
-    types = (
-        (each.child_by_field_name("type") for each in parameters.named_children)
-        if parameters
-        else ()
-    )
-    return ",".join(text_of(each) for each in types if each)

@@ -13,8 +13,6 @@ from experiments.solutions.compiled.functions import (
     blanked,
     counters,
     name_of,
-    other_attempts,
-    unused_code,
     words_in,
 )
 from experiments.solutions.compiled.language import BESIDE, DRIVERS, Build, Language, Tool, Words
@@ -65,11 +63,7 @@ def _count(method: Node) -> int | None:
 def build(job: Build) -> Words:
     everything, helpers = list(functions(job.root)), _helpers(job)
     roots = [job.root, *(root for _, root in helpers.values())]
-    edits = list(_in_our_package(job.root, roots, job.notes))
-    if job.function:
-        edits += other_attempts(job.function)
-        if job.notes and not job.with_setup:  # they may need the missing import
-            edits += unused_code(job.function, job.root, everything)
+    edits = _in_our_package(job.root, roots)
 
     def source(name: str, text: str, root: Node, edits: Iterable[Edit], more: str = "") -> str:
         counting = _counters(root, roots) if job.counted else ()
@@ -80,7 +74,7 @@ def build(job: Build) -> Words:
     sources = [source(_SOURCE, job.text, job.root, edits, _pair(roots))]
     for index, (path, (text, root)) in enumerate(helpers.items()):
         name = f"{index}-{BESIDE}{_ascii(path.name)}"
-        sources.append(source(name, text, root, _in_our_package(root, roots, job.notes)))
+        sources.append(source(name, text, root, _in_our_package(root, roots)))
     options = ("-encoding", "UTF-8", "-nowarn", "-proc:none", "-d", "classes", "-cp", "classes")
     quick = (
         f"-J{flag}" for flag in (*_QUICK_START, "-XX:TieredStopAtLevel=1", "-Duser.language=en")
@@ -149,7 +143,7 @@ def _pair(roots: list[Node]) -> str:
     return f"\nclass Pair<K, V> extends {base} {{ Pair(K k, V v) {{ super(k, v); }} }}"
 
 
-def _in_our_package(root: Node, roots: list[Node], notes: list[str]) -> Iterator[Edit]:
+def _in_our_package(root: Node, roots: list[Node]) -> Iterator[Edit]:
     """One package, no public class whose name would have to be the file's, and a class for all."""
     declared = (n for each in roots for n in each.named_children if n.type == "package_declaration")
     packages = "|".join(re.escape(text_of(node.named_children[-1])) for node in declared)
@@ -158,16 +152,12 @@ def _in_our_package(root: Node, roots: list[Node], notes: list[str]) -> Iterator
         imported = text_of(node).rstrip("; ").split()[-1:]
         if node.type == "package_declaration":
             yield blanked(node)
-        elif node.type != "import_declaration" or imported[0].startswith(("java.", "javax.")):
+        elif node.type != "import_declaration":
             continue
         elif own := re.match(rf"({packages})\.(?=({classes})(\.|$))", imported[0]):
             yield Edit.of(node, text_of(node).replace(f" {own[0]}", " guessbench.", 1))
-        else:
-            notes.append(f"passed over the import of {imported[0]}")
-            yield blanked(node)
     for node in walk(root):
-        is_outermost = node.type == "public" and len(list(ancestors(node))) == 3
-        if is_outermost or node.type.endswith("annotation"):
+        if node.type == "public" and len(list(ancestors(node))) == 3:
             yield blanked(node)
     members = [each for each in root.named_children if each.type.endswith("declaration")]
     members = [each for each in members if not each.type.startswith(("import", "package"))]

@@ -14,7 +14,7 @@ from experiments.solutions.compiled.functions import (
     counters,
     name_of,
     names_reached,
-    other_attempts,
+    words_in,
 )
 from experiments.solutions.compiled.language import DRIVERS, Build, Language, Tool, Words
 from experiments.solutions.syntax import Edit, edited, parse, text_of, walk
@@ -94,14 +94,12 @@ def build(job: Build) -> Words:
         counting += (blanked(node) for node in job.root.children if node.type == "hash_bang_line")
         (program := copies / "guessbench.js").write_text(edited(job.text, counting), "utf-8")
         return *NODE.words(), "--require", str(DRIVERS / "counter.cjs"), str(program)
-    edits = [*_without_modules(job.root), *other_attempts(function)]
-    later = (f for f in functions(job.root) if f.call == function.call and f.line > function.line)
-    edits += (blanked(each.node) for each in later if each.node.type == "expression_statement")
-    if not job.with_setup:
-        edits += _demo_code(job.root, function)
+    demo = list(_demo_code(job.root, function))
+    edits = [*_without_modules(job.root), *demo]
     if job.counted:
         edits += _counters(job.root)
     call = f"guessbench.call = n => {function.call}({'n' if function.arguments == 1 else '1, n'});"
+    call += "guessbench.hadDemo = true;" * bool(demo)
     if block := next((a for a in ancestors(function.node) if a.type == "statement_block"), None):
         edits.append(Edit.after(block.children[0], call))  # its name may be known only in there
     source = job.folder / job.write("solution.js", call + edited(job.text, edits))
@@ -146,14 +144,14 @@ def _without_modules(root: Node) -> Iterator[Edit]:
 
 
 def _demo_code(root: Node, function: Function) -> Iterator[Edit]:
-    """Leave out the top-level statements that call the solver or its helpers."""
+    """Leave out the top-level statements that call the solver or its helpers, or read input."""
     everything = list(functions(root))
     solving = names_reached(function, everything) & {each.name for each in everything}
     for statement in root.named_children:
         calls = (each for each in walk(statement) if each.type == "call_expression")
         callees = {text_of(call.child_by_field_name("function")).split(".")[-1] for call in calls}
         defines = any(statement in (each.node, *ancestors(each.node)) for each in everything)
-        if callees & solving and not defines:
+        if (callees & solving or words_in(statement) & {"stdin", "argv"}) and not defines:
             yield Edit.of(statement, ";" + blanked(statement).text)
 
 

@@ -7,7 +7,7 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from tree_sitter import Node
@@ -56,10 +56,10 @@ class Build:
     home: Path  # the folder of the user's file, which is only read
     folder: Path
     counted: bool  # with counters and checks, and not for timing
-    with_setup: bool  # with the code that is there to try the solver: `main`, or the top level
+    with_setup: bool  # its `main` is run first
     beside: tuple[Path, ...] = ()  # the author's other files
     diagnoses: bool = False  # it stops at an overflow, and fills new memory with a pattern
-    notes: list[str] = field(default_factory=list)
+    sanitizes: bool = False  # it stops at the end of memory from malloc or new
 
     def others(self, *suffixes: str) -> dict[Path, str]:
         """The code in the author's other files of these kinds."""

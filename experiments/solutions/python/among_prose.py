@@ -2,7 +2,6 @@
 
 import ast
 import builtins
-import keyword
 import re
 import textwrap
 from collections.abc import Iterator
@@ -13,16 +12,11 @@ from experiments.solutions.python.parsing import parse_python
 
 _MOST_JOINED = 30  # chunks, for a statement with lines at the margin, such as a long string
 _DEFINES = re.compile(r"\s*((async +)?def +\w+ *\(|class +\w+ *(\(.*\))? *:?\s*$)")
-_STARTS_CODE = re.compile(r"(import|from|def|class)\b|@")
-_KEYWORD = re.compile(rf"\s*({'|'.join(keyword.kwlist)})\b")
 _CONTINUES_A_BODY = re.compile(r"\s+return\b.*[^;{}\s]\s*$")
 
 
-def without_prose(text: str, is_labelled: bool = False) -> str:
-    """The code, with the other lines emptied. Broken code is kept, so that it stays broken.
-
-    In a text that is labelled as Python, so is a keyword between its imports and definitions.
-    """
+def without_prose(text: str) -> str:
+    """The code, with the other lines emptied. Broken code is kept, so that it stays broken."""
     code: list[Chunk] = []
     prose: list[Chunk] = []
     statements: list[ast.stmt] = []
@@ -34,13 +28,7 @@ def without_prose(text: str, is_labelled: bool = False) -> str:
             prose.append(chunk)
     tree = ast.Module(statements, [])
     own = globals_used(tree) - set(dir(builtins)) | bound_outside(tree) | {"print"}
-    heads = [chunk.above for chunk in code if _STARTS_CODE.match(chunk.text)] if is_labelled else []
-    inside = range(min(heads, default=0), max(heads, default=0))
-    broken = [
-        chunk
-        for chunk in prose
-        if _is_broken_code(chunk, own) or (chunk.above in inside and _KEYWORD.match(chunk.text))
-    ]
+    broken = [chunk for chunk in prose if _is_broken_code(chunk, own)]
     return keep_only([*code, *broken], text)
 
 

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from experiments.workers import meters
-from experiments.workers.protocol import Answer, Failure, Reply, Task, death, decode, encode
+from experiments.workers.protocol import Failure, Reply, Task, death, decode, encode
 from experiments.workers.serve import Channel, guarded
 
 CAN_FORK = hasattr(os, "fork")
@@ -57,6 +57,6 @@ def _in_a_fork(call: Callable[[], Reply], scratch: Path, kept: set[str]) -> Repl
     os.set_blocking(receiving, False)
     with os.fdopen(receiving, "rb") as pipe:
         reply = decode(pipe.readline())
-    if isinstance(reply, Answer | Failure):
+    if isinstance(reply, Reply):
         return reply
     return death(os.waitstatus_to_exitcode(status))

@@ -30,20 +30,20 @@ warnings.filterwarnings("ignore", module="<unknown>|<solution>")
 class Parsed:
     tree: ast.Module
     notes: list[str]
-    is_ambiguous: bool = False  # both Pythons can read it, and it has signs of Python 2
+    doubt: str = ""
 
 
-def parse_python(text: str, *, is_cell: bool = False, other_python: bool = False) -> Parsed:
-    """Ambiguous text is read as the likelier Python, or with `other_python` as the other one."""
+def parse_python(text: str, *, is_cell: bool = False, is_source: bool = False) -> Parsed:
+    """A source file gets no repair that Python 2 would not make itself."""
     if "\0" in text:
         raise SyntaxError("binary data", ("", text.count("\n", 0, text.index("\0")) + 1, 1, ""))
     errors: dict[bool, list[SyntaxError]] = {False: [], True: []}
     for old_syntax in (False, True):
-        for repaired, notes in _repairs(text, is_cell):
+        for repaired, notes in _repairs(text, is_cell, is_source, old_syntax):
             try:
                 if old_syntax:
                     return Parsed(_python2(repaired), [*notes, _PYTHON2_NOTE])
-                return _either_python(repaired, notes, other_python)
+                return _either_python(repaired, notes)
             except SyntaxError as error:
                 errors[old_syntax].append(error)
     has_old_print = any("Missing parentheses" in error.msg for error in errors[False])
@@ -51,14 +51,14 @@ def parse_python(text: str, *, is_cell: bool = False, other_python: bool = False
     raise max(errors[has_old_print], key=lambda error: error.lineno or 0)
 
 
-def _either_python(text: str, notes: list[str], other_python: bool) -> Parsed:
+def _either_python(text: str, notes: list[str]) -> Parsed:
     tree = _tree(text)
     if not python2_meaning.has_signs(tree) and not _has_bare_comma_in_except(text, tree):
         return Parsed(tree, notes)
-    if python2_meaning.has_new_syntax(tree) == other_python:
+    if not python2_meaning.has_new_syntax(tree):
         with suppress(SyntaxError):
-            return Parsed(_python2(text), [*notes, _PYTHON2_NOTE], is_ambiguous=True)
-    return Parsed(tree, notes, is_ambiguous=True)
+            return Parsed(_python2(text), [*notes, _PYTHON2_NOTE])
+    return Parsed(tree, notes, "it has signs of both Python 2 and 3, and was read as Python 3")
 
 
 def _has_bare_comma_in_except(text: str, tree: ast.Module) -> bool:
@@ -83,10 +83,14 @@ def _tree(text: str) -> ast.Module:
     return tree
 
 
-def _repairs(text: str, is_cell: bool) -> Iterator[tuple[str, list[str]]]:
+def _repairs(
+    text: str, is_cell: bool, is_source: bool, old_syntax: bool
+) -> Iterator[tuple[str, list[str]]]:
     """The text as it stands, and then with what editors and web pages do to it undone."""
     notes = list[str]()
-    yield text, notes
+    yield (text.expandtabs() if is_source and old_syntax else text), notes
+    if is_source:
+        return
     fixes = _FIXES | ({"left out notebook magics": _without_magics} if is_cell else {})
     for note, fix in fixes.items():
         if (fixed := fix(text)).rstrip() != text.rstrip():

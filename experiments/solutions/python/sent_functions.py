@@ -19,7 +19,6 @@ from typing import Any
 from experiments.solutions.found import (
     Contents,
     FoundFunction,
-    Setup,
     is_named_like_the_solver,
     load_description,
     save_for_worker,
@@ -109,21 +108,15 @@ def save_function(function: Any, scratch: Path) -> tuple[Path, str]:
     return Path(save_for_worker(sent, scratch, SUFFIX)), name
 
 
-def discover(path: Path) -> Contents:
+def contents_of(path: Path) -> Contents:
     sent: SentFunction = load_description(path)
     words = f"{__package__}.function_host", str(path)
     is_solver = bool(sent.declared.name)
-    setup = Setup(
-        SolverCommand(
-            sent.entry,
-            best().limit,
-            module_command(*words),
-            frozenset(Task),
-            takes_ranges=is_solver,
-            guest=words,
-        )
+    tasks = frozenset(Task) - {Task.OUTPUT}
+    command = SolverCommand(
+        sent.entry, best().limit, module_command(*words), tasks, takes_ranges=is_solver, guest=words
     )
-    found = FoundFunction(sent.entry, 1, "python", (setup,), is_declared=True, caveat=sent.caveat)
+    found = FoundFunction(sent.entry, 1, "python", command, is_declared=True, caveat=sent.caveat)
     return Contents((found,), "python")
 
 

@@ -2,8 +2,8 @@
 
 import ast
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import partial
 
 from experiments.solutions.blocks import (
     MARKDOWN,
@@ -13,7 +13,7 @@ from experiments.solutions.blocks import (
     blocks_of,
     left_out_note,
 )
-from experiments.solutions.found import is_named_like_the_solver
+from experiments.solutions.found import names_the_solver
 from experiments.solutions.python.among_prose import without_prose
 from experiments.solutions.python.parsing import Parsed, parse_python
 from experiments.text.files import decode
@@ -29,7 +29,7 @@ class Source:
     notes: list[str] = field(default_factory=list)
     flaw: str = ""  # the first block that is meant to be Python and is not
     has_broken_solver: bool = False  # such a block defines getMoneyAmount
-    is_ambiguous: bool = False  # it could also be read as the other of Python 2 and 3
+    doubt: str = ""
 
     @property
     def tree(self) -> ast.Module:
@@ -42,16 +42,17 @@ class Source:
         return f"line {line}"
 
 
-def parse_source(file: CodeFile, *, other_python: bool = False) -> Source:
-    source = _parse_file(file.text, file.suffix, other_python)
+def parse_source(file: CodeFile) -> Source:
+    source = _parse_file(file.text, file.suffix)
     source.notes += file.notes
     # A few letters are too few to tell an encoding by. But only the right one makes them Python.
     for encoding in _TWO_BYTE_ENCODINGS if source.flaw and file.legacy_bytes else ():
-        other = _parse_file(decode(file.legacy_bytes, encoding), file.suffix, other_python)
+        other = _parse_file(decode(file.legacy_bytes, encoding), file.suffix)
         if not other.flaw:
             source = replace(other, notes=[*other.notes, f"is not UTF-8; guessed {encoding}"])
             break
-    _give_methods_a_class(source)
+    if file.suffix != ".py":
+        _give_methods_a_class(source)
     return source
 
 
@@ -70,7 +71,7 @@ def _give_methods_a_class(source: Source) -> None:
     source.notes.append("its methods stand in no class, so they were given one")
 
 
-def _parse_file(text: str, suffix: str, other_python: bool) -> Source:
+def _parse_file(text: str, suffix: str) -> Source:
     if suffix not in (*MARKDOWN, NOTEBOOK, ".py"):
         suffix = ".txt"  # whatever it is called, it may hold Python among other things
     blocks = blocks_of(text, suffix)
@@ -79,9 +80,9 @@ def _parse_file(text: str, suffix: str, other_python: bool) -> Source:
         source.notes.append(f"read from its code {'cells' if suffix == NOTEBOOK else 'blocks'}")
     for block in source.blocks:
         try:
-            parsed = _parse_block(block, other_python)
+            parsed = _parse_block(block, suffix)
         except SyntaxError as error:
-            has_solver = any(map(is_named_like_the_solver, re.findall(r"def +(\w+)", block.text)))
+            has_solver = names_the_solver(" ".join(re.findall(r"def +(\w+)", block.text)))
             if block.label or has_solver:
                 cause = re.sub(r" \(detected at line \d+\)| on line \d+", "", error.msg)
                 flaw = f"{cause} ({source.where(block.above + (error.lineno or 1))})"
@@ -91,24 +92,18 @@ def _parse_file(text: str, suffix: str, other_python: bool) -> Source:
             continue
         if parsed.tree.body:
             source.notes += parsed.notes
-            source.is_ambiguous |= parsed.is_ambiguous
+            source.doubt = source.doubt or parsed.doubt
             source.statements += ast.increment_lineno(parsed.tree, block.above).body
     return source
 
 
-def _parse_block(block: Block, other_python: bool) -> Parsed:
-    """As it stands if it is marked as Python, and otherwise or failing that, without its prose."""
-    parse = partial(parse_python, is_cell=bool(block.cell), other_python=other_python)
-    error = None
+def _parse_block(block: Block, suffix: str) -> Parsed:
+    """A source file or a cell is all code. In anything else there may be prose."""
+    if suffix in (".py", NOTEBOOK) or len(block.text) > LONGEST_PROSE:
+        return parse_python(block.text, is_cell=suffix == NOTEBOOK, is_source=suffix == ".py")
     if block.label:
-        try:
-            return parse(block.text)
-        except SyntaxError as raised:
-            error = raised
-    code = block.text
-    if len(code) <= LONGEST_PROSE:
-        code = without_prose(code, is_labelled=bool(block.label))
-    if error and (block.cell or "\0" in block.text or not code.strip()):
-        raise error
-    parsed = parse(code)
+        with suppress(SyntaxError):
+            return parse_python(block.text)
+    code = without_prose(block.text)
+    parsed = parse_python(block.text if block.label and not code.strip() else code)
     return replace(parsed, notes=parsed.notes + left_out_note(block.text, code, block.above))

@@ -1,4 +1,4 @@
-"""Running a file's top-level code one statement at a time, and going on after any that fails."""
+"""Running a file's top-level code, but for the statements that try its solver out."""
 
 import __future__
 
@@ -6,18 +6,17 @@ import ast
 import builtins
 import importlib
 import marshal
-import signal
 import sys
 from collections.abc import Container, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext
 from types import CoroutineType, FrameType
 from typing import Any
 
 from experiments.solutions.python import python2_runtime
-from experiments.solutions.python.names import Definition, bound_anywhere, used
+from experiments.solutions.python.callables import asking_for_input
+from experiments.solutions.python.names import Definition, bound_anywhere, bound_outside, used
 from experiments.solutions.python.parsing import COMPILER_FLAGS
 
-LONGEST_STATEMENT = 2.0  # seconds, when slow code is left out
 # Annotations are not evaluated: a type that was never imported does no harm.
 _FLAGS = COMPILER_FLAGS | __future__.annotations.compiler_flag
 # LeetCode imports each by its own name, and also all that it exports. Later ones win.
@@ -30,60 +29,48 @@ class LeftOut(BaseException):
 
 
 class TopLevel:
-    def __init__(
-        self, statements: list[ast.stmt], path: str, stops: bool = False, hurries: bool = False
-    ) -> None:
-        """With `stops` it ends at a failure instead, as a script does. With `hurries`, leaving
-        out demo code also breaks off any statement that takes long."""
-        self._path, self._stops, self._hurries = path, stops, hurries
+    def __init__(self, statements: list[ast.stmt], path: str, is_program: bool = False) -> None:
+        """Of a program, nothing is left out."""
+        self._path, self._is_program = path, is_program
+        self.left_out = [] if is_program else asking_for_input(statements)
         self._statements = {
-            part: marshal.dumps(compile(ast.Module([part], []), path, "exec", _FLAGS))
-            for statement in statements
-            for part in _split_import(statement)
+            each: marshal.dumps(compile(ast.Module([each], []), path, "exec", _FLAGS))
+            for each in statements
+            if each not in self.left_out
         }
         if python2_runtime.NAME in used(ast.Module(statements, [])):
             python2_runtime.install()
         self._supplied, self.lacking = _leetcode_names(statements)
-        self.failures: dict[ast.stmt, BaseException] = {}
 
-    def run(self, namespace: dict[str, Any], avoiding: Container[str] | None = None) -> None:
-        """To leave out demo code, name the functions that no statement is to get into."""
+    def run(self, namespace: dict[str, Any], avoiding: Container[str] = ()) -> None:
+        """A statement is broken off where it gets into one of those functions."""
         namespace.update(self._supplied | {python2_runtime.NAME: python2_runtime})
         for statement, code in self._statements.items():
-            guard: AbstractContextManager[None] = nullcontext()
-            if avoiding and not isinstance(statement, Definition | ast.Import | ast.ImportFrom):
-                guard = self._leaving_out(avoiding)
+            is_plain = not isinstance(statement, Definition | ast.Import | ast.ImportFrom)
             try:
-                with guard:
+                with self._stopping_at(avoiding) if avoiding and is_plain else nullcontext():
                     awaited(eval(marshal.loads(code), namespace))
-            except MemoryError:
-                raise
             except BaseException as error:
-                self.failures[statement] = error
-                if self._stops and not isinstance(error, ImportError):
-                    return
+                is_demo = isinstance(error, LeftOut | SystemExit) or self._follows_a_demo(statement)
+                if self._is_program or not is_demo:
+                    raise
+                self.left_out += [statement] * (statement not in self.left_out)
+
+    def _follows_a_demo(self, statement: ast.stmt) -> bool:
+        """It shares a variable with what was left out, and so may have failed for want of that."""
+        names = (bound_outside(each) | used(each) for each in self.left_out)
+        return bool(used(statement) & set[str]().union(*names) - vars(builtins).keys())
 
     @contextmanager
-    def _leaving_out(self, functions: Container[str]) -> Iterator[None]:
-        """Break off a statement that would warm the solver's caches, or that takes long."""
-
+    def _stopping_at(self, functions: Container[str]) -> Iterator[None]:
         def on_call(frame: FrameType, *_: object) -> None:
             if frame.f_code.co_filename == self._path and frame.f_code.co_name in functions:
                 raise LeftOut
 
-        def on_alarm(*_: object) -> None:
-            raise LeftOut
-
-        if has_alarm := self._hurries and hasattr(signal, "setitimer"):
-            is_first = not any(isinstance(error, LeftOut) for error in self.failures.values())
-            signal.signal(signal.SIGALRM, on_alarm)
-            signal.setitimer(signal.ITIMER_REAL, LONGEST_STATEMENT / (1 if is_first else 4), 0.05)
         sys.settrace(on_call)
         try:
             yield
         finally:
-            if has_alarm:
-                signal.setitimer(signal.ITIMER_REAL, 0)
             sys.settrace(None)
 
 
@@ -93,13 +80,6 @@ def awaited(result: Any) -> Any:
     import asyncio  # slow to import, and seldom needed
 
     return asyncio.run(result)
-
-
-def _split_import(statement: ast.stmt) -> list[ast.stmt]:
-    """`import missing, numpy` should still give NumPy."""
-    if not isinstance(statement, ast.Import):
-        return [statement]
-    return [ast.copy_location(ast.Import([alias]), statement) for alias in statement.names]
 
 
 def _leetcode_names(statements: list[ast.stmt]) -> tuple[dict[str, object], list[str]]:

@@ -23,21 +23,15 @@ function compile() {
   return vm.compileFunction(code, ["guessbench", "require", "module", "exports"], { filename: "solution.js" });
 }
 
-/** A module that is not here is in the way only if something of it is called. */
-function lenientRequire(name) {
-  let error = new MissingModule(`it needs the module ${name}, which is not on this machine`);
+function requireOwn(name) {
   for (const requirer of requirers) {
     try {
       return requirer(name);
-    } catch (thrown) {
-      if (!thrown.code) error = thrown; // the module is there, and fails
+    } catch (error) {
+      if (error.code !== "MODULE_NOT_FOUND") throw error;
     }
   }
-  const fail = function () {
-    throw error;
-  };
-  const missing = new Proxy(fail, { get: () => missing });
-  return missing;
+  throw new MissingModule(`it needs the module ${name}, which is neither among its files nor installed`);
 }
 
 function load() {
@@ -46,9 +40,9 @@ function load() {
   const solution = (globalThis.guessbench = { steps: 0, calls: 0 });
   const module = { exports: {} };
   try {
-    compile().call(module.exports, solution, lenientRequire, module, module.exports);
+    compile().call(module.exports, solution, requireOwn, module, module.exports);
   } catch (error) {
-    solution.loadError = error; // a trial may fail, and leave the solver whole
+    solution.loadError = error;
   }
   return solution;
 }
@@ -86,13 +80,15 @@ async function serve() {
   Object.defineProperty(process, "stdin", { value: Readable.from([]) });
   const readFile = fs.readFileSync;
   fs.readFileSync = (name, ...rest) => (name === 0 || name === "/dev/stdin" ? "" : readFile(name, ...rest));
-  Object.defineProperty(globalThis, "_", { value: lenientRequire("lodash"), writable: true }); // as on LeetCode
+  Object.defineProperty(globalThis, "_", { get: () => requireOwn("lodash"), set: value => Object.defineProperty(globalThis, "_", { value, writable: true }), configurable: true }); // as on LeetCode
   let warm;
   for await (const request of readline.createInterface({ input: requests })) {
     const [kind, n, loops] = request.split(" ");
     const solution = kind === "warm" ? (warm ??= load()) : load();
     let reply;
     try {
+      // Once a demo is left out, what follows may fail for want of it.
+      if (solution.loadError && !solution.hadDemo) throw solution.loadError;
       reply = await call(solution, Number(n), Number(loops));
     } catch (error) {
       reply = describe((error instanceof ReferenceError && solution.loadError) || error);

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import starmap
 from pathlib import Path
 
 from tree_sitter import Node
 
 from experiments.solutions.blocks import (
-    NOTEBOOK,
+    MARKDOWN,
     Block,
     Chunk,
     CodeFile,
@@ -21,8 +22,8 @@ from experiments.solutions.blocks import (
 )
 from experiments.solutions.compiled.functions import (
     Function,
-    names_in_main,
     names_reached,
+    needs_main,
     words_in,
 )
 from experiments.solutions.compiled.language import Language
@@ -30,13 +31,12 @@ from experiments.solutions.compiled.registry import BY_LABEL, LANGUAGES
 from experiments.solutions.found import (
     INT_LIMIT,
     SCRIPT,
+    Contents,
     FoundFunction,
-    Setup,
     Shape,
-    called_with_the_input,
     is_named_like_the_solver,
+    reads_one_value,
     save_for_worker,
-    script_setups,
 )
 from experiments.solutions.syntax import parse, walk
 from experiments.workers.protocol import SolverCommand, Task, module_command
@@ -51,7 +51,7 @@ _HEAD = re.compile(
 
 BUILD_SECONDS = 60.0
 _RAN_MAIN = "its main was run before each call, for the set-up in it"
-_TIMED = frozenset([Task.ANSWER, Task.TIME])
+_ALLOCATING = {"malloc", "calloc", "realloc", "new_declarator"}
 
 
 @dataclass(frozen=True)
@@ -66,12 +66,11 @@ class Snippet:
         return parse(self.text, self.language.grammar)
 
 
-def snippets_of(file: CodeFile, by_content: bool = False) -> list[Snippet]:
-    """`by_content` takes no notice of the file's suffix."""
-    if file.suffix == NOTEBOOK:
-        return []
+def snippets_of(file: CodeFile) -> list[Snippet]:
+    if language := BY_LABEL.get(file.suffix[1:]):
+        return [Snippet(language, file.text, file.notes)]
     text = without_odd_spaces(file.text).replace("\0", "")
-    blocks = blocks_of(text, ".txt" if by_content else file.suffix)
+    blocks = blocks_of(text, file.suffix if file.suffix in MARKDOWN else ".txt")
     return [snippet for block in blocks for snippet in _snippets(block, file.notes)]
 
 
@@ -125,6 +124,7 @@ def _faults(code: str, language: Language) -> tuple[int, int]:
 
 def callable_functions(snippet: Snippet) -> list[Function]:
     functions = [each for each in snippet.language.functions(snippet.root) if each.arguments]
+    functions = list({(each.title, each.arguments): each for each in functions}.values())
     is_lost = not any(is_named_like_the_solver(each.name) for each in functions)
     if is_lost and snippet.root.has_error and "getMoneyAmount" in words_in(snippet.root):
         # A syntax error or a macro hides it from the parser, so the compiler is to decide.
@@ -134,61 +134,53 @@ def callable_functions(snippet: Snippet) -> list[Function]:
     return functions
 
 
-def functions_in(
-    snippet: Snippet, path: Path, beside: tuple[Path, ...], scratch: Path
-) -> Iterator[FoundFunction]:
+def contents_of(snippet: Snippet, path: Path, beside: tuple[Path, ...], scratch: Path) -> Contents:
     language, everything = snippet.language, list(snippet.language.functions(snippet.root))
-    has_main = any(each.name == "main" for each in everything)
-    in_main = frozenset(names_in_main(snippet.root, everything))
+    words = words_in(snippet.root) | {node.type for node in walk(snippet.root)}
     description = path.resolve(), beside, language.name, snippet.text, snippet.notes
     host = partial(
         module_command, f"{__package__}.driver_host", save_for_worker(description, scratch)
     )
 
-    def script(trailing: int) -> SolverCommand:
-        return SolverCommand(
-            SCRIPT,
-            INT_LIMIT,
-            host(SCRIPT, "setup+counted", str(trailing)),
-            _TIMED | {Task.STEPS},
-            timing_words=host(SCRIPT, "setup", str(trailing)),
-            step_rate=language.step_rate,
-            cold_start=0.005 if language.restarts else 0.05,  # a runtime is slow to start
-            load_seconds=BUILD_SECONDS,
-        )
-
-    def command(index: int, title: str, variant: str) -> SolverCommand:
-        runs_main = variant and not language.has_top_level  # which it can do only once
+    def command(title: str, index: str, variant: str, *tasks: Task) -> SolverCommand:
         return SolverCommand(
             title,
             INT_LIMIT,
-            host(str(index), f"{variant}+counted"),
-            _TIMED | ({Task.STEPS} if runs_main else {Task.STEPS, Task.WARM}),
-            variant,
-            timing_words=host(str(index), variant),
-            can_loop=not runs_main,
+            host(index, variant),
+            frozenset([Task.ANSWER, Task.TIME, Task.STEPS, *tasks]),
+            timing_words=host(index, variant.replace("+counted", "")),
+            can_loop=Task.WARM in tasks,
             step_rate=language.step_rate,
             load_seconds=BUILD_SECONDS,
         )
 
-    for index, function in enumerate(callable_functions(snippet)):
-        bare, full = (command(index, function.title, variant) for variant in ("", "setup"))
-        if language.has_top_level:
-            setups = [Setup(full, without_demo_code=bare, without_slow_code=bare)]
-        else:
-            setups = [Setup(bare), Setup(full, notes=(_RAN_MAIN,))] if has_main else [Setup(bare)]
-        yield FoundFunction(
+    def found(index: int, function: Function) -> FoundFunction:
+        setup = "setup" * (
+            not language.has_top_level and needs_main(function, snippet.root, everything)
+        )
+        way = partial(command, function.title, str(index))
+        allocates = language.has_checks and words & _ALLOCATING
+        return FoundFunction(
             function.title,
             function.line,
             language.name,
-            tuple(setups),
+            way(f"{setup}+counted", *([] if setup else [Task.WARM])),  # main can run only once
             Shape.FUNCTION_OF_N if function.arguments == 1 else Shape.FUNCTION_OF_RANGE,
             returns_a_value=function.returns_a_value,
             is_stub=function.is_stub,
-            in_main=in_main,
-            diagnoser=command(index, function.title, "+diagnoses") if language.has_checks else None,
             mentions=frozenset(names_reached(function, everything) - {function.name}),
+            diagnoser=way(f"{setup}+diagnoses+counted") if language.has_checks else None,
+            sanitizer=way(f"{setup}+sanitizes") if allocates else None,
+            notes=(_RAN_MAIN,) if setup else (),
         )
-    if (has_main or language.has_top_level) and words_in(snippet.root) & language.input_words:
-        ways, called = script_setups(script), called_with_the_input(snippet.text)
-        yield FoundFunction(SCRIPT, 1, language.name, ways, Shape.SCRIPT, mentions=called)
+
+    functions = list(starmap(found, enumerate(callable_functions(snippet))))
+    names = tuple(each.name for each in everything)
+    if ("main" in names or language.has_top_level) and words & language.input_words:
+        program = replace(
+            command(SCRIPT, SCRIPT, "setup+counted", Task.OUTPUT),
+            cold_start=0.005 if language.restarts else 0.05,  # a runtime is slow to start
+        )
+        whole = FoundFunction(SCRIPT, 1, language.name, program, Shape.PROGRAM)
+        functions.append(replace(whole, reads_one_value=reads_one_value(snippet.text)))
+    return Contents(tuple(functions), language.name, names)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from experiments.measure.fitting import slope
 from experiments.measure.growth import STEEPEST_POLYNOMIAL
 from experiments.measure.history import predict
-from experiments.solutions.choosing.caller import LEETCODE_LIMIT, Caller
+from experiments.solutions.caller import LEETCODE_LIMIT, Caller
 from experiments.solutions.found import SCRIPT
 from experiments.workers.protocol import SolverCommand, StepCount, Task
 

@@ -94,7 +94,6 @@ def leaves_a_perfect_tree_above(n: int) -> set[int]:
     return {_shortcut(shortcuts.perfect_above, n)}
 
 
-_ABOUT_THE_ENDS = (counts_from_zero, goes_one_too_far)
 _LACKS = {
     takes_the_cheaper_side: ("max", "maximum", "fmax", "MAX"),
     takes_the_dearest_guess: ("min", "minimum", "fmin", "MIN"),
@@ -109,7 +108,8 @@ _MISTAKES = (
     forgets_the_lower_side,
     counts_guesses,
     is_one_too_high,
-    *_ABOUT_THE_ENDS,
+    counts_from_zero,
+    goes_one_too_far,
     always_guesses_the_middle,
     tries_only_the_crossover,
     trusts_knuths_window,
@@ -121,8 +121,6 @@ _MISTAKES = (
 class Mistake:
     name: str
     diagnosis: str
-    is_about_the_ends: bool = False
-    needs_no_table: bool = False
 
 
 def recognize(answers: Mapping[int, int], mentions: Container[str] = ()) -> Mistake | None:
@@ -137,8 +135,7 @@ def recognize(answers: Mapping[int, int], mentions: Container[str] = ()) -> Mist
     for mistake in (each for each in _MISTAKES if each not in ruled_out):
         if all(answers[n] in mistake(n) for n in sorted(answers)):
             name, diagnosis = mistake.__name__.replace("_", " "), str(mistake.__doc__).split()
-            is_middle = mistake is always_guesses_the_middle
-            return Mistake(name, " ".join(diagnosis), mistake in _ABOUT_THE_ENDS, is_middle)
+            return Mistake(name, " ".join(diagnosis))
     return None
 
 

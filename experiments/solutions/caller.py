@@ -91,11 +91,6 @@ class Caller:
         self.asked[solver].add(n)
         return replace(outcome, reply=self._judge(solver, task, n, outcome.reply))
 
-    def answers(self, solver: SolverCommand) -> dict[int, int]:
-        """Every whole number that it has returned, right or wrong."""
-        replies = sorted((n, reply.cost) for n, reply in self.replies[solver].items())
-        return {n: cost for n, cost in replies if cost is not None}
-
     def _call(self, solver: SolverCommand, task: Task, n: int) -> Outcome:
         if isinstance(failure := self.load(solver), Failure):
             return Outcome(failure)

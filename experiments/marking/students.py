@@ -4,7 +4,6 @@ import mimetypes
 import os
 import re
 import shutil
-import sys
 import tempfile
 import unicodedata
 import zipfile
@@ -14,12 +13,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from experiments.solutions import exports
+from experiments.marking import exports
+from experiments.marking.exports import GRADESCOPE_NAMES, Owner
 from experiments.solutions.archives import ZIP, Unpacker, is_clutter
 from experiments.solutions.blocks import MOST_BYTES, NOTEBOOK
-from experiments.solutions.discovery import BUILT_IN, FOREIGN, SUFFIXES
-from experiments.solutions.exports import GRADESCOPE_NAMES, Owner
-from experiments.solutions.files import CLUTTER, EARLIER, UserFile, files_of
+from experiments.solutions.contents import BUILT_IN, FOREIGN, SUFFIXES
+from experiments.solutions.files import CLUTTER, EARLIER, UserFile, files_of, named_file
 from experiments.solutions.found import UnreadableError
 from experiments.solutions.python.sent_functions import save_function
 from experiments.text.display import numbered, printable
@@ -35,8 +34,9 @@ _BUILD_FILES = re.compile(
 class Student:
     name: str
     files: list[UserFile]  # never empty
-    id: str = ""  # tells namesakes apart
-    is_helper: bool = False  # a README, or a file that others use: nobody, unless it has an answer
+    key: str = ""  # tells namesakes apart
+    id: str = ""  # the export's own text for this person
+    is_late: bool = False
 
     @property
     def uses(self) -> set[str]:
@@ -69,12 +69,11 @@ def find_students(
             if is_zip or (word and os.path.isdir(word)):  # noqa: PTH112
                 _add_folder(roster, Path(word), Unpacker(scratch), is_ours, Path(word))
             else:
-                roster.students.append(Student(word, [_named(word, scratch)]))
-    if len(named := [each for each in roster.students if each.files[0].is_named]) > 1:
-        used = set[str]().union(*map(_used_of_others, named))
-        for student in named:
-            file = student.files[0]
-            student.is_helper = not file.wanted and (file.path.stem in used or file.is_test)
+                roster.students.append(Student(word, [named_file(word, scratch)]))
+    named = [each for each in roster.students if each.files[0].is_named]
+    if _is_one_project(named) and not any(each.files[0].wanted for each in named):
+        roster.students = [each for each in roster.students if each not in named[1:]]
+        named[0].files += (each.files[0] for each in named[1:])
     _tell_namesakes_apart(roster.students)
     return roster
 
@@ -89,19 +88,6 @@ def run_by(program: tuple[str, ...], students: list[Student]) -> None:
             replace(f, program=program) if f.is_named or f.path.suffix.lower() in suffixes else f
             for f in student.files
         ]
-
-
-def _named(word: str, scratch: Path) -> UserFile:
-    if word == "-":
-        content = sys.stdin.buffer.read(MOST_BYTES + 1)
-        suffix = NOTEBOOK if b'"cell_type"' in content else ".md" if b"```" in content else ".txt"
-        pasted = Path(tempfile.mkdtemp(dir=scratch), f"pasted{suffix}")
-        pasted.write_bytes(content)
-        return UserFile(pasted, word, word, is_named=True)
-    for file, wanted in ((word, ""), word.rpartition(":")[::2]):
-        if os.path.isfile(file):  # noqa: PTH113
-            return UserFile(Path(file), str(Path(file)), str(Path(file)), wanted, is_named=True)
-    raise InputError(f"there is no file or folder {word!r}; check the path")
 
 
 def _add_folder(
@@ -123,9 +109,11 @@ def _add_folder(
     for entry in sorted(folder.iterdir()):
         if is_clutter(entry) or is_ours(entry) or entry.name in (GRADESCOPE_NAMES, "pyvenv.cfg"):
             roster.passed_over[str(shown / entry.name)] = CLUTTER
+        elif entry.stem.lower() == "readme" and entry.is_file() and len(_entries(folder)) > 1:
+            roster.passed_over[str(shown / entry.name)] = "the README of the whole folder"
         else:
             entries.append(entry)
-    system, owners = exports.recognize([each for each in entries if each.stem.lower() != "readme"])
+    system, owners = exports.recognize(entries)
     sections = [entry for entry in entries if not system and _holds_an_export(entry)]
     for section in sections:
         _add_folder(roster, section, unpacker, is_ours, shown / section.name, depth)
@@ -134,15 +122,12 @@ def _add_folder(
     owned: dict[str, dict[Path, Owner]] = defaultdict(dict)
     for entry in entries:
         owner = owners.get(entry) or Owner(f"{shown}/{_stem(entry)}", _stem(entry))
-        owned[owner.id][entry] = owner
+        owned[owner.key][entry] = owner
     students = [_student(own, shown, unpacker, depth) for own in owned.values()]
     if not (system or sections) and all(
         f.skip and Path(f.shown).parent == shown for s in students for f in s.files
     ):
         raise InputError(f"{path} holds no file of code; name a folder that does")
-    used = set[str]().union(*map(_used_of_others, students)) if not system else set()
-    for student in students:
-        student.is_helper = student.name.lower() == "readme" or student.name in used
     if not system and _is_one_project(students):
         files = [replace(file, top=str(shown)) for student in students for file in student.files]
         students = [Student(_name_of(shown), files, str(shown))]
@@ -168,7 +153,7 @@ def _holds_an_export(entry: Path) -> bool:
             with zipfile.ZipFile(entry) as archive:
                 names = {name.partition("/")[0] for name in archive.namelist()}
     _, owners = exports.recognize([entry / name for name in sorted(names)])
-    return len({owner.id for owner in owners.values()}) > 1
+    return len({owner.key for owner in owners.values()}) > 1
 
 
 def _may_be_several(student: Student) -> bool:
@@ -208,11 +193,14 @@ def _student(own: dict[Path, Owner], shown: Path, unpacker: Unpacker, depth: int
     """Files that the system has renamed get their names back, in a folder of their own."""
     files: list[UserFile] = []
     last = max(own.values(), key=lambda owner: owner.attempt)
+    latest = {
+        owner.original: owner.number for owner in sorted(own.values(), key=lambda o: o.number)
+    }
     is_renamed = any(owner.original for owner in own.values())
     folder = Path(tempfile.mkdtemp(dir=unpacker.scratch)) if is_renamed else None
     for entry, owner in own.items():
         file = UserFile(entry, str(shown / entry.name), str(shown / entry.name))
-        if owner.attempt < last.attempt:
+        if owner.attempt < last.attempt or owner.number < latest[owner.original]:
             files.append(replace(file, skip=EARLIER))
             continue
         if folder and owner.original and not (copy := folder / owner.original).exists():
@@ -220,7 +208,13 @@ def _student(own: dict[Path, Owner], shown: Path, unpacker: Unpacker, depth: int
                 if entry.stat().st_size <= MOST_BYTES and entry not in unpacker.problems:
                     file = replace(file, path=Path(shutil.copyfile(entry, copy)))
         files += list(files_of(file, unpacker, depth)) or [replace(file, skip="empty")]
-    return Student(unicodedata.normalize("NFC", last.name), files, last.id)
+    return Student(
+        unicodedata.normalize("NFC", last.name),
+        files,
+        last.key,
+        last.id,
+        any(o.is_late for o in own.values()),
+    )
 
 
 def _used_of_others(student: Student) -> set[str]:
@@ -231,11 +225,13 @@ def _used_of_others(student: Student) -> set[str]:
 def _is_one_project(students: list[Student]) -> bool:
     """Its entries use one another or have a build file, and one at most is used by no other."""
     with_code = [each for each in students if each.has_code]
-    mains = [each for each in with_code if not each.is_helper and not _is_test(each)]
+    used = set[str]().union(*map(_used_of_others, students))
+    helpers = [each for each in with_code if Path(each.name).stem in used]
+    mains = [each for each in with_code if each not in helpers and not _is_test(each)]
     has_build_file = any(
         _BUILD_FILES.fullmatch(f.submission) for each in students for f in each.files
     )
-    return len(mains) <= 1 and (has_build_file or any(each.is_helper for each in with_code))
+    return len(mains) <= 1 and (has_build_file or bool(helpers))
 
 
 def _is_test(student: Student) -> bool:
@@ -245,7 +241,7 @@ def _is_test(student: Student) -> bool:
 def _tell_namesakes_apart(students: list[Student]) -> None:
     names, taken = Counter(student.name for student in students), set[str]()
     for student in students:
-        if names[student.name] > 1 and student.id:
-            student.name += f" ({student.id})"
+        if names[student.name] > 1 and student.key:
+            student.name += f" ({student.key})"
         student.name = next(each for each in numbered(student.name) if each not in taken)
         taken.add(student.name)

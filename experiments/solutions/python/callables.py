@@ -1,6 +1,7 @@
 """The things in a Python file that could be called with an n."""
 
 import ast
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -9,6 +10,7 @@ from experiments.solutions.python.names import (
     AnyFunction,
     Definition,
     bound_outside,
+    globals_used,
     mentioned,
     used,
 )
@@ -17,48 +19,49 @@ DECLARED = "SOLVER"  # the name under which a file declares a `solvers.registry.
 _INPUT_NAMES = {"input", "raw_input", "stdin", "fileinput", "argv", "argparse"}
 
 
-@dataclass(frozen=True)
-class Entry:
+@dataclass(frozen=True, eq=False)
+class Callee:
     name: str
     node: ast.stmt  # its definition or assignment
-    statement: ast.stmt  # the top-level one that holds it
     arguments: int = 1  # n; the two ends of a range; or none, if its class or its input gets n
     owner: str = ""  # its class
     lacks_self: bool = False
     is_inherited: bool = False
     owner_takes_n: bool = False
     keyword: str = ""  # the name of n, if it can be given only by name
+    is_expression: bool = False  # its name is a call that the user has written, with n in it
+    is_redefined: bool = False  # it replaces an earlier one
 
     @property
     def title(self) -> str:
         return f"{self.owner}.{self.name}" if self.owner else self.name
 
     @property
-    def line(self) -> int:
-        """With its title, this tells it from every other entry."""
-        return self.statement.lineno if self.is_inherited else self.node.lineno
-
-    @property
     def shape(self) -> Shape:
         if self.title == SCRIPT and self.arguments == 0:
-            return Shape.SCRIPT
+            return Shape.PROGRAM
         return Shape.FUNCTION_OF_RANGE if self.arguments == 2 else Shape.FUNCTION_OF_N
 
 
-def entries_of(statements: list[ast.stmt]) -> list[Entry]:
-    found: list[Entry] = []
-    for statement in statements:
-        for node in _unnested(statement):
-            if isinstance(node, ast.ClassDef):
-                found = _without_abstract(found, node)
-                found += _methods(node, statement, found)
-            elif entry := _entry(node, statement):
-                found.append(entry)
+def callees_of(statements: list[ast.stmt]) -> list[Callee]:
+    """Of those with one name, the last."""
+    found: list[Callee] = []
+    seen = Counter[str]()
+    for node in (inner for statement in statements for inner in _unnested(statement)):
+        if isinstance(node, ast.ClassDef):
+            own = _methods(node, found)
+            found = [each for each in _without_abstract(found, node) if each.owner != node.name]
+        else:
+            own = list(filter(None, [_callee(node)]))
+            found = [each for each in found if each.title != getattr(node, "name", "")]
+        seen.update(each.title for each in own)
+        found += own
     # A method that is handed down may need its subclass, so it is tried there.
-    handed_down = {entry.node for entry in found if entry.is_inherited}
-    found = [entry for entry in found if entry.is_inherited or entry.node not in handed_down]
+    handed_down = {each.node for each in found if each.is_inherited}
+    last = {each.title: each for each in found if each.is_inherited or each.node not in handed_down}
+    found = [replace(each, is_redefined=seen[title] > 1) for title, each in last.items()]
     if reads_input(statements):
-        found.append(Entry(SCRIPT, statements[0], statements[0], arguments=0))
+        found.append(Callee(SCRIPT, statements[0], arguments=0))
     return found
 
 
@@ -76,14 +79,61 @@ def reads_input(statements: list[ast.stmt]) -> bool:
     return False
 
 
-def names_reached(entry: Entry, statements: list[ast.stmt]) -> set[str]:
-    """The entry's name, and all that it mentions, also through the file's other functions."""
+def names_reached(callee: Callee, statements: list[ast.stmt]) -> set[str]:
+    """The callee's name, and all that it mentions, also through the file's other functions."""
+    own = callee.node.body if isinstance(callee.node, AnyFunction) else [callee.node]
+    return names_followed({callee.name}.union(*map(mentioned, own)), _mentions(statements))
+
+
+def _mentions(statements: list[ast.stmt]) -> dict[str, set[str]]:
     mentions: dict[str, set[str]] = {}
     for node in ast.walk(ast.Module(statements, [])):
         if isinstance(node, AnyFunction):
             mentions.setdefault(node.name, set()).update(*map(mentioned, node.body))
-    own = entry.node.body if isinstance(entry.node, AnyFunction) else [entry.node]
-    return names_followed({entry.name}.union(*map(mentioned, own)), mentions)
+    return mentions
+
+
+def asking_for_input(statements: list[ast.stmt]) -> list[ast.stmt]:
+    """The top-level statements that read input, also through the file's functions."""
+    nodes, mentions = ast.walk(ast.Module(statements, [])), _mentions(statements)
+    readers = {f.name for f in nodes if isinstance(f, AnyFunction) and reads_input(f.body)}
+    return [
+        each
+        for each in statements
+        if not isinstance(each, Definition | ast.Import | ast.ImportFrom)
+        and (reads_input([each]) or names_followed(mentioned(each), mentions) & readers)
+    ]
+
+
+def set_by_demo(callee: Callee, statements: list[ast.stmt]) -> str:
+    """A global that it needs, and that comes from top-level code which is not run."""
+    absent = [*asking_for_input(statements)]
+    for each in (each for each in statements if not isinstance(each, Definition)):
+        callees = {ast.unparse(n.func) for n in ast.walk(each) if isinstance(n, ast.Call)}
+        is_main = isinstance(each, ast.If) and "__name__" in used(each.test)
+        absent += [each] * (is_main or callee.name in {name.split(".")[-1] for name in callees})
+    lacking = set[str]().union(*map(bound_outside, absent))
+    present = set[str]()
+    for each in (each for each in statements if each not in absent):
+        is_derived = not isinstance(each, Definition) and used(each) & lacking - present
+        (lacking if is_derived else present).update(bound_outside(each))
+    reached, nodes = names_reached(callee, statements), ast.walk(ast.Module(statements, []))
+    tops = [s for s in statements if isinstance(s, AnyFunction)]
+    tops += (
+        m
+        for c in nodes
+        if isinstance(c, ast.ClassDef)
+        for m in c.body
+        if isinstance(m, AnyFunction)
+    )
+    functions = [each for each in tops if each.name in reached]
+    declared = (n for f in tops for n in ast.walk(f) if isinstance(n, ast.Global))
+    lacking |= {name for each in declared for name in each.names}
+    present |= {
+        n for f in functions for g in ast.walk(f) if isinstance(g, ast.Global) for n in g.names
+    }
+    needed = {callee.owner or callee.name}.union(*map(globals_used, functions))
+    return min(needed & lacking - present, default="")
 
 
 def returns_a_value(node: ast.stmt) -> bool:
@@ -116,24 +166,26 @@ def _bases(owner: ast.ClassDef) -> set[str]:
     return set[str]().union(*map(used, owner.bases))
 
 
-def _without_abstract(earlier: list[Entry], subclass: ast.ClassDef) -> list[Entry]:
+def _without_abstract(earlier: list[Callee], subclass: ast.ClassDef) -> list[Callee]:
     """A method of a base class that returns nothing is there to be overridden."""
     bases = _bases(subclass)
-    return [entry for entry in earlier if entry.owner not in bases or returns_a_value(entry.node)]
+    return [
+        callee for callee in earlier if callee.owner not in bases or returns_a_value(callee.node)
+    ]
 
 
-def _methods(owner: ast.ClassDef, statement: ast.stmt, earlier: list[Entry]) -> list[Entry]:
+def _methods(owner: ast.ClassDef, earlier: list[Callee]) -> list[Callee]:
     bases = _bases(owner)
     own = set[str]().union(*map(bound_outside, owner.body))
     inherited = [
-        replace(entry, statement=statement, owner=owner.name, is_inherited=True)
-        for entry in earlier
-        if entry.owner in bases and entry.name not in own
+        replace(callee, owner=owner.name, is_inherited=True)
+        for callee in earlier
+        if callee.owner in bases and callee.name not in own
     ]
-    return inherited + [e for node in owner.body if (e := _entry(node, statement, owner))]
+    return inherited + [e for node in owner.body if (e := _callee(node, owner))]
 
 
-def _entry(node: ast.stmt, statement: ast.stmt, owner: ast.ClassDef | None = None) -> Entry | None:
+def _callee(node: ast.stmt, owner: ast.ClassDef | None = None) -> Callee | None:
     class_name = owner.name if owner else ""
     match node:
         case ast.FunctionDef(name, signature) | ast.AsyncFunctionDef(name, signature):
@@ -143,9 +195,9 @@ def _entry(node: ast.stmt, statement: ast.stmt, owner: ast.ClassDef | None = Non
         case ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)) if not owner and (
             name == DECLARED and "Solver" in mentioned(node)
         ):
-            return Entry(name, node, statement, arguments=2)
+            return Callee(name, node, arguments=2)
         case ast.Assign([ast.Name(name)]) if is_named_like_the_solver(name, exactly=True):
-            return Entry(name, node, statement, owner=class_name)  # such as a partial
+            return Callee(name, node, owner=class_name)  # such as a partial
         case _:
             return None
     parameters = [p.arg for p in (*signature.posonlyargs, *signature.args)]
@@ -156,11 +208,9 @@ def _entry(node: ast.stmt, statement: ast.stmt, owner: ast.ClassDef | None = Non
     counts = (1, 2, 0) if takes_n else (1, 2)
     for count in () if name.startswith("__") and name != "__call__" else counts:
         if _takes(signature, count + (is_method and not lacks_self)):
-            return Entry(
-                name, node, statement, count, class_name, lacks_self, owner_takes_n=takes_n
-            )
+            return Callee(name, node, count, class_name, lacks_self, owner_takes_n=takes_n)
     if len(signature.kwonlyargs) == 1 and len(parameters) == is_method:
-        return Entry(name, node, statement, owner=class_name, keyword=signature.kwonlyargs[0].arg)
+        return Callee(name, node, owner=class_name, keyword=signature.kwonlyargs[0].arg)
     return None
 
 
@@ -177,40 +227,3 @@ def _takes(signature: ast.arguments, count: int) -> bool:
     has_room = count <= positional or signature.vararg is not None
     is_enough = count >= positional - len(signature.defaults) and None not in signature.kw_defaults
     return has_room and is_enough
-
-
-def without_later_attempts(statements: list[ast.stmt], entry: Entry) -> list[ast.stmt]:
-    """Where several attempts have one name, each is to be run with its own helpers."""
-    if isinstance(owner := entry.statement, ast.ClassDef) and entry.node in owner.body:
-        owner.body = _without_overrides(owner.body, entry.node, entry.name)
-    return _without_overrides(statements, entry.statement, entry.owner or entry.name)
-
-
-def _without_overrides(body: list[ast.stmt], chosen: ast.stmt, name: str) -> list[ast.stmt]:
-    """If something later takes over the chosen one's name, leave out all that is redefined."""
-    after = body.index(chosen) + 1
-    if all(_wraps(later, name) for later in body[after:] if name in bound_outside(later)):
-        return body
-    result, bound = body[:after], set[str]().union(*map(bound_outside, body[:after]))
-    for statement in body[after:]:
-        if not bound_outside(statement) & bound:
-            result.append(statement)
-            bound |= bound_outside(statement)
-    return result
-
-
-def _wraps(statement: ast.stmt, name: str) -> bool:
-    """As `solve = cache(solve)` does, and `solve = solve(10)` does not."""
-    callees = {ast.unparse(n.func) for n in ast.walk(statement) if isinstance(n, ast.Call)}
-    return not isinstance(statement, Definition) and name in used(statement) - callees
-
-
-def names_in_main(statements: list[ast.stmt]) -> set[str]:
-    """What the top-level code mentions, also through functions that give no answer."""
-    mentions = {
-        node.name: set[str]().union(*map(mentioned, node.body))
-        for node in statements
-        if isinstance(node, AnyFunction) and (node.name == "main" or not returns_a_value(node))
-    }
-    top = (mentioned(each) for each in statements if not isinstance(each, Definition))
-    return names_followed(set[str]().union(*top), mentions)

@@ -8,18 +8,22 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from experiments.solutions.files import ONLINE_TEXT
 from experiments.text.files import decode
 
-ONLINE_TEXT = "onlinetext"  # the stem of a file that holds what was typed into the site
 GRADESCOPE_NAMES = "submission_metadata.yml"
+_SENT_AGAIN = r"(-\d\d?|-[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12})+(?=\.\w+$)"
 
 
 @dataclass(frozen=True)
 class Owner:
-    id: str
+    key: str  # the same for all that one person has handed in
     name: str
+    id: str = ""  # the export's own text for that person
     original: str = ""  # the file's name as it was handed in, if the system has changed that
     attempt: str = ""  # a later one sorts after an earlier one
+    number: int = 0  # of files with one name, the one that was sent last has the highest
+    is_late: bool = False
 
 
 Owners = dict[Path, Owner]
@@ -47,14 +51,17 @@ def _moodle(entries: Sequence[Path]) -> Owners:
     """NAME_ID_assignsubmission_file/…, or with no folders …_file_ORIGINAL."""
     pattern = r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+_?(?P<original>.*)"
     return {
-        entry: Owner(m["id"] or m["name"], m["name"], "" if entry.is_dir() else m["original"])
+        entry: Owner(
+            m["id"] or m["name"], m["name"], m["id"] or "", "" if entry.is_dir() else m["original"]
+        )
         for entry, m in _matches(pattern, entries).items()
     }
 
 
 def _blackboard(entries: Sequence[Path]) -> Owners:
-    """TITLE_USER_attempt_DATE_ORIGINAL, and a receipt with the name and any text that was typed."""
-    pattern = r"(?P<who>.+)_attempt_(?P<date>\d{4}(?:-\d\d){5})(?:_(?P<original>.+)|\.txt)"
+    """TITLE_USER_attempt_DATE_ORIGINAL, in any language, and a receipt with the name and any text
+    that was typed."""
+    pattern = r"(?P<who>.+_.+)_[^_\d]+_(?P<date>\d{4}(?:-\d\d){5})(?:_(?P<original>.+)|\.txt)"
     matches = _matches(pattern, entries)
     whos = [m["who"] for m in matches.values()]
     title = os.path.commonprefix(whos).rpartition("_")[0] + "_"  # noqa: RUF071 - no paths
@@ -65,9 +72,9 @@ def _blackboard(entries: Sequence[Path]) -> Owners:
             receipt = _text(entry)
             is_page = re.search(r"<(p|br|div|pre)\b", receipt)
             original = ONLINE_TEXT + (".html" if is_page else ".txt")
-            if named := re.match(r"[^:\n]+: *(.+) \(.+\)\n", receipt):
+            if named := re.match(r"[^:\n]+: *(.+) \(.+\)$", receipt, re.M):
                 names[user] = named[1]
-        owners[entry] = Owner(user, user, original, m["date"])
+        owners[entry] = Owner(user, user, user, original, m["date"])
     return {entry: replace(o, name=names.get(o.id, o.id)) for entry, o in owners.items()}
 
 
@@ -77,28 +84,35 @@ def _gradescope(entries: Sequence[Path]) -> Owners:
         return {}
     import yaml
 
-    names = {}
+    names, ids = {}, {}
     with suppress(yaml.YAMLError, AttributeError, KeyError, TypeError):  # then the ids must do
         # This loader makes only text, lists and dicts, whatever Ruby's tags ask for.
         records = yaml.load(_text(entries[0].with_name(GRADESCOPE_NAMES)), yaml.BaseLoader)
         for key, record in records.items():
             names[key] = " and ".join(person[":name"] for person in record[":submitters"])
-    return {entry: Owner(m[1], names.get(entry.name) or entry.name) for entry, m in matches.items()}
+            ids[key] = " and ".join(person.get(":sid", "") for person in record[":submitters"])
+    return {
+        entry: Owner(m[1], names.get(entry.name) or entry.name, ids.get(entry.name) or m[1])
+        for entry, m in matches.items()
+    }
 
 
 def _canvas(entries: Sequence[Path]) -> Owners:
     """NAME_[LATE_]ID_FILEID_ORIGINAL, or [LATE_]anon_ID_…. Typed text is …_ID_text.html."""
     pattern = (
-        r"(?:(?:LATE_)?anon_(?P<anonymous>[a-zA-Z\d]+)"
-        r"|(?P<name>[^A-Z .-]+?)_(?:LATE_|late_)?(?P<id>\d+))_"
+        r"(?:(?P<late>LATE_)?anon_(?P<anonymous>[a-zA-Z\d]+)"
+        r"|(?P<name>[^A-Z .]+?)(?P<mark>_LATE|[-_]late)?_(?P<id>\d+))_"
         r"(?:(?P<file>\d+)_(?P<original>.+)|(?:text|link)\.html)"
     )
     matches, owners, names = _matches(pattern, entries), {}, defaultdict(set)
     for entry, m in matches.items():
-        # A file that is sent again gets -1, -2 and so on.
-        original = re.sub(r"-\d\d?(?=\.\w+$)", "", m["original"] or f"{ONLINE_TEXT}.html")
-        owners[entry] = Owner(m["id"] or m["anonymous"], m["name"] or m["anonymous"], original)
-        names[owners[entry].id].add(owners[entry].name)
+        # A file that is sent again gets -1, -2 and so on, or a UUID.
+        original = re.sub(_SENT_AGAIN, "", m["original"] or f"{ONLINE_TEXT}.html")
+        key, is_late = m["id"] or m["anonymous"], bool(m["late"] or m["mark"])
+        owners[entry] = Owner(
+            key, m["name"] or key, key, original, "", int(m["file"] or 0), is_late
+        )
+        names[key].add(owners[entry].name)
     # Names such as lab_3_2026_ann.py fit the pattern too, but would all be one person's.
     files = [m["file"] for m in matches.values() if m["file"]]
     is_sound = len(set(files)) == len(files) and all(len(each) == 1 for each in names.values())

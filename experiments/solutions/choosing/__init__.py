@@ -1,1 +1,0 @@
-"""Which of a file's functions are its solvers, and how each is to be loaded."""

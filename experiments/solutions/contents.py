@@ -1,0 +1,56 @@
+"""What a file holds, whatever its language."""
+
+from pathlib import Path
+
+from experiments.solutions.blocks import MARKDOWN, NOTEBOOK, PROSE, blocks_of, read_code
+from experiments.solutions.compiled import snippets
+from experiments.solutions.compiled.registry import BY_LABEL, LANGUAGES, OTHERS
+from experiments.solutions.found import Contents, UnreadableError
+from experiments.solutions.python import reading as python
+from experiments.solutions.python import sent_functions
+
+BUILT_IN = (".py", *(f".{label}" for label in BY_LABEL))
+FOREIGN = tuple(f".{label}" for label in OTHERS)
+SUFFIXES = (*BUILT_IN, *FOREIGN, *PROSE, NOTEBOOK)
+_USE_A_PROGRAM = "if it reads n and prints the cost, run it with --program 'COMMAND {}'"
+
+
+def contents_of(
+    path: Path, scratch: Path, beside: tuple[Path, ...] = (), wanted: str = ""
+) -> Contents:
+    """A source file is in the language of its suffix. Any other may hold code in several.
+
+    The author's other files are `beside` it. `wanted` is the entry that the user has named.
+    """
+    suffix = path.suffix.lower()
+    if suffix == sent_functions.SUFFIX:
+        return sent_functions.contents_of(path)
+    if suffix in FOREIGN:
+        return Contents(flaw=f"{OTHERS[suffix[1:]]} is not built in; {_USE_A_PROGRAM}")
+    file = read_code(path)
+    if file.text.startswith("{\\rtf"):
+        raise UnreadableError("it is a rich text document; save the code as plain text")
+    if suffix in (".py", NOTEBOOK):
+        return python.contents_of(file, scratch, wanted)
+    parts = [] if suffix in BUILT_IN else [python.contents_of(file, scratch, wanted)]
+    # Code that fits no language may be in one that we do not know, so it is a last resort.
+    for snippet in sorted(snippets.snippets_of(file), key=lambda each: not each.is_certain):
+        if snippet.is_certain or not any(part.functions for part in parts):
+            parts.append(snippets.contents_of(snippet, path, beside, scratch))
+    for block in blocks_of(file.text, suffix) if suffix in MARKDOWN else ():
+        if block.label in OTHERS:
+            flaw = f"{OTHERS[block.label]} is not built in; save its code as a file, and "
+            parts.append(Contents(flaw=flaw + _USE_A_PROGRAM))
+    languages = {part.language for part in parts if part.names or part.functions or part.flaw}
+    return Contents(
+        tuple(sorted((f for part in parts for f in part.functions), key=lambda each: each.line)),
+        languages.pop() if len(languages) == 1 else None,
+        tuple(name for part in parts for name in part.names),
+        next((part.flaw for part in parts if part.flaw), ""),
+        any(part.names_the_solver for part in parts),
+    )
+
+
+def toolchain_versions(language: str) -> dict[str, str]:
+    tools = LANGUAGES[language].tools if language in LANGUAGES else ()
+    return {tool.name: tool.version() for tool in tools}

@@ -1,0 +1,85 @@
+"""What is judged of one person's files. The text alone decides, by the first rule that finds any:
+
+1. what the user has named;
+2. each function named like getMoneyAmount, and each SOLVER;
+3. each program that reads a value;
+4. each function of n, or of two ends, that returns a value and that no other such function calls.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from experiments.solutions.contents import contents_of
+from experiments.solutions.files import UserFile, files_beside
+from experiments.solutions.found import (
+    Contents,
+    FoundFunction,
+    Shape,
+    UnreadableError,
+    is_named_like_the_solver,
+)
+from experiments.solutions.program import as_program
+
+
+@dataclass(frozen=True)
+class Entry:
+    file: UserFile
+    function: FoundFunction
+    is_sure: bool  # it is named as the solver, and so cannot have another job
+
+
+def read_files(
+    files: Sequence[UserFile], scratch: Path, others: Sequence[UserFile] = ()
+) -> dict[UserFile, Contents]:
+    """Tests, READMEs and web pages count only if nothing else has a function or a flaw."""
+
+    def read(file: UserFile) -> Contents:
+        try:
+            if file.problem:
+                return Contents(flaw=file.problem)
+            if file.program:
+                return as_program(file.path, file.program)
+            beside = files_beside(file, [*files, *others])
+            return contents_of(file.path, scratch, beside, file.wanted)
+        except UnreadableError as error:
+            return Contents(flaw=str(error))
+
+    files = [file for file in files if not file.skip]
+    main = {file: read(file) for file in files if not file.is_side_file}
+    if any(each.functions or each.names or each.flaw for each in main.values()):
+        return main
+    return main | {file: read(file) for file in files if file.is_side_file}
+
+
+def entries_of(read: Mapping[UserFile, Contents], programs_last: bool = False) -> list[Entry]:
+    found = [Entry(file, each, True) for file, own in read.items() for each in own.functions]
+    if any(file.wanted for file in read):
+        if wanted := [e for e in found if e.file.wanted in (e.function.entry, e.function.name)]:
+            return wanted
+        found = [each for each in found if each.function.entry.startswith(f"{each.file.wanted}.")]
+    named = [each for each in found if each.function.is_named]
+    if named or any(own.names_the_solver for own in read.values()):
+        return _outermost([each for each in named if not each.function.is_stub] or named)
+    unnamed = [Entry(each.file, each.function, False) for each in found]
+    programs = [each for each in unnamed if each.function.shape is Shape.PROGRAM]
+    functions = _outermost([e for e in unnamed if e not in programs and e.function.returns_a_value])
+    return (functions or programs) if programs_last else (programs or functions)
+
+
+def flaws_of(read: Mapping[UserFile, Contents], entries: Sequence[Entry]) -> list[UserFile]:
+    """The files that cannot be read, and that may hold an entry."""
+    are_sure = any(each.is_sure for each in entries)
+    return [f for f, own in read.items() if own.flaw and (own.names_the_solver or not are_sure)]
+
+
+def _outermost(entries: list[Entry]) -> list[Entry]:
+    """A function that another calls is judged through that one."""
+    functions = [each.function for each in entries]
+
+    def is_helper(own: FoundFunction) -> bool:
+        callers = (each for each in functions if own.name in each.mentions)
+        is_called = any(each.name not in own.mentions for each in callers)
+        return is_called and not is_named_like_the_solver(own.name, exactly=True)
+
+    return [each for each in entries if not is_helper(each.function)]

@@ -1,0 +1,99 @@
+"""The functions in a user's Python file. Nothing of the file is run here."""
+
+import ast
+from pathlib import Path
+
+from experiments.solutions.blocks import NOTEBOOK, CodeFile
+from experiments.solutions.found import (
+    SCRIPT,
+    Contents,
+    FoundFunction,
+    Shape,
+    is_expression,
+    reads_one_value,
+    save_for_worker,
+)
+from experiments.solutions.python.callables import (
+    DECLARED,
+    Callee,
+    callees_of,
+    is_stub,
+    names_reached,
+    returns_a_value,
+    set_by_demo,
+)
+from experiments.solutions.python.names import AnyFunction, bound_outside, used
+from experiments.solutions.python.source import Source, parse_source
+from experiments.workers.protocol import SolverCommand, Task, module_command
+from solvers.registry import best
+
+LANGUAGE = "python"
+
+
+def contents_of(file: CodeFile, scratch: Path, wanted: str = "") -> Contents:
+    source = parse_source(file)
+    callees = callees_of(source.statements)
+    if is_expression(wanted):
+        (call,) = ast.parse(wanted).body
+        defined = set[str]().union(*map(bound_outside, source.statements))
+        own = {node.name for node in ast.walk(source.tree) if isinstance(node, AnyFunction)}
+        callee = Callee(wanted, call, is_expression=True)
+        is_here = (used(call) - {"n"}) & defined and names_reached(callee, source.statements) & own
+        callees = [callee] if is_here else []
+    description = save_for_worker((file.path.resolve(), source, callees), scratch)
+    commands = {each: _command(each, description, index) for index, each in enumerate(callees)}
+    nodes = ast.walk(source.tree)
+    return Contents(
+        tuple(_found(each, source, commands, file.suffix) for each in callees),
+        LANGUAGE,
+        tuple(node.name for node in nodes if isinstance(node, AnyFunction)),
+        source.flaw and f"Python finds a syntax error in it: {source.flaw}",
+        source.has_broken_solver,
+    )
+
+
+def _command(callee: Callee, description: str, index: int) -> SolverCommand:
+    """It may go as far as its answers can be checked."""
+    words = f"{__package__}.solution", description, str(index)
+    is_program = callee.shape is Shape.PROGRAM
+    return SolverCommand(
+        callee.title,
+        best().limit,
+        module_command(*words),
+        frozenset(Task) - {Task.WARM if is_program else Task.OUTPUT},
+        takes_ranges=callee.name == DECLARED,
+        guest=() if is_program else words,
+    )
+
+
+def _found(
+    callee: Callee, source: Source, commands: dict[Callee, SolverCommand], suffix: str
+) -> FoundFunction:
+    line, command, doubt = callee.node.lineno, commands[callee], source.doubt
+    if callee.shape is Shape.PROGRAM:
+        is_single = reads_one_value(ast.unparse(source.tree))
+        return FoundFunction(
+            SCRIPT, line, LANGUAGE, command, callee.shape, reads_one_value=is_single, doubt=doubt
+        )
+    if callee.is_redefined and suffix not in (".py", NOTEBOOK):
+        doubt = f"{callee.title} is defined more than once, and only the last was judged"
+    if lacking := set_by_demo(callee, source.statements):
+        doubt = f"it needs {lacking}, which comes from top-level code that is left out"
+        program = next((commands[each] for each in commands if each.shape is Shape.PROGRAM), None)
+        if program:
+            note = f"it needs {lacking} from the top-level code, so the file was run as a program"
+            return FoundFunction(
+                callee.title, line, LANGUAGE, program, callee.shape, doubt=doubt, notes=(note,)
+            )
+    return FoundFunction(
+        callee.title,
+        line,
+        LANGUAGE,
+        command,
+        callee.shape,
+        is_declared=callee.name == DECLARED or callee.is_expression,
+        returns_a_value=returns_a_value(callee.node),
+        is_stub=is_stub(callee.node),
+        mentions=frozenset(names_reached(callee, source.statements) - {callee.name}),
+        doubt=doubt,
+    )
