@@ -77,6 +77,11 @@ class Puzzle:
     def is_standard(self) -> bool:
         return self == Puzzle(self.lo, self.hi)
 
+    @property
+    def breaks_ties(self) -> bool:
+        """By the other objective. The plain game keeps its smallest best guess."""
+        return bool(self.prices or self.weights or self.rules.pass_fail)
+
     def price(self, k: int) -> Amount:
         return k if self.prices is None else self.prices[k - self.lo]
 
@@ -87,7 +92,7 @@ class Puzzle:
         return self.labels[k - self.lo] if self.labels else ""
 
     def guesses(self, lo: int, hi: int) -> range:
-        """Those that can be made when lo..hi is left. A pass at hi would tell nothing."""
+        """Those that can be made when lo..hi is left. A yes at hi would tell nothing."""
         return range(lo, hi if self.rules.pass_fail else hi + 1)
 
     def sides(self, lo: int, guess: int, hi: int) -> tuple[tuple[int, int], tuple[int, int]]:

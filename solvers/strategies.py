@@ -41,7 +41,7 @@ class Strategy(ABC):
     @property
     @abstractmethod
     def guess(self) -> int:
-        """The next guess: of the best ones, the smallest. If one number is left, that number."""
+        """The next guess. If one number is left, that number."""
 
     @property
     @abstractmethod
@@ -54,12 +54,12 @@ class Strategy(ABC):
 
     @cached_property
     def lower(self) -> Strategy | None:
-        """What to do after "lower" or a pass, or None if that cannot be the answer."""
+        """What to do after "lower" or a yes, or None if that cannot be the answer."""
         return self._side(0)
 
     @cached_property
     def higher(self) -> Strategy | None:
-        """What to do after "higher" or a fail, or None if that cannot be the answer."""
+        """What to do after "higher" or a no, or None if that cannot be the answer."""
         return self._side(1)
 
     def game(self, secret: int) -> Game:
@@ -73,6 +73,13 @@ class Strategy(ABC):
             node = side
         cost = sum(map(self.puzzle.price, paid)) + self.puzzle.last_price(secret)
         return Game(tuple(paid if self.puzzle.rules.pass_fail else [*paid, secret]), simplest(cost))
+
+    def plan(self) -> dict[tuple[int, int], int]:
+        """The guess in each range that it can come to."""
+        nodes = [self]
+        for node in nodes:
+            nodes += filter(None, (node.lower, node.higher))
+        return {(node.lo, node.hi): node.guess for node in nodes}
 
     def __repr__(self) -> str:
         return f"Strategy(lo={self.lo}, hi={self.hi})"
@@ -88,6 +95,7 @@ class Strategy(ABC):
 @dataclass(frozen=True, repr=False)
 class _ByTable(Strategy):
     table: Table
+    bisects: bool | None = False  # None: if that is better
 
     @cached_property
     def cost(self) -> Amount:
@@ -95,15 +103,27 @@ class _ByTable(Strategy):
 
     @cached_property
     def guess(self) -> int:
-        return self.table.guess(self.lo, self.hi)
+        return self._guess_in(self.lo, self.hi)
 
     @cached_property
     def worst_secret(self) -> int:
-        paid = bills(self.puzzle, self.lo, self.hi, self.table.guess)
+        paid = bills(self.puzzle, self.lo, self.hi, self._guess_in)
         return max(paid, key=lambda secret: (paid[secret], secret))
 
     def within(self, lo: int, hi: int) -> Strategy:
         return _ByTable(lo, hi, self.puzzle, self.table)
+
+    def _after_guess(self, lo: int, hi: int) -> Strategy:
+        return _ByTable(lo, hi, self.puzzle, self.table, self._guess_in is middle)
+
+    @cached_property
+    def _guess_in(self) -> Callable[[int, int], int]:
+        """The table's plan is the best in each range. Bisection need not be, in a range that does
+        not decide the worst case, and so it can be as good at worst and better on average."""
+        if self.bisects is not None:
+            return middle if self.bisects else self.table.guess
+        step = 1 if self.puzzle.rules.is_worst else -1
+        return min((self.table.guess, middle), key=lambda way: figures(self.puzzle, way)[::step])
 
 
 @dataclass(frozen=True, repr=False)
@@ -181,12 +201,24 @@ def strategy_for(puzzle: Puzzle, progress: Progress = iter) -> Strategy:
         return _ByReach(puzzle.lo, puzzle.hi, puzzle)
     from solvers.table import Table  # with it comes NumPy, which is slow to import
 
-    return _ByTable(puzzle.lo, puzzle.hi, puzzle, Table(puzzle, progress))
+    bisects = None if puzzle.breaks_ties and not puzzle.skipped else False
+    return _ByTable(puzzle.lo, puzzle.hi, puzzle, Table(puzzle, progress), bisects)
 
 
 def expected_cost(hi: int, *, lo: int = 1) -> Fraction:
     """The least average loss in lo..hi, with every secret equally likely."""
     return Fraction(strategy(hi, lo=lo, objective=Objective.EXPECTED).cost)
+
+
+def middle(lo: int, hi: int) -> int:
+    return (lo + hi) // 2
+
+
+def figures(puzzle: Puzzle, guess_in: Callable[[int, int], int]) -> tuple[Amount, Amount]:
+    """What the game costs at worst and on average, if each guess is chosen in this way."""
+    paid = bills(puzzle, puzzle.lo, puzzle.hi, guess_in)
+    total = sum(puzzle.weight(secret) * bill for secret, bill in paid.items())
+    return max(paid.values()), Fraction(total) / sum(map(puzzle.weight, paid))
 
 
 def bills(

@@ -10,81 +10,108 @@ rules out each guess that is dearer than the best by more than rounding can expl
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from itertools import accumulate
+from operator import mul
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from solvers.inputs import InputError
-from solvers.puzzle import Amount, Puzzle, check_table_size, simplest
+from solvers.puzzle import Amount, Puzzle, Rules, check_table_size, simplest
 
 Progress = Callable[[range], Iterable[int]]
+Array = Any  # of NumPy
 _ROUNDING = 1 + 2.0**-48  # a total has no negative term, and is rounded only a few times by 2^-53
+_BLOCK = 2**18  # guesses that are tried at once; more would not fit the processor's cache
 _MOST_BITS = 2000  # of a price or weight, once all of them are whole
 
 
-class _Arrays:
-    def __init__(self, prices: list[int], kind: Any) -> None:
+class _Totals:
+    """For each range, the money for its dearest game; or given weights, for all its games."""
+
+    def __init__(
+        self, prices: list[int], weights: list[int] | None, rules: Rules, kind: Any
+    ) -> None:
         n = self._n = len(prices)
-        self.prices = _from_each_start(np.array(prices, kind))
+        self._pass_fail, self._prices = rules.pass_fail, _from_each_start(np.array(prices, kind))
+        self._below = None  # the weight below each candidate; exact, for its differences' sake
+        if weights:
+            self._below = np.array([0, *accumulate(weights)], _kind_for(sum(weights)))
         self.by_start = np.zeros((n, n + 1), kind)  # [start, length]
-        self.by_end = np.zeros((n, n + 1), kind)  # [end, n - length]
+        self._by_end = np.zeros((n, n + 1), kind)  # [end, n - length]
+        # On average the right guess adds the same to every plan for a range. So it is counted in,
+        # which is quicker, and taken off again if it is free.
+        if not rules.pass_fail and (rules.pay_last or weights):
+            self.store(slice(0, n), 1, np.array(prices, kind) * np.array(weights or 1, kind))
 
-    def store(self, length: int, totals: Any) -> None:
-        rest = self._n - length
-        self.by_start[: rest + 1, length] = self.by_end[length - 1 :, rest] = totals
+    def store(self, starts: slice, length: int, totals: Array) -> None:
+        self.by_start[starts, length] = totals
+        self._by_end[length - 1 :, self._n - length][starts] = totals
 
-    def terms(self, first: int, count: int, length: int, guesses: int) -> list[NDArray[Any]]:
-        """The price and the two sides: a row for each range, a column for each guess."""
-        starts, end, rest = slice(first, first + count), first + length - 1, self._n - length + 1
-        lower = self.by_start[starts, length - guesses : length]  # a pass keeps the guess itself
-        higher = self.by_end[end : end + count, rest : rest + guesses]
-        return [self.prices[starts, :guesses], lower, higher]
+    def by_guess(self, starts: slice, length: int, among: Any = np.s_[:, :]) -> Array:
+        """The total if a guess is made: a row for each range, and a column for each guess."""
+        guesses, rest = length - self._pass_fail, self._n - length + 1
+        ends = slice(starts.start + length - 1, starts.stop + length - 1)
+        prices = self._prices[starts, :guesses]
+        lower = self.by_start[starts, length - guesses : length]  # a yes keeps the guess itself
+        higher = self._by_end[ends, rest : rest + guesses]
+        if self._below is None:
+            totals = np.maximum(lower[among], higher[among])
+            totals += prices[among]
+            return totals
+        weights = (self._below[1:][ends] - self._below[starts]).astype(prices.dtype)[:, None]
+        own = weights[among[0], 0] if isinstance(among[0], np.ndarray) else weights
+        totals = prices[among] * own  # each secret pays for the guess
+        totals += lower[among]
+        totals += higher[among]
+        return totals
+
+    def least_among(self, starts: slice, length: int, is_open: Array) -> Array:
+        """Of the guesses that are open. If those are many, a slice is quicker than picking them."""
+        if 16 * np.count_nonzero(is_open) < is_open.size or self.by_start.dtype == object:
+            rows, columns = np.divmod(np.flatnonzero(is_open), is_open.shape[1])
+            totals = self.by_guess(starts, length, (rows, columns))
+            return np.minimum.reduceat(totals, np.searchsorted(rows, np.arange(len(is_open))))
+        columns = np.flatnonzero(is_open.any(axis=0))
+        window = np.s_[:, columns[0] : columns[-1] + 1]
+        totals = self.by_guess(starts, length, window)
+        totals[~is_open[window]] = np.inf
+        return totals.min(axis=1)
 
 
 class Table:
-    """An entry is a *total*: the money for a range's dearest game, or for all its games by weight.
+    """Prices and weights are counted in units that make them all whole, so costs stay exact."""
 
-    Prices and weights are counted in units that make them all whole, so everything stays exact.
-    """
-
-    def __init__(self, puzzle: Puzzle, progress: Progress = iter) -> None:
+    def __init__(self, puzzle: Puzzle, progress: Progress = iter, for_plan: bool = True) -> None:
+        """Unless it is `for_plan`, ties are not broken, which is quicker."""
         self.puzzle, self.lo, self.hi = puzzle, puzzle.lo, puzzle.hi
-        n = self._n = self.hi - self.lo + 1
+        n, rules = self.hi - self.lo + 1, puzzle.rules
         check_table_size(n)
-        self._is_worst = puzzle.rules.is_worst
         candidates = range(self.lo, self.hi + 1)
         prices, self._unit = _in_whole_units([puzzle.price(k) for k in candidates])
-        weights, _ = _in_whole_units(
-            [1 if self._is_worst else puzzle.weight(k) for k in candidates]
-        )
+        chances = list(map(puzzle.weight, candidates))
+        weights = None if rules.is_worst else _in_whole_units(chances)[0]
         # No total passes that of bisection, and a guess adds up two totals and a price.
-        bound = (
-            3 * (max(prices) + 1) * (n.bit_length() + 1) * (1 if self._is_worst else sum(weights))
-        )
-        self.has_machine_integers = bound < 2**63
-        kind = np.int64 if self.has_machine_integers else object  # Python's cannot overflow
-        self._weight_below = np.array([0, *accumulate(weights)], kind)
-        self._bound, self._exact = bound, _Arrays(prices, kind)
+        self._bound = 3 * (max(prices) + 1) * (n.bit_length() + 1) * (sum(weights or ()) or 1)
+        self.has_machine_integers = self._bound < 2**63
+        self._prices, self._weights = prices, weights or [1] * n
         self._is_skipped = _from_each_start(np.array([k in puzzle.skipped for k in candidates]))
-        floats = _Arrays(prices, float) if 2**63 <= bound < 2**1000 else None
-        # On average the right guess adds the same to every plan for a range. So it is counted in,
-        # which is quicker, and taken off again if it is free.
-        hits = [price * weight for price, weight in zip(prices, weights, strict=True)]
-        counts_hits = not puzzle.rules.pass_fail and (puzzle.rules.pay_last or not self._is_worst)
-        is_refunded = counts_hits and not puzzle.rules.pay_last
-        self._refund_below = [0, *accumulate(hits)] if is_refunded else [0] * (n + 1)
-        for arrays in filter(None, (self._exact, floats)):
-            arrays.store(1, np.array(hits if counts_hits else [0] * n, kind))
+        breaks_ties = for_plan and puzzle.breaks_ties
+        is_narrow = breaks_ties and self._bound < 2**31  # which wins back the time for the ties
+        kind = np.int32 if is_narrow else _kind_for(self._bound)
+        self._exact = _Totals(prices, weights, rules, kind)
+        floats = _Totals(prices, weights, rules, float) if 2**63 <= self._bound < 2**1000 else None
+        self._other = None  # the other objective, of the plan that is best by both
+        if breaks_ties:
+            self._other = _Totals(
+                _for_floats(prices), None if weights else _for_floats(chances), rules, float
+            )
         for length in progress(range(2, n + 1)):
-            if floats:
-                totals = self._least_by_floats(floats, length)
-                floats.store(length, totals)
-            else:
-                totals = self._totals(self._exact, 0, n - length + 1, length).min(axis=1)
-            self._exact.store(length, totals)
+            count, step = n - length + 1, max(_BLOCK // length, 1)
+            for first in range(0, count, step):
+                self._fill(slice(first, min(first + step, count)), length, floats)
 
     def cost(self, i: int, j: int) -> Amount:
         """The money for the dearest game of i..j, or for the average one. 0 if it is empty."""
@@ -92,61 +119,49 @@ class Table:
 
     def costs_by_guess(self, i: int, j: int) -> list[Amount]:
         """What i..j costs after each of `puzzle.guesses(i, j)`, where i < j."""
-        totals = self._totals(self._exact, i - self.lo, 1, j - i + 1)
+        totals = self._totals(self._exact, slice(i - self.lo, i - self.lo + 1), j - i + 1)
         return [self._money(total, i, j) for total in totals[0]]
 
     def guess(self, i: int, j: int) -> int:
-        """The smallest of the best first guesses. If the range has no weight, the middle one."""
-        if i == j or not (self._weight(i, j) or (i + j) // 2 in self.puzzle.skipped):
-            return (i + j) // 2
-        return i + int(self._totals(self._exact, i - self.lo, 1, j - i + 1).argmin())
+        """Of the best first guesses, the best by the other objective, and then the smallest."""
+        if i == j:
+            return i
+        start, length = slice(i - self.lo, i - self.lo + 1), j - i + 1
+        (totals,) = self._totals(self._exact, start, length)
+        best = np.flatnonzero(totals == totals.min())
+        tied = self._other.by_guess(start, length)[0, best].argmin() if self._other else 0
+        return i + int(best[tied])
 
-    def _totals(self, arrays: _Arrays, first: int, count: int, length: int) -> NDArray[Any]:
-        """A row for each of `count` ranges and a column for each guess: the total if it is made."""
-        guesses = length - self.puzzle.rules.pass_fail
-        weights = None if self._is_worst else self._weights(first, count, length)[:, None]
-        totals = self._added(weights, *arrays.terms(first, count, length, guesses))
+    def _fill(self, starts: slice, length: int, floats: _Totals | None) -> None:
+        totals = self._totals(floats or self._exact, starts, length)
+        least = totals.min(axis=1)
+        if floats:
+            is_near = totals <= _ROUNDING * least[:, None]
+            least = self._exact.least_among(starts, length, is_near)
+            floats.store(starts, length, least)
+        self._exact.store(starts, length, least)
+        if self._other:
+            is_best = totals == least[:, None] if not floats else is_near
+            if floats and np.count_nonzero(is_near) > len(least):
+                rows, _ = near = np.nonzero(is_near)
+                is_best[near] = self._exact.by_guess(starts, length, near) == least[rows]
+            self._other.store(starts, length, self._other.least_among(starts, length, is_best))
+
+    def _totals(self, table: _Totals, starts: slice, length: int) -> Array:
+        totals = table.by_guess(starts, length)
         if self.puzzle.skipped:
-            is_skipped = self._is_skipped[first : first + count, :guesses]
+            is_skipped = self._is_skipped[starts, : totals.shape[1]]
             totals[is_skipped & ~is_skipped.all(axis=1, keepdims=True)] = self._bound
         return totals
 
-    def _least_by_floats(self, floats: _Arrays, length: int) -> NDArray[Any]:
-        count = self._n - length + 1
-        rough = self._totals(floats, 0, count, length)
-        every_row, best = np.arange(count), rough.argmin(axis=1)
-        is_near = rough < _ROUNDING * rough[every_row, best][:, None]
-        is_near[every_row, best] = True  # also where the total is 0, which floats hold exactly
-        rows, columns = np.divmod(np.flatnonzero(is_near), rough.shape[1])
-        terms = (
-            each[rows, columns] for each in self._exact.terms(0, count, length, rough.shape[1])
-        )
-        totals = self._added(self._weights(0, count, length)[rows], *terms)
-        return np.minimum.reduceat(totals, np.searchsorted(rows, every_row))
-
-    def _added(self, weights: Any, prices: Any, lower: Any, higher: Any) -> NDArray[Any]:
-        if self._is_worst:
-            totals: NDArray[Any] = np.maximum(lower, higher)
-            totals += prices
-        else:
-            totals = prices * weights.astype(prices.dtype)  # each secret pays for the guess
-            totals += lower
-            totals += higher
-        return totals
-
-    def _weights(self, first: int, count: int, length: int) -> NDArray[Any]:
-        below = self._weight_below[first:]
-        weights: NDArray[Any] = below[length : length + count] - below[:count]
-        return weights
-
-    def _weight(self, i: int, j: int) -> int:
-        return int(self._weight_below[j - self.lo + 1] - self._weight_below[i - self.lo])
-
     def _money(self, total: Any, i: int, j: int) -> Amount:
-        if self._is_worst:
+        rules, own = self.puzzle.rules, slice(i - self.lo, j - self.lo + 1)
+        if rules.is_worst:
             return simplest(int(total) * self._unit)
-        refund = self._refund_below[j - self.lo + 1] - self._refund_below[i - self.lo]
-        return Fraction(int(total) - refund, self._weight(i, j) or 1) * self._unit
+        prices, weights = self._prices[own], self._weights[own]
+        is_refunded = not (rules.pass_fail or rules.pay_last)
+        refund = sum(map(mul, prices, weights)) if is_refunded else 0
+        return Fraction(int(total) - refund, sum(weights) or 1) * self._unit
 
 
 def _in_whole_units(amounts: Sequence[Amount]) -> tuple[list[int], Amount]:
@@ -159,8 +174,20 @@ def _in_whole_units(amounts: Sequence[Amount]) -> tuple[list[int], Amount]:
     return [each // common for each in whole], simplest(Fraction(common, scale))
 
 
-def _from_each_start(values: NDArray[Any]) -> NDArray[Any]:
+def _for_floats(amounts: Sequence[Amount]) -> list[int]:
+    """In about the same proportions, and in exactly those if they are of a usual size."""
+    with suppress(InputError):
+        if max(whole := _in_whole_units(amounts)[0]) < 2**400:
+            return whole
+    scale = Fraction(2**400) / max(amounts)
+    return [int(amount * scale) for amount in amounts]
+
+
+def _kind_for(bound: int) -> Any:
+    return np.int64 if bound < 2**63 else object  # Python's integers cannot overflow
+
+
+def _from_each_start(values: Array) -> Array:
     """A view whose row i is the values from i on."""
     padded = np.concatenate([values, values[1:]])
-    rows: NDArray[Any] = np.lib.stride_tricks.sliding_window_view(padded, len(values))
-    return rows
+    return np.lib.stride_tricks.sliding_window_view(padded, len(values))

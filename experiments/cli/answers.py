@@ -33,8 +33,9 @@ def solve(args: Namespace) -> int:
     if puzzle.is_standard:
         print((solver or best()).cost(puzzle.lo, puzzle.hi))
     elif solver in (None, vectorized.SOLVER):
-        cost = strategy_for(puzzle, with_progress).cost
-        print(format_exact(cost) if puzzle.rules.is_worst else cost)
+        from solvers.table import Table  # with it comes NumPy, which is slow to import
+
+        print(format_exact(Table(puzzle, with_progress, for_plan=False).cost(puzzle.lo, puzzle.hi)))
     else:
         raise InputError(f"{args.solver} knows only the standard game; use vectorized")
     return FINE
@@ -56,10 +57,10 @@ def series(args: Namespace) -> int:
             if args.sum:
                 total += sum(cost for _, cost in batch)
             else:
-                sys.stdout.write("".join(f"{n},{cost}\n" for n, cost in batch))
+                sys.stdout.write("".join(f"{n},{format_exact(cost)}\n" for n, cost in batch))
             bar.update(len(batch))
     if args.sum:
-        print(total)
+        print(format_exact(total))
     return FINE
 
 

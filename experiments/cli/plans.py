@@ -53,8 +53,7 @@ def _print_tree(best: Strategy, form: Form) -> None:
     else:
         print(f"{wording.optimum(best)}\n\n{as_text(tree)}")
         if not best.puzzle.is_standard:
-            comparison = columns(wording.against_bisection(best), "<>>")
-            print("", comparison, *wording.advice(best), sep="\n")
+            print("", columns(wording.against_bisection(best), "<>>"), sep="\n")
 
 
 def table(args: Namespace) -> int:

@@ -1,77 +1,78 @@
 """A real search in the terminal: it names each guess, and you type the answer."""
 
-import hashlib
+from dataclasses import replace
 from pathlib import Path
 
 from experiments.planning import wording
+from experiments.planning.log import Log
 from experiments.planning.play import QUIT, RIGHT, Position
+from experiments.planning.wording import NO, YES
 from experiments.text.display import printable
-from experiments.text.files import decode, replace_file
 from solvers.formatting import format_amount
 from solvers.inputs import InputError
-from solvers.puzzle import MOST_CANDIDATES, Puzzle
+from solvers.puzzle import MOST_CANDIDATES
 from solvers.strategies import Strategy, strategy_for
 from solvers.table import Progress
 
-SKIP = "skip"
-_GIT_WORDS = {"bad": "pass", "good": "fail"}  # the secret is the first bad commit
+SKIP, UNDO = "skip", "undo"
+_GIT_WORDS = {"bad": YES, "good": NO}  # the secret is the first bad commit
 
 
 class Search:
-    """The answers so far, and the position after each. A log has a line for each answer."""
+    """The position after each answer so far. Those of a log need not follow today's plan."""
 
     def __init__(self, best: Strategy, log: Path | None, progress: Progress) -> None:
-        self.positions, self._log, self._progress = [Position(best)], log, progress
-        self._lines = [f"guessbench guide, game {_fingerprint(best.puzzle)}"]
-        saved = decode(log.read_bytes()) if log and log.exists() else ""
-        lines = [line.split() for line in saved.splitlines() if line.strip()]
-        if lines and lines[0] != self._lines[0].split():
-            raise InputError(f"{log} is no log of this game with these rules; name another file")
-        for *guess, word in lines[1:]:
-            answer = _GIT_WORDS.get(word, word)
-            if guess != [str(self.positions[-1].best.guess)] or answer not in self.answers():
-                raise InputError(
-                    f"{log} has {' '.join([*guess, word])[:40]!r}, which does not fit the plan"
-                )
-            self.take(answer)
+        self.positions, self.log, self._progress = [Position(best)], Log(log, best.puzzle), progress
+        lines, self.log.lines = self.log.lines, []
+        for words in lines:
+            match words:
+                case ["undo"] if self.positions[1:]:
+                    self.undo()
+                case [k, answer] if k.isdecimal() and answer in self.answers(int(k[:40])):
+                    self.take(answer, int(k))
+                case _:
+                    raise InputError(f"{log} has {' '.join(words)[:40]!r}, which does not fit")
 
-    def answers(self) -> list[str]:
-        """Those that are possible now: none once the search is over."""
+    def answers(self, guess: int | None = None) -> list[str]:
+        """Those that are possible for that guess, or the plan's. None once the search is over."""
         position = self.positions[-1]
-        best = position.best
-        if position.is_decided or best.guess in best.puzzle.skipped:
+        best, puzzle = position.best, position.best.puzzle
+        k = best.guess if guess is None else guess
+        if position.is_decided or k in puzzle.skipped or k not in puzzle.guesses(best.lo, best.hi):
             return []
         can_plan_anew = best.hi - best.lo < MOST_CANDIDATES
-        return [*position.outcomes(best.guess), *([SKIP] if can_plan_anew else [])]
+        return [*position.outcomes(k), *([SKIP] if can_plan_anew else [])]
 
-    def take(self, answer: str) -> None:
+    def take(self, answer: str, guess: int | None = None) -> None:
         position = self.positions[-1]
-        best = position.best
+        best, k = position.best, guess or position.best.guess
         if answer == SKIP:
-            rest = strategy_for(best.puzzle.skipping(best.guess, best.lo, best.hi), self._progress)
-            self.positions.append(Position(rest, position.spent))
+            rest = strategy_for(best.puzzle.skipping(k, best.lo, best.hi), self._progress)
+            after = Position(rest, position.spent)
         else:
-            self.positions.append(position.outcomes(best.guess)[answer])
-        self._lines.append(f"{best.guess} {answer}")
+            after = position.outcomes(k)[answer]
+            planned = dict(
+                zip(wording.answers(best.puzzle), (best.lower, best.higher), strict=True)
+            )
+            if k == best.guess and (side := planned.get(answer)):
+                after = replace(after, best=side)
+        self.positions.append(after)
+        self.log.lines.append([str(k), answer])
 
     def undo(self) -> None:
-        del self.positions[-1], self._lines[-1]
-
-    def save(self) -> None:
-        if self._log:
-            replace_file(self._log, "\n".join([*self._lines, ""]).encode())
+        del self.positions[-1]
+        self.log.lines.append([UNDO])
 
 
 def guide(best: Strategy, log: Path | None, progress: Progress) -> None:
     search = Search(best, log, progress)
-    search.save()  # a log that cannot be written should show before the first probe is paid for
-    opening = f"{wording.optimum(best)} Type each outcome, or undo or quit."
-    print(opening, *wording.advice(best), sep="\n")
+    search.log.save()  # a log that cannot be written should show before a probe is paid for
+    print(f"{wording.optimum(best)} Type each outcome, or undo or quit.")
     if count := len(search.positions) - 1:
         print(f"Going on after the {count} answer(s) in {printable(str(log))}.")
     try:
         while _step(search):
-            search.save()
+            search.log.save()
     except (EOFError, KeyboardInterrupt) as leaving:
         if search.answers():
             left = search.positions[-1]
@@ -84,7 +85,7 @@ def guide(best: Strategy, log: Path | None, progress: Progress) -> None:
 def _step(search: Search) -> bool:
     """Show the last position and take one line. False once the user is done."""
     answers = search.answers()
-    print(_question(search.positions[-1], answers) if answers else _ending(search.positions[-1]))
+    print(_question(search.positions[-1], answers) if answers else _ending(search))
     prompt = " or ".join(each for each in answers if each != SKIP) or "Enter to finish, or undo"
     try:
         line = input(f"{prompt}> ").strip().lower()
@@ -92,8 +93,8 @@ def _step(search: Search) -> bool:
         line = "?"
     if line in QUIT:
         raise EOFError
-    words = {answer: answer for answer in answers} | (_GIT_WORDS if "pass" in answers else {})
-    if line in ("u", "undo"):
+    words = {answer: answer for answer in answers} | (_GIT_WORDS if YES in answers else {})
+    if line in (UNDO, UNDO[0]):
         print("Undone." if search.positions[1:] else "There is nothing to undo.")
         if search.positions[1:]:
             search.undo()
@@ -102,15 +103,18 @@ def _step(search: Search) -> bool:
     elif not answers and not line:
         return False
     else:
-        print(f"Type {', '.join([*answers, 'undo'])} or quit.")
+        is_two_sided = YES in answers and line.startswith(("pass", "fail"))
+        why = "A test that passes means yes in one search, and no in another. " * is_two_sided
+        print(f"{why}Type {', '.join([*answers, UNDO])} or quit.")
     return True
 
 
 def _question(position: Position, answers: list[str]) -> str:
     best, puzzle, k = position.best, position.best.puzzle, position.best.guess
+    name = printable(puzzle.label(k), 60) or k
     meanings = {
-        "pass": f"pass, or git's bad: the one you seek is {k} or earlier",
-        "fail": f"fail, or git's good: it is later than {k}",
+        YES: f"yes, or git's bad: the first that has it is {name} or earlier",
+        NO: f"no, or git's good: the first that has it is later than {name}",
         "lower": f"lower: the secret is below {k}",
         "higher": f"higher: the secret is above {k}",
         RIGHT: f"right: it is {k}",
@@ -122,20 +126,19 @@ def _question(position: Position, answers: list[str]) -> str:
     lines = [
         f"\nSpent: {spent}. Still to pay: at most {most}.",
         f"Next, {wording.verb(puzzle)} {wording.candidate(puzzle, k)}, which costs {price}.",
+        *([wording.question(str(name))] if YES in answers else []),
         *(f"  {meanings[answer]}" for answer in answers),
     ]
     return "\n".join(lines)
 
 
-def _ending(position: Position) -> str:
+def _ending(search: Search) -> str:
+    position, whole = search.positions[-1], search.positions[0].best
     best = position.best
     left = ", ".join(wording.candidate(best.puzzle, k) for k in range(best.lo, best.hi + 1))
     found = left if position.is_decided else f"one of {left}; only what you skipped can tell which"
-    return f"\nIt is {found}. Spent: {format_amount(position.bill)}."
-
-
-def _fingerprint(puzzle: Puzzle) -> str:
-    rules = puzzle.rules
-    parts = (puzzle.lo, puzzle.hi, rules.objective, rules.pay_last, rules.pass_fail)
-    lists = (*(puzzle.prices or ()), "", *(puzzle.weights or ()), "", *(puzzle.labels or ()))
-    return hashlib.sha256("\n".join(map(str, (*parts, *lists))).encode()).hexdigest()[:16]
+    said = f"\nIt is {found}. Spent: {format_amount(position.bill)}."
+    if best.puzzle.rules.pass_fail and best.hi == whole.hi:
+        last = wording.candidate(best.puzzle, best.hi)
+        said += f" The last candidate, {last}, was assumed to have it, and was never probed."
+    return said

@@ -81,7 +81,7 @@ def _random_secret(puzzle: Puzzle) -> int:
 def _rules(puzzle: Puzzle) -> str:
     price = "has its price" if puzzle.prices else "costs k"
     if puzzle.rules.pass_fail:
-        return f"A probe at k {price}, and passes if the secret is k or below."
+        return f"A probe at k {price}, and says yes if the secret is k or below."
     return f"{'Each' if puzzle.rules.pay_last else 'A wrong'} guess k {price}."
 
 
@@ -101,7 +101,7 @@ def _read_guess(best: Strategy) -> int | None:
         if not lo <= (guess := wording.parse_candidate(line, puzzle)) <= hi:
             raise InputError(f"the secret is in {lo}..{hi}, so it cannot be {guess}")
         if guess not in puzzle.guesses(lo, hi):
-            raise InputError(f"{guess} is the last candidate left, so it is sure to pass")
+            raise InputError(f"{guess} is the last candidate left, so it is sure to be a yes")
     except (InputError, UnicodeDecodeError) as error:
         print(f"No charge: {printable(str(error))}.")
         return None

@@ -11,9 +11,10 @@ from solvers.table import Table
 
 def table_text(filled: Table) -> str:
     costs, guesses = _grid(filled, filled.cost), _grid(filled, filled.guess)
+    tie = "the better by the other objective" if filled.puzzle.breaks_ties else "the smallest"
     return (
         f"Cost of i..j, {wording.objective(filled.puzzle)}\n{costs}\n\n"
-        f"Best first {wording.verb(filled.puzzle)} in i..j (the smallest, in a tie)\n{guesses}\n\n"
+        f"Best first {wording.verb(filled.puzzle)} in i..j ({tie}, in a tie)\n{guesses}\n\n"
         f"{_first_guesses(filled)}"
     )
 

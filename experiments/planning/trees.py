@@ -123,7 +123,8 @@ def as_text(tree: Tree) -> str:
             branch, stem = ("`-- ", "    ") if last else ("|-- ", "|   ")
             yield from lines(side, f"{indent}{branch}{answer}: ", indent + stem)
 
-    return "\n".join([*lines(tree.root, "", ""), "", f"* {tree.caption}"])
+    asks = [f"Each probe asks: {wording.question('it')}", ""] * puzzle.rules.pass_fail
+    return "\n".join([*asks, *lines(tree.root, "", ""), "", f"* {tree.caption}"])
 
 
 def as_json(tree: Tree) -> str:

@@ -1,12 +1,12 @@
 """The words for a game's guesses, answers and costs, wherever it is shown."""
 
-from fractions import Fraction
-
 from experiments.text.display import printable
 from experiments.text.notation import parse_number
 from solvers.formatting import format_amount
 from solvers.puzzle import Amount, Puzzle
-from solvers.strategies import Strategy, bills
+from solvers.strategies import Strategy, figures, middle
+
+YES, NO = "yes", "no"
 
 
 def verb(puzzle: Puzzle) -> str:
@@ -15,7 +15,12 @@ def verb(puzzle: Puzzle) -> str:
 
 def answers(puzzle: Puzzle) -> tuple[str, str]:
     """The one that leads to the lower side, and the one that leads to the higher."""
-    return ("pass", "fail") if puzzle.rules.pass_fail else ("lower", "higher")
+    return (YES, NO) if puzzle.rules.pass_fail else ("lower", "higher")
+
+
+def question(probed: str) -> str:
+    """Unlike "pass" and "fail", it has one reading in any field."""
+    return f"Does {probed} already have what you are looking for?"
 
 
 def candidate(puzzle: Puzzle, k: int) -> str:
@@ -32,36 +37,15 @@ def optimum(best: Strategy) -> str:
 
 def against_bisection(best: Strategy) -> list[tuple[str, ...]]:
     """A table of the plan's worst and expected cost, beside those of always taking the middle."""
-    own, middle = _plan_and_bisection(best)
-    savings = (_saving(mine, other) for mine, other in zip(own, middle, strict=True))
+    plan = best.plan()
+    own, halving = figures(best.puzzle, lambda *ends: plan[ends]), figures(best.puzzle, middle)
+    savings = (_saving(mine, other) for mine, other in zip(own, halving, strict=True))
     return [
         ("", "at worst", "on average"),
         ("this plan", *map(format_amount, own)),
-        ("bisection", *map(format_amount, middle)),
+        ("bisection", *map(format_amount, halving)),
         ("the plan saves", *savings),
     ]
-
-
-def advice(best: Strategy) -> list[str]:
-    """Of the plans that tie at worst, the one with the smallest guesses may be poor on average."""
-    if best.puzzle.is_standard or not best.puzzle.rules.is_worst:
-        return []
-    (worst, mean), (middles_worst, middles_mean) = _plan_and_bisection(best)
-    said = (
-        "This plan is no better than bisection at worst, and dearer on average. "
-        "For the best average, add --objective expected."
-    )
-    return [said] if worst == middles_worst and mean > middles_mean else []
-
-
-def _plan_and_bisection(best: Strategy) -> list[tuple[Amount, Amount]]:
-    ways = (lambda i, j: best.within(i, j).guess, lambda i, j: (i + j) // 2)
-    return [_worst_and_mean(best.puzzle, bills(best.puzzle, best.lo, best.hi, way)) for way in ways]
-
-
-def _worst_and_mean(puzzle: Puzzle, paid: dict[int, Amount]) -> tuple[Amount, Amount]:
-    total = sum(puzzle.weight(secret) * bill for secret, bill in paid.items())
-    return max(paid.values()), Fraction(total) / sum(map(puzzle.weight, paid))
 
 
 def _saving(own: Amount, other: Amount) -> str:

@@ -4,6 +4,7 @@ Candidates are counted from 0 in the page, and a range is written "first,last".
 """
 
 import math
+from fractions import Fraction
 from itertools import combinations_with_replacement
 from typing import Any
 
@@ -15,6 +16,7 @@ from solvers.exact import memoized
 from solvers.formatting import format_amount, format_count
 from solvers.inputs import InputError
 from solvers.puzzle import Amount, Puzzle
+from solvers.strategies import strategy_for
 from solvers.table import Table
 
 MOST_SHOWN = 20
@@ -39,7 +41,8 @@ def _page_data(puzzle: Puzzle) -> dict[str, Any]:
         "size": size,
         "isStandard": puzzle.is_standard,
         "hasPrices": puzzle.prices is not None,
-        "hasWeights": puzzle.weights is not None,
+        "hasWeights": len(set(map(puzzle.weight, candidates))) > 1,
+        "pricesDiffer": len(set(map(puzzle.price, candidates))) > 1,
         "hasLabels": puzzle.labels is not None,
         "isWorst": puzzle.rules.is_worst,
         "passFail": puzzle.rules.pass_fail,
@@ -62,6 +65,12 @@ def _page_data(puzzle: Puzzle) -> dict[str, Any]:
             f"{i - puzzle.lo},{j - puzzle.lo}": _cell(table, i, j)
             for i, j in combinations_with_replacement(candidates, 2)
         },
+        # For any other game than the standard one, where it is that of the table.
+        "plan": {
+            f"{i - puzzle.lo},{j - puzzle.lo}": k - puzzle.lo
+            for (i, j), k in ({} if puzzle.is_standard else strategy_for(puzzle).plan()).items()
+        },
+        "question": wording.question("it"),
         "recursion": _recursion() if puzzle.is_standard else None,
     }
 
@@ -96,7 +105,9 @@ def _chance(puzzle: Puzzle, i: int, j: int, *parts: tuple[int, int]) -> str:
     def weight(first: int, last: int) -> Amount:
         return sum(map(puzzle.weight, range(first, last + 1)))
 
-    return f"{float(sum(weight(*part) for part in parts) / (weight(i, j) or 1)):.0%}"
+    share = Fraction(sum(weight(*part) for part in parts)) / (weight(i, j) or 1)
+    rounded = f"{float(share):.0%}"
+    return {"0%": "<1%", "100%": ">99%"}.get(rounded, rounded) if 0 < share < 1 else rounded
 
 
 def _recursion() -> list[dict[str, Any]]:

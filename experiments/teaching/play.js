@@ -7,7 +7,7 @@
     const menu = byId("secret");
     menu.disabled = byId("adversary").checked;
     const kept = menu.disabled ? 0 : menu.selectedIndex;
-    const names = game.candidates.slice(0, size).map(candidate => candidate.number);
+    const names = game.candidates.slice(0, size).map((_, k) => nameOf(k));
     menu.replaceChildren(...["random", ...names].map(name => make("option", {}, name)));
     menu.selectedIndex = kept > 0 && kept <= size ? kept : 0;
     [secret, bill, heard] = [menu.selectedIndex ? kept - 1 : randomSecret(size), 0n, new Map()];
@@ -49,7 +49,7 @@
     left = option.sides[side];
     heard.set(k, game.answers[side]);
     if (game.passFail && left[0] === left[1]) found = left[0];
-    show(`${game.candidates[k].number}: ${game.answers[side]}. Your bill is ${money(bill)}.`);
+    show(`${nameOf(k)} – ${game.answers[side]}. Your bill is ${money(bill)}.`);
   }
 
   function money(units) {
@@ -67,7 +67,7 @@
   function show(news) {
     [...byId("tiles").children].forEach((tile, k) => {
       const isLeft = found === null && left[0] <= k && k <= left[1];
-      const state = isOpen(k) ? "" : isLeft ? "sure to pass" : "ruled out";
+      const state = isOpen(k) ? "" : isLeft ? "sure to be yes" : "ruled out";
       tile.setAttribute("aria-disabled", !isOpen(k));
       tile.classList.toggle("possible", isLeft);
       tile.classList.toggle("found", k === found);
@@ -80,11 +80,11 @@
 
   /** Labels need room to wrap, which a list has and a drawing has not. */
   function listStrategy(range, answer) {
-    const cell = cellOf(range);
-    const sides = cell.options.find(option => option.guess === cell.guess)?.sides ?? [];
+    const k = guessIn(range);
+    const sides = cellOf(range).options.find(option => option.guess === k)?.sides ?? [];
     const below = sides.flatMap((side, which) => (side ? [listStrategy(side, `${game.answers[which]}: `)] : []));
-    const price = below.length || game.payLast ? `, costs ${game.candidates[cell.guess].price}` : "";
-    const step = [answer, below.length ? `${game.verb} ` : "it is ", make("b", {}, nameOf(cell.guess)), price];
+    const price = below.length || game.payLast ? `, costs ${game.candidates[k].price}` : "";
+    const step = [answer, below.length ? `${game.verb} ` : "it is ", make("b", {}, nameOf(k)), price];
     return make("li", {}, ...step, make("ul", {}, ...below));
   }
 
@@ -98,17 +98,17 @@
 
     /** Draw a range's part of the tree, and return where its top is. */
     function visit(range, depth) {
-      const cell = cellOf(range);
-      const [lower, higher] = cell.options.find(option => option.guess === cell.guess)?.sides ?? [];
+      const k = guessIn(range);
+      const [lower, higher] = cellOf(range).options.find(option => option.guess === k)?.sides ?? [];
       const below = lower ? [visit(lower, depth + 1)] : [];
       const [x, y] = [width * (0.6 + 0.7 * columns++), 4 + level * depth];
       if (higher) below.push(visit(higher, depth + 1));
       deepest = Math.max(deepest, depth);
-      const price = below.length || game.payLast ? `costs ${game.candidates[cell.guess].price}` : last;
+      const price = below.length || game.payLast ? `costs ${game.candidates[k].price}` : last;
       lines.push(...below.map(to => make("path", { d: `M${x} ${y + height}L${to} ${y + level}` })));
       boxes.push(
         make("rect", { x: x - width / 2, y, width, height, rx: 6 }),
-        make("text", { x, y: y + 18, "text-anchor": "middle", "font-weight": 700 }, nameOf(cell.guess)),
+        make("text", { x, y: y + 18, "text-anchor": "middle", "font-weight": 700 }, nameOf(k)),
         make("text", { x, y: y + 34, "text-anchor": "middle", class: "aside" }, price),
       );
       return x;

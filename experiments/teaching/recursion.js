@@ -71,6 +71,18 @@
     return row;
   }
 
+  function sumOfCalls(n) {
+    if (n < 3) return "";
+    const calls = size => commas(size ? game.recursion[size - 1].plain : 1);
+    const smaller = Array.from({ length: n - 1 }, (_, index) => calls(n - 2 - index));
+    const terms = smaller.length > 6 ? [...smaller.slice(0, 3), "…", ...smaller.slice(-3)] : smaller;
+    const third = calls(n - 1);
+    return (
+      `${calls(n)} = ${third} + ${third} + ${third}. The first is for ${rangeName([1, n - 1])}, and the second for ${rangeName([0, n - 2])}. ` +
+      `The third is this call, and two ranges of each smaller size: 1 + 2 × (${terms.join(" + ")}) = ${third}.`
+    );
+  }
+
   function show(isFull = false) {
     const rows = rowsOf(root);
     const parents = []; // for each depth, the height of the row that leads to it
@@ -91,6 +103,7 @@
     byId("call-count").textContent = isBase(root.range)
       ? "One number takes a single call. Choose a larger n."
       : `${count} ${trend}`;
+    byId("call-sum").textContent = hasMemo() ? "" : sumOfCalls(root.range[1] + 1);
     byId("call-note").textContent = isFull
       ? `A level unfolds to at most ${MOST_ROWS} rows. Click a range to unfold more of it.`
       : "Click a range, or use Up, Down and Enter, to unfold its calls. A dashed one has been asked before.";

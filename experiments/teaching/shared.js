@@ -5,6 +5,7 @@ const parts = []; // each starts its part anew for a number of candidates
 const byId = id => document.getElementById(id);
 const cellOf = range => game.cells[range.join()];
 const nameOf = k => [game.candidates[k].number, game.candidates[k].label].filter(Boolean).join(": ");
+const guessIn = range => game.plan[range.join()] ?? cellOf(range).guess;
 const rangeName = ([first, last]) => `${game.candidates[first].number}..${game.candidates[last].number}`;
 const commas = count => count.toLocaleString("en-US");
 
@@ -29,7 +30,13 @@ function startParts() {
   const start = () => {
     const size = slider ? Number(slider.value) : game.size;
     if (slider) byId("size-shown").textContent = size;
+    // The parts change their heights. What was in the middle of the window is to stay there.
+    const anchor = [...document.querySelectorAll("h1, h2")].findLast(each => each.getBoundingClientRect().top < innerHeight / 2);
+    const before = anchor.getBoundingClientRect().top;
+    document.body.style.minHeight = `${scrollY + innerHeight + document.body.offsetHeight}px`;
     for (const part of parts) part(size);
+    scrollBy(0, anchor.getBoundingClientRect().top - before);
+    document.body.style.minHeight = `${scrollY + innerHeight}px`;
   };
   slider?.addEventListener("input", start);
   addEventListener("pageshow", start); // after Back, a browser may put its own values in the controls

@@ -24,8 +24,9 @@
     timer = isPlaying && step < order.length - 1 ? setTimeout(goTo, MILLISECONDS_A_CELL, step + 1, true) : null;
     byId("autoplay").textContent = timer ? "Pause" : "Play";
     const cell = cellOf(order[step]);
-    chosen = cell.options.find(option => option.guess === cell.guess);
-    const why = chosen ? `the best ${game.verb} is ${game.candidates[cell.guess].number}` : "it has only one candidate";
+    const best = cell.options.filter(option => option.isBest && isTried(option));
+    chosen = best.find(option => option.guess === cell.guess) ?? best[0];
+    const why = chosen ? `the best ${game.verb} is ${nameOf(chosen.guess)}` : "it has only one candidate";
     const tried = ranges => commas(ranges.flatMap(range => cellOf(range).options).filter(isTried).length);
     byId("cell-status").textContent =
       `Cell ${step + 1} of ${order.length}. ${rangeName(order[step])} costs ${cell.cost}: ${why}. ` +
@@ -37,16 +38,44 @@
     reveal(".read, .current");
   }
 
+  /** Hide columns and rows between the marked cells, until those fit in this width and height. */
+  function fold(width, height) {
+    const rows = [...byId("grid").rows];
+    const marked = [...byId("grid").querySelectorAll(".read, .current")];
+    const span = (near, far) => {
+      const boxes = marked.map(cell => cell.getBoundingClientRect());
+      return Math.max(...boxes.map(box => box[far])) - Math.min(...boxes.map(box => box[near]));
+    };
+    const between = places => order.map((_, i) => i).filter(i => Math.min(...places) < i && i < Math.max(...places) && !places.includes(i));
+    for (const column of between(marked.map(cell => cell.cellIndex)))
+      if (span("left", "right") > width) for (const row of rows) row.cells[column].hidden = true;
+    for (const row of between(marked.map(cell => cell.parentElement.rowIndex)))
+      if (span("top", "bottom") > height) rows[row].hidden = true;
+  }
+
   /** Scroll the grid, but never the page, as little as will show each. The last one wins. */
   function reveal(selectors) {
     const [frame, header] = [byId("grid").parentElement, byId("grid").querySelector("th[scope=row]")];
+    fold(frame.clientWidth - header.offsetWidth, frame.clientHeight - header.offsetHeight);
     for (const cell of selectors.split(", ").flatMap(selector => [...frame.querySelectorAll(selector)])) {
       const least = cell.offsetLeft + cell.offsetWidth - frame.clientWidth;
       frame.scrollLeft = Math.min(Math.max(frame.scrollLeft, least), cell.offsetLeft - header.offsetWidth);
+      const lowest = cell.offsetTop + cell.offsetHeight - frame.clientHeight;
+      frame.scrollTop = Math.min(Math.max(frame.scrollTop, lowest), cell.offsetTop - header.offsetHeight);
     }
   }
 
+  /** How the chosen guess comes to its total. */
+  function bill() {
+    if (!chosen) return `${rangeName(order[step])} costs ${cellOf(order[step]).cost}.`;
+    const sides = chosen.sides.map((range, side) => "◀▼"[side] + (range ? cellOf(range).cost : 0));
+    const terms = [game.candidates[chosen.guess].price, ...sides];
+    const sum = game.isWorst ? `${terms[0]} + max(${sides.join(", ")})` : terms.map((term, i) => `${term} × ${chosen.chances[i]}`).join(" + ");
+    return `${rangeName(order[step])}, ${game.verb} ${game.candidates[chosen.guess].number}: ${sum} ${game.isWorst ? "=" : "≈"} ${chosen.total}`;
+  }
+
   function showGrid() {
+    byId("bill").textContent = bill();
     const numbers = game.candidates.slice(0, size).map(candidate => candidate.number);
     const cells = numbers.map(() => numbers.map(() => make("td")));
     order.forEach(([first, last], index) => {
@@ -58,9 +87,10 @@
       if (index === step) cell.tabIndex = 0;
       cell.addEventListener("click", () => {
         const frame = byId("grid").parentElement;
-        const left = frame.scrollLeft;
+        const [left, top] = [frame.scrollLeft, frame.scrollTop];
         goTo(index);
-        frame.scrollLeft = left;
+        frame.scrollTo(left, top);
+        focusCurrent();
       });
     });
     byId("grid").replaceChildren(
@@ -86,6 +116,7 @@
           for (const other of rows) other.classList.toggle("chosen", other === row);
           showGrid();
           reveal(".current, .read");
+          row.querySelector("button").focus({ preventScroll: true });
         });
       return row;
     });
@@ -93,14 +124,24 @@
     byId("options").replaceChildren(...(rows.length ? [head, ...rows] : []));
   }
 
+  const focusCurrent = () => byId("grid").querySelector(".current").focus({ preventScroll: true });
+
+  /** The buttons stay at the bottom of the window, so this does not move them. */
+  function bringIntoView() {
+    const hidden = byId("marked").getBoundingClientRect().bottom - byId("steps").getBoundingClientRect().top;
+    if (hidden > 2) scrollBy(0, Math.floor(hidden));
+  }
+
   parts.push(start);
-  byId("grid").addEventListener("keydown", event => {
+  byId("steps").addEventListener("click", bringIntoView);
+  byId("table").addEventListener("keydown", event => {
     const move = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key];
     if (!move) return;
     event.preventDefault();
     const index = order.findIndex(range => range.every((end, which) => end === order[step][which] + move[which]));
     if (index >= 0) goTo(index);
-    byId("grid").querySelector(".current").focus({ preventScroll: true });
+    focusCurrent();
+    byId("marked").scrollIntoView({ block: "nearest" });
   });
   byId("restart").addEventListener("click", () => goTo(0));
   byId("back").addEventListener("click", () => goTo(step - 1));

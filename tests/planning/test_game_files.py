@@ -1,6 +1,7 @@
 """Games from files and formulas."""
 
 import json
+from fractions import Fraction
 
 import pytest
 from support import DATA, read_csv
@@ -11,7 +12,8 @@ from experiments.planning.game_file import read_game
 @pytest.mark.parametrize("row", read_csv(DATA / "priced.csv"), ids=lambda row: row["flags"])
 def test_known_values(cli, monkeypatch, row):
     monkeypatch.chdir(DATA)
-    assert cli("solve", row["game"], *row["flags"].split()) == (0, row["value"] + "\n", "")
+    status, output, messages = cli("solve", row["game"], *row["flags"].split())
+    assert (status, Fraction(output), messages) == (0, Fraction(row["value"]), "")
 
 
 @pytest.mark.parametrize(

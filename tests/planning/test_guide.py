@@ -2,6 +2,7 @@
 
 import random
 import re
+import shutil
 from fractions import Fraction
 from functools import cache
 
@@ -18,7 +19,7 @@ GUIDE = ("--pass-fail", "--guide")
 
 def test_the_guide_and_its_undo(play):
     output = play(
-        ["undo", "p", "undo", "oops", "fail", "f", "u", "pass", ""],
+        ["undo", "y", "undo", "oops", "no", "n", "u", "yes", ""],
         "--pass-fail",
         "--guide",
         game=CLUSTERS,
@@ -40,9 +41,9 @@ def test_good_and_bad_mean_what_they_do_in_git(play):
 
 
 def test_what_only_skipped_probes_could_tell(play):
-    output = play(["skip", "fail", ""], *GUIDE, game=3)
-    assert "It is 3. Spent: 2." in output
-    output = play(["skip", "pass", ""], *GUIDE, game=3)
+    output = play(["skip", "no", ""], *GUIDE, game=3)
+    assert "It is 3. Spent: 2. The last candidate, 3, was assumed to have it" in output
+    output = play(["skip", "yes", ""], *GUIDE, game=3)
     assert "It is one of 1, 2; only what you skipped can tell which. Spent: 2." in output
 
 
@@ -82,7 +83,7 @@ def test_the_plan_stays_exact_after_each_skip(objective, pass_fail):
 
 def test_a_search_goes_on_from_its_log(play, tmp_path):
     answers, log = (
-        ["skip", "fail", "pass", "undo", "fail", "pass", "fail", "pass"],
+        ["skip", "no", "yes", "undo", "no", "yes", "no", "yes"],
         tmp_path / "log",
     )
     for answer in answers:
@@ -92,17 +93,32 @@ def test_a_search_goes_on_from_its_log(play, tmp_path):
     assert output.splitlines()[-2] == in_one_sitting.splitlines()[-2]
 
 
-@pytest.mark.parametrize("other", [[11, "--pass-fail"], [10], [10, "--pass-fail", "--price", "1"]])
-def test_a_log_of_another_game_is_refused_and_kept(play, cli, tmp_path, other):
-    play(["fail"], *GUIDE, "--log", log := tmp_path / "log")
+@pytest.mark.parametrize("other", [[11, "--pass-fail"], [10], [CLUSTERS, "--pass-fail"]])
+def test_a_log_of_other_candidates_is_refused_and_kept(play, cli, tmp_path, other):
+    play(["no"], *GUIDE, "--log", log := tmp_path / "log")
     before = log.read_bytes()
     status, _, message = cli("play", *other, "--guide", "--log", log)
-    assert (status, "no log of this game" in message, log.read_bytes()) == (2, True, before)
+    assert (status, "is no log of a search" in message, log.read_bytes()) == (2, True, before)
 
 
-def test_a_plan_that_only_ties_bisection_points_to_the_average(play, cli):
-    game, advice = DATA / "games" / "equal_prices.csv", "--objective expected"
-    assert advice in cli("strategy", game, "--pass-fail")[1]
-    assert advice in play([], *GUIDE, game=game)
-    assert advice not in play([], *GUIDE, *advice.split(), game=game)
-    assert advice not in play([], *GUIDE, game=DATA / "games" / "long_labels.csv")
+def test_pass_and_fail_are_no_answers(play):
+    output = play(["pass", "fail", "p", "f"], *GUIDE, game=CLUSTERS)
+    assert output.count("Does 32 nodes already have what you are looking for?") == 5
+    assert "You left with 1..7 open, and 0 spent." in output
+
+
+def test_the_outcomes_outlast_a_corrected_price(play, tmp_path):
+    game, log = shutil.copy(CLUSTERS, tmp_path / "game.csv"), tmp_path / "log"
+    play(["yes", "no"], *GUIDE, "--log", log, game=game)
+    probed = [int(line.split()[0]) for line in log.read_text().splitlines()[1:]]
+    game.write_text(game.read_text().replace("$72.00", "$7200.00"))
+    output = play([], *GUIDE, "--objective", "expected", "--log", log, game=game)
+    assert f"You left with {probed[1] + 1}..{probed[0]} open, and 72" in output
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["game.csv", "log"]
+
+
+def test_a_log_of_the_first_kind_keeps_its_meaning(play, tmp_path):
+    log = shutil.copy(DATA / "games" / "first_guide.log", tmp_path / "log")
+    for _ in range(2):
+        assert "It is 417. " in play([""], *GUIDE, "--price", 1, "--log", log, game=600)
+    assert (tmp_path / "log.old1").read_bytes() == (DATA / "games" / "first_guide.log").read_bytes()

@@ -43,6 +43,6 @@ def test_ctrl_c(cli, monkeypatch):
 
 def test_playing_under_other_rules(play):
     output = play([7, "8 NODES", 5, 4], "--pass-fail", "--secret", "16 nodes", game=CLUSTERS)
-    assert "sure to pass" in output
+    assert "sure to be a yes" in output
     assert "So it is 4 (16 nodes).\nYou paid 126." in output
     assert "You paid 5." in play([2, 3], "--pay-last", "--adversary", game=3)

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from support import DATA, KNOWN, read_csv, recurrence
 
 import solvers
+from solvers.formatting import format_exact
 from solvers.puzzle import Objective, Puzzle
 from solvers.table import Table
 
@@ -57,9 +58,11 @@ def test_games_at_the_limit():
 def test_other_rules_against_known_values(cli, flags, column):
     averaged = "expected" in flags
     want = [Fraction(row[column], row["n"] if averaged else 1) for row in OTHER_RULES]
-    assert cli("series", 100, *flags)[1].split()[1:] == [f"{n},{c}" for n, c in enumerate(want, 1)]
-    assert cli("series", 100, "--sum", *flags)[1] == f"{sum(want)}\n"
-    assert cli("solve", 37, *flags)[1] == f"{want[36]}\n"
+    assert cli("series", 100, *flags)[1].split()[1:] == [
+        f"{n},{format_exact(c)}" for n, c in enumerate(want, 1)
+    ]
+    assert cli("series", 100, "--sum", *flags)[1] == f"{format_exact(sum(want))}\n"
+    assert cli("solve", 37, *flags)[1] == f"{format_exact(want[36])}\n"
 
 
 @pytest.mark.parametrize("pay_last", [False, True])

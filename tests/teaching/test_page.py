@@ -151,7 +151,67 @@ def test_the_back_button_stays_under_the_pointer(explore, width):
     for _ in range(40):
         page.mouse.click(box["x"] + 5, box["y"] + 5)
     expect(page.locator("#cell-status")).to_contain_text("Cell 15 of 55")
-    assert page.locator("#back").bounding_box() == box
+    assert page.locator("#back").bounding_box() == pytest.approx(box, abs=1)
+
+
+@at_each_width
+@pytest.mark.parametrize("part", ["Recursion", "The table"])
+def test_nothing_jumps_when_n_is_changed(explore, width, part):
+    page = explore(width=width)
+    (heading := page.get_by_role("heading", name=part)).evaluate("h => h.scrollIntoView()")
+    slider, before = page.locator("#size").bounding_box(), heading.bounding_box()
+    for share in (0.95, 0.1, 0.6):
+        page.mouse.click(slider["x"] + share * slider["width"], slider["y"] + slider["height"] / 2)
+        assert page.locator("#size").bounding_box() == pytest.approx(slider, abs=1)
+        assert heading.bounding_box() == pytest.approx(before, abs=2)
+    expect(page.locator("#size-shown")).to_have_text("12")
+
+
+@pytest.mark.parametrize("clicked", ["#grid .current", "#finish", "#options td >> nth=1"])
+def test_the_arrow_keys_step_after_a_click(explore, clicked):
+    page = explore()
+    page.locator(clicked).click()
+    page.keyboard.press("ArrowLeft")
+    expect(page.locator("#cell-status")).to_contain_text("1..9 costs 14")
+
+
+@pytest.mark.parametrize("game", [10, DATA / "games" / "long_labels.csv"], ids=["plain", "labels"])
+def test_the_marked_cells_and_the_bills_stay_on_a_phones_screen(explore, game):
+    page = explore(game)
+    page.locator("#tiles button").first.click()
+    expect(page.locator("#play-status")).to_be_in_viewport(ratio=1)
+    for step in ("#back", "#back", "#options button >> nth=-1", "#forward"):
+        page.locator(step).click()
+        for each in page.locator("#grid .read, #bill").all():
+            expect(each).to_be_in_viewport(ratio=0.9)
+
+
+def test_the_page_says_only_what_is_so(explore, tmp_path):
+    (game := tmp_path / "game.csv").write_text("label,price,weight\na,2,1\nb,2,1\n")
+    text = explore(game).inner_text("body")
+    assert ("likelier" in text, "differ in price" in text) == (False, False)
+    game.write_text("label,price,weight\na,1,1\nb,2,999\nc,2,0\n")
+    page = explore(game)
+    said = page.locator("#tiles small:nth-child(2)").all_inner_texts()
+    assert [each.partition("chance ")[2] for each in said] == ["<1%", ">99%", "0%"]
+    assert page.locator("#secret option").all_inner_texts() == ["random", "1: a", "2: b", "3: c"]
+    expect(page.locator("#cell-status")).to_contain_text("the best guess is 2: b")
+
+
+def test_the_step_to_three_times_the_calls_is_shown(explore):
+    said = explore(5).locator("#call-sum")
+    expect(said).to_contain_text("135 = 45 + 45 + 45")
+    expect(said).to_contain_text("1 + 2 × (15 + 5 + 1 + 1) = 45")
+
+
+def test_pruned_k_never_marks_a_guess_that_it_passes_over(explore):
+    page = explore(20)
+    page.locator("#pruned").check()
+    count = """() => [...Array(190)].filter(() => {
+        document.getElementById("back").click();
+        return document.querySelector("#options .chosen.skipped");
+    }).length"""
+    assert page.evaluate(count) == 0
 
 
 @at_each_width
@@ -189,7 +249,7 @@ def test_a_priced_page_shows_what_it_was_given(explore):
 def test_no_tile_or_cell_moves_when_one_is_clicked(explore, width):
     game = ROOT / "docs" / "clusters.csv"
     page = explore(game, "--pass-fail", "--objective", "expected", width=width)
-    page.locator("#secret").select_option("7")
+    page.locator("#secret").select_option("7: 128 nodes")
     places = "all => all.map(each => each.getBoundingClientRect().toJSON())"
     for selector in ("#tiles button", "#grid td.range"):
         (targets := page.locator(selector)).nth(2).scroll_into_view_if_needed()

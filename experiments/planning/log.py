@@ -1,0 +1,52 @@
+"""The guide's log: a line that names the candidates, and then one for each thing that was typed."""
+
+import hashlib
+from pathlib import Path
+
+from experiments.planning.wording import NO, YES
+from experiments.text.files import decode, save
+from solvers.inputs import InputError
+from solvers.puzzle import Puzzle
+
+_FIRST_WORDS = {"pass": YES, "fail": NO, "bad": YES, "good": NO}  # of logs with the first heading
+
+
+class Log:
+    """With no path, nothing is saved."""
+
+    def __init__(self, path: Path | None, puzzle: Puzzle) -> None:
+        self.path, self._heading = path, _heading(puzzle)
+        saved = decode(path.read_bytes()) if path and path.exists() else ""
+        heading, *lines = [line.split() for line in saved.splitlines() if line.strip()] or [[]]
+        if heading == _first_heading(puzzle):
+            lines = [[*words[:-1], _FIRST_WORDS.get(words[-1], words[-1])] for words in lines]
+        elif heading[:3] == _first_heading(puzzle)[:3]:
+            raise InputError(
+                f"{path} is no log of this game with these prices and rules; if those were "
+                "corrected, open it once with the earlier ones, and it will then take any"
+            )
+        elif heading and heading != self._heading:
+            raise InputError(f"{path} is no log of a search among these candidates; name another")
+        self.lines = lines
+
+    def save(self) -> None:
+        if self.path:
+            text = "".join(" ".join(words) + "\n" for words in (self._heading, *self.lines))
+            self.path = save(self.path, text.encode())
+
+
+def _heading(puzzle: Puzzle) -> list[str]:
+    """An outcome stays true whatever the prices, the weights and the objective."""
+    parts = puzzle.lo, puzzle.hi, puzzle.rules.pass_fail, *(puzzle.labels or ())
+    return ["guessbench", "guide,", "candidates", _fingerprint(*parts)]
+
+
+def _first_heading(puzzle: Puzzle) -> list[str]:
+    rules = puzzle.rules
+    parts = (puzzle.lo, puzzle.hi, rules.objective, rules.pay_last, rules.pass_fail)
+    lists = (*(puzzle.prices or ()), "", *(puzzle.weights or ()), "", *(puzzle.labels or ()))
+    return ["guessbench", "guide,", "game", _fingerprint(*parts, *lists)]
+
+
+def _fingerprint(*parts: object) -> str:
+    return hashlib.sha256("\n".join(map(str, parts)).encode()).hexdigest()[:16]
