@@ -95,7 +95,7 @@ def _priced_game(scratch: Path) -> Path:
     """Prices in cents, and percentages for weights."""
     draw = random.Random(0).randrange
     rows = (f"{draw(1, 10**6) / 100:.2f},{draw(1, 2000) / 10**4:.4f}%\n" for _ in range(1000))
-    (path := scratch / "game.csv").write_text("price,weight\n" + "".join(rows))
+    (path := scratch / "game.csv").write_text("price,weight\n" + "".join(rows), encoding="utf-8")
     return path
 
 
@@ -116,7 +116,7 @@ def _checks(scratch: Path) -> dict[str, tuple[Callable[[], object], int]]:
             continue
         folder = Path(mkdtemp(dir=scratch))
         for number in range(count):
-            (folder / f"student{number}{suffix}").write_text(text)
+            (folder / f"student{number}{suffix}").write_text(text, encoding="utf-8")
         checks[name] = partial(_command, "check", str(folder), *flags), count
     return checks
 

@@ -12,8 +12,10 @@ def main() -> int:
     from pathlib import Path
 
     root = Path(__file__).resolve().parent.parent
-    required = tomllib.loads((root / "pyproject.toml").read_text())["project"]["dependencies"]
-    names = (requirement.partition(">")[0] for requirement in required)
+    required = tomllib.loads((root / "pyproject.toml").read_text(encoding="utf-8"))["project"][
+        "dependencies"
+    ]
+    names = (each.partition(">")[0] for each in required if ";" not in each)  # of every system
     if missing := [name for name in names if not list(metadata.distributions(name=name))]:
         install = shlex.join([sys.executable, "-m", "pip", "install", "-e", str(root)])
         print(f"Missing {', '.join(missing)}. Install with: {install}", file=sys.stderr)

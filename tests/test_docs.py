@@ -1,5 +1,6 @@
 """The manual says what the product does."""
 
+import ast
 import doctest
 import re
 import shlex
@@ -22,14 +23,10 @@ MANUAL = "".join(re.findall(r"(?s)```console.*?```\n", TEXT))
 EXAMPLES = re.findall(r"^\$ guessbench (.*)\n((?:(?![$`]{1}[ `]).*\n)*)", MANUAL, re.MULTILINE)
 
 
-def without_timings(text):
-    return re.sub(r"(?m)^  time: .*\n", "", text).strip()
-
-
 @pytest.mark.parametrize(("command", "output"), EXAMPLES, ids=[pair[0] for pair in EXAMPLES])
 def test_the_manual_shows_real_output(cli, monkeypatch, command, output):
     monkeypatch.chdir(ROOT)
-    assert without_timings(cli(*shlex.split(command))[1]) == without_timings(output)
+    assert cli(*shlex.split(command))[1].strip() == output.strip()
 
 
 def test_no_example_is_missed():
@@ -65,14 +62,27 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
 
 
+def test_no_source_file_leaves_an_encoding_to_the_locale():
+    """The linter sees only the calls on what it knows to be a path."""
+    trees = (ast.parse(path.read_bytes()) for path in ROOT.glob("[es]*/**/*.py"))
+    calls = [node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Call)]
+    texts = [
+        ast.unparse(c) for c in calls if getattr(c.func, "attr", "").endswith(("d_text", "e_text"))
+    ]
+    assert texts
+    assert [text for text in texts if "utf-8" not in text] == []
+
+
 def test_what_we_import_is_what_we_declare():
     def plain(name):
         return re.split("[>=]", name)[0].lower().replace("_", "-")
 
-    code = "".join(path.read_text() for path in ROOT.glob("[es]*/**/*.py"))
+    code = "".join(path.read_text("utf-8") for path in ROOT.glob("[es]*/**/*.py"))
     modules = set(re.findall(r"(?m)^ *(?:from (?=\S+ import)|import )(\w+)", code))
     modules -= {*sys.stdlib_module_names, "experiments", "solvers", "guessbench"}
     modules -= {"IPython"}  # a notebook has it
     packages = metadata.packages_distributions()
-    declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    declared = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"][
+        "dependencies"
+    ]
     assert {plain(packages[module][0]) for module in modules} == set(map(plain, declared))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from experiments.measure.settings import TIMEOUT
 
@@ -40,18 +40,8 @@ def run(
     from experiments.benchmark.request import RunRequest, open_run
 
     names, solutions = arguments.names_and_solutions(solvers)
-    request = RunRequest(
-        names,
-        solutions,
-        sizes=None if sizes is None else arguments.sizes(sizes),
-        budget=None if budget is None else arguments.seconds(budget, "budget"),
-        timeout=None if timeout is None else arguments.seconds(timeout, "timeout"),
-        seed=arguments.count(seed, "seed", least=0),
-        quick=quick,
-        out=arguments.path(out),
-        resume=resume,
-        baseline=baseline and os.fspath(baseline),
-    )
+    options: tuple[Any, ...] = sizes, budget, timeout, seed, quick, out, resume, baseline
+    request = RunRequest(names, solutions, *options)
     with open_run(request) as opened:
         try:
             opened.execute()
@@ -67,12 +57,12 @@ def load(folder: PathLike | None = None) -> Run:
     """Open a result folder, by default the newest in results/. Nothing is written."""
     import warnings
 
-    from experiments.api import arguments
     from experiments.api.saved_run import Run
     from experiments.benchmark.analyse.results import load_results
     from experiments.benchmark.store.folder import newest_folder
+    from experiments.text.notation import parse_path
 
-    path = arguments.path(folder) or newest_folder()
+    path = newest_folder() if folder is None else parse_path(folder)
     results = load_results(path)
     for warning in results.warnings[:5]:
         warnings.warn(warning, stacklevel=2)
@@ -105,19 +95,9 @@ def check(
     from experiments.marking.request import CheckRequest
     from experiments.marking.result import Gradebook
 
-    request = CheckRequest(
-        arguments.flattened(solutions),
-        max_n=arguments.count(max_n, "max_n"),
-        timeout=arguments.seconds(timeout, "timeout"),
-        growth=growth,
-        require=require,
-        jobs=arguments.count(jobs, "jobs"),
-        program=program,
-        csv=arguments.output(csv),
-        xlsx=arguments.output(xlsx),
-        unconfined=unconfined,
-        entry=entry,
-    )
+    options: tuple[Any, ...] = max_n, timeout, growth, require, jobs, program, csv, xlsx
+    options += unconfined, entry
+    request = CheckRequest(arguments.flattened(solutions), *options)
     book = Gradebook()
     run_check(request, book, describe=None)
     return book.results

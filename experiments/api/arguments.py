@@ -1,19 +1,9 @@
-"""Python's values, held to the same limits as the flags that they stand for."""
+"""Telling apart the kinds of thing that Python may give as a solver."""
 
 import os
 from collections.abc import Iterable
-from itertools import islice
-from numbers import Real
-from pathlib import Path
 
-from experiments.text.notation import (
-    MOST_SIZES,
-    parse_number,
-    parse_output_path,
-    parse_seconds,
-    parse_sizes,
-)
-from solvers.inputs import InputError, whole
+from solvers.inputs import InputError
 from solvers.registry import Solver, registered
 
 
@@ -43,33 +33,6 @@ def flattened(things: Iterable[object]) -> list[object]:
     if not flat:
         raise InputError("there is nothing to try; give a solver, a function or a file")
     return flat
-
-
-def sizes(given: Iterable[int] | str) -> tuple[int, ...]:
-    if isinstance(given, str):
-        return parse_sizes(given)
-    numbers = [parse_number(str(whole(n, "a size"))) for n in islice(given, MOST_SIZES + 1)]
-    if not 0 < len(numbers) <= MOST_SIZES:
-        raise InputError(f"sizes must hold between 1 and {MOST_SIZES:,} numbers")
-    return tuple(sorted(set(numbers)))
-
-
-def seconds(value: float, name: str) -> float:
-    if not isinstance(value, Real):
-        raise TypeError(f"{name} must be a number of seconds, not {value!r}")
-    return parse_seconds(str(float(value)))
-
-
-def count(value: int | None, name: str, least: int = 1) -> int | None:
-    return None if value is None else parse_number(str(whole(value, name)), least)
-
-
-def path(value: str | os.PathLike[str] | None) -> Path | None:
-    return None if value is None else Path(value).expanduser()
-
-
-def output(value: str | os.PathLike[str] | None) -> Path | None:
-    return None if value is None else parse_output_path(str(path(value)))
 
 
 def _is_path(text: str) -> bool:

@@ -67,7 +67,7 @@ class Run:
                 str(getattr(s, "name", getattr(s, "__name__", s))) for s in wanted
             )
         with figure_style(paper):
-            if not (figure := specs[name].draw(results)):
+            if not (figure := specs[name].draw(results, paper)):
                 lacking = "a second solver" if name == "speedup" else "more data"
                 raise InputError(f"the figure {name} needs {lacking}")
             figure.draw_without_rendering()  # its ticks are made only now, and in our style

@@ -78,7 +78,7 @@ def _draw(folder: Path, results: Results, format_: str, paper: bool = False) -> 
 
     def draw(spec: FigureSpec) -> Picture | None:
         path = folder / f"{spec.name}.{format_}"
-        if not (figure := spec.draw(results)):
+        if not (figure := spec.draw(results, paper)):
             path.unlink(missing_ok=True)  # it would be of other solvers
             return None
         png, small = (b"", b"") if paper else with_small_copy(figure)

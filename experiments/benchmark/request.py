@@ -1,9 +1,11 @@
 """From what was asked for to a new run, or back into an unfinished one."""
 
 import hashlib
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from modulefinder import ModuleFinder
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -21,6 +23,7 @@ from experiments.benchmark.store.manifest import (
     write_manifest,
 )
 from experiments.measure.settings import BUDGET, CORE, QUICK_BUDGET, TIMEOUT, Settings
+from experiments.text import notation
 from experiments.workers.built_in import built_in_command
 from experiments.workers.processes import scratch_folder
 from experiments.workers.protocol import ROOT, SolverCommand
@@ -45,6 +48,17 @@ class RunRequest:
     out: Path | None
     resume: bool
     baseline: str | None = None
+
+    def __post_init__(self) -> None:
+        notation.parse_fields(
+            self,
+            sizes=notation.parse_sizes,
+            budget=notation.parse_seconds,
+            timeout=notation.parse_seconds,
+            seed=partial(notation.parse_number, least=0),
+            out=notation.parse_path,
+            baseline=os.fspath,
+        )
 
 
 @dataclass(frozen=True)

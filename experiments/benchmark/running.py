@@ -32,7 +32,7 @@ from experiments.text.display import print_error
 from experiments.text.progress import IN_NOTEBOOK, tqdm
 from experiments.workers.built_in import built_in_command
 from experiments.workers.pool import Workers
-from experiments.workers.protocol import SolverCommand, Status, was_killed
+from experiments.workers.protocol import OUTSIDE_SIGNALS, SolverCommand, Status
 from solvers.formatting import format_count
 from solvers.puzzle import Puzzle
 from solvers.registry import best, get
@@ -81,11 +81,11 @@ def _histories(folder: Path, solvers: Sequence[SolverCommand]) -> tuple[Historie
         print_error(f"warning: {warning}")
     rows: list[Sample | WorkCount] = [*counts.rows, *samples.rows]
     # A worker that was killed from outside says nothing of its solver, nor of the sizes skipped.
-    killed = {row.solver for row in rows if was_killed(row.detail)}
+    killed = {row.solver for row in rows if row.signal in OUTSIDE_SIGNALS}
     void = {
         row
         for row in rows
-        if row.solver in killed and (was_killed(row.detail) or row.status is Status.SKIPPED)
+        if row.solver in killed and (row.signal in OUTSIDE_SIGNALS or row.status is Status.SKIPPED)
     }
     prepare_to_append(folder, WorkCount, counts, without=void)
     prepare_to_append(folder, Sample, samples, without=void)

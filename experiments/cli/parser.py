@@ -1,4 +1,4 @@
-"""Every command and flag. They are public: none may be removed or change its meaning."""
+"""Every command and flag."""
 
 import argparse
 import re
@@ -42,7 +42,6 @@ def _typed(parse: Callable[[str], T]) -> Callable[[str], T]:
 
 
 _NUMBER = _typed(notation.parse_number)
-_SECONDS = _typed(notation.parse_seconds)
 _NAMES = partial(str.split, sep=",")
 _OUTPUT = _typed(notation.parse_output_path)
 
@@ -183,22 +182,11 @@ def _run_flags(parser: argparse.ArgumentParser) -> None:
         "--n",
         metavar="SIZES",
         dest="sizes",
-        type=_typed(notation.parse_sizes),
         help="such as 1..20 or 10..200:10,500 (default: as far as the budget goes)",
     )
-    flag(
-        "--budget",
-        metavar="S",
-        type=_SECONDS,
-        help=f"seconds of timing a solver (default: {BUDGET:g})",
-    )
-    flag("--timeout", metavar="S", type=_SECONDS, help=_TIMEOUT_HELP)
-    flag(
-        "--seed",
-        metavar="N",
-        type=_typed(partial(notation.parse_number, least=0)),
-        help="for the order of the samples (default: 0)",
-    )
+    flag("--budget", metavar="S", help=f"seconds of timing a solver (default: {BUDGET:g})")
+    flag("--timeout", metavar="S", help=_TIMEOUT_HELP)
+    flag("--seed", metavar="N", help="for the order of the samples (default: 0)")
     _baseline(parser)
     flag("--resume", action="store_true", help="finish the run in --out, or else the newest one")
     flag(
@@ -221,19 +209,17 @@ def _check_flags(parser: argparse.ArgumentParser) -> None:
         help="a file, one function of it, a folder, a zip, or - for pasted code",
     )
     flag("--entry", metavar="TEXT", help="what to judge: a name, or a call such as 'plan(n)[0]'")
-    flag("--max-n", metavar="N", type=_NUMBER, help="try all of 1..N (default: up to 200)")
-    flag("--timeout", metavar="S", type=_SECONDS, default=TIMEOUT, help=_TIMEOUT_HELP)
+    flag("--max-n", metavar="N", help="try all of 1..N (default: up to 200)")
+    flag("--timeout", metavar="S", default=TIMEOUT, help=_TIMEOUT_HELP)
     flag("--no-growth", dest="growth", action="store_false", help="do not measure the growth")
     flag("--require", metavar="ORDER", help="polynomial, or such as n^3; faster growth is `slow`")
-    flag(
-        "--jobs", metavar="N", type=_NUMBER, help="students at a time (default: one for each core)"
-    )
+    flag("--jobs", metavar="N", help="students at a time (default: one for each core)")
     flag(
         "--program", metavar="COMMAND", help="such as 'ruby {}', where {} is the file and {n} is n"
     )
     flag("--json", action="store_true", help="print JSON")
-    flag("--csv", metavar="FILE", type=_OUTPUT, help="also write CSV")
-    flag("--xlsx", metavar="FILE", type=_OUTPUT, help="also write a spreadsheet")
+    flag("--csv", metavar="FILE", help="also write CSV")
+    flag("--xlsx", metavar="FILE", help="also write a spreadsheet")
     flag(
         "--unconfined",
         action="store_true",

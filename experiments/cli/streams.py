@@ -8,6 +8,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from pathlib import Path
 from typing import Any, TextIO
 
 _READER_GONE = (errno.EPIPE, errno.EINVAL)  # Windows gives the second
@@ -44,7 +45,9 @@ class _Stream:
 
 @contextmanager
 def lasting_streams() -> Iterator[None]:
-    with open(os.devnull, "w") as nowhere:  # noqa: PTH123 - for a stream that was never open
+    with Path(os.devnull).open(
+        "w", encoding="utf-8"
+    ) as nowhere:  # for a stream that was never open
         output, messages = _Stream(sys.stdout or nowhere), _Stream(sys.stderr or nowhere)
         with redirect_stdout(output), redirect_stderr(messages):
             yield

@@ -1,4 +1,4 @@
-"""Figures. Each is a function from results to a Figure, or to None if the data is lacking."""
+"""What all figures share: their look, and the placing of labels."""
 
 import os
 import sys

@@ -16,7 +16,7 @@ from matplotlib.lines import Line2D
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
-from experiments.drawing.style import FOR_PAPER
+from experiments.drawing.style import is_for_paper
 
 Points = Any  # a NumPy array, in pixels
 Place = tuple[Bbox, Points]  # of a label, and of the leader from its line's end
@@ -98,7 +98,7 @@ def _tip(end: End) -> Points:
 
 def _text(end: End) -> Text:
     look: dict[str, Any] = {"va": "bottom"}
-    if not FOR_PAPER.get():  # in greyscale a colour would only make it paler
+    if not is_for_paper(_axes(end)):  # in greyscale a colour would only make it paler
         look |= {"color": end.line.get_color(), "weight": "normal" if end.is_optional else "bold"}
     x, y = _axes(end).viewLim.p0
     return _axes(end).text(x, y, end.text, in_layout=False, **look)
@@ -120,7 +120,7 @@ def _arrange(ends: Sequence[End], texts: dict[End, Text]) -> dict[End, Place]:
         letter = rcParams["font.size"] * axes.figure.dpi / 72
         boxes = [box for box, _ in places.values()]
         around = _places(tip, texts[end].get_window_extent().size, letter)
-        if FOR_PAPER.get():  # with no colour to go by, a label belongs to the nearest end
+        if is_for_paper(axes):  # with no colour to go by, a label belongs to the nearest end
             tips = [_tip(other) for other in ends if _axes(other) is axes]
             around = (each for each in around if _is_nearest(each[0], tip, tips))
         free = (each for each in around if _is_free(*each, ink[axes], boxes, axes.bbox, letter))

@@ -7,7 +7,6 @@ import textwrap
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from contextvars import ContextVar
 from itertools import cycle
 from pathlib import Path
 from typing import Any
@@ -65,7 +64,6 @@ _PAPER_RC: dict[Any, Any] = {
     "axes.linewidth": 0.6,
     "grid.linewidth": 0.5,
 }
-FOR_PAPER = ContextVar("FOR_PAPER", default=False)  # one column wide, and with no title
 
 
 @contextmanager
@@ -73,14 +71,10 @@ def figure_style(paper: bool = False) -> Iterator[None]:
     installed = set(font_manager.get_font_names())
     fonts = ["DejaVu Sans", *(font for font in _WIDE_FONTS if font in installed)]
     own = _RC | (_PAPER_RC if paper else {}) | {"font.family": fonts}
-    earlier = FOR_PAPER.set(paper)
-    try:
-        # Over the defaults, so that no one's matplotlibrc can change or break a figure.
-        with style.context(["default", own]), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing from")
-            yield
-    finally:
-        FOR_PAPER.reset(earlier)
+    # Over the defaults, so that no one's matplotlibrc can change or break a figure.
+    with style.context(["default", own]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from")
+        yield
 
 
 class _Figure(Figure):
@@ -95,9 +89,10 @@ class _Figure(Figure):
 
 
 def new_figure(
-    title: str, size: tuple[float, float] = (10, 5.8), paper_height: float = 2.5
+    paper: bool, title: str, size: tuple[float, float] = (10, 5.8), paper_height: float = 2.5
 ) -> Figure:
-    if FOR_PAPER.get():
+    """For a paper it is one column wide, and has no title."""
+    if paper:
         return _Figure(figsize=(COLUMN_INCHES, paper_height), dpi=200, layout="constrained")
     figure = _Figure(figsize=size, dpi=120, layout="constrained")
     # Matplotlib's own wrapping would take a $ in someone's file name for mathematics.
@@ -106,8 +101,12 @@ def new_figure(
     return figure
 
 
-def new_axes(title: str, xlabel: str, ylabel: str) -> tuple[Figure, Axes]:
-    figure = new_figure(title)
+def is_for_paper(axes: Axes) -> bool:
+    return math.isclose(axes.figure.bbox.width / axes.figure.dpi, COLUMN_INCHES)
+
+
+def new_axes(paper: bool, title: str, xlabel: str, ylabel: str) -> tuple[Figure, Axes]:
+    figure = new_figure(paper, title)
     return figure, figure.add_subplot(xlabel=xlabel, ylabel=ylabel)
 
 
@@ -155,7 +154,9 @@ def log_axis(axis: Axis, low: float, high: float, unit: str = "", most_ticks: in
     scale, limits = ("xscale", "xlim") if axis is axis.axes.xaxis else ("yscale", "ylim")
     axis.axes.set(**{scale: "log", limits: (low, high)})
     first, last = math.ceil(math.log10(low)), math.floor(math.log10(high))
-    stride = math.ceil((last - first + 1) / (min(most_ticks, 6) if FOR_PAPER.get() else most_ticks))
+    stride = math.ceil(
+        (last - first + 1) / (min(most_ticks, 6) if is_for_paper(axis.axes) else most_ticks)
+    )
     if unit == "s" and high > 60:
         ticks = [1e-9, 1e-6, 1e-3, 1, 60, 3600, 86_400]
     elif high < 5 * low and (axis is axis.axes.yaxis or low < 1 < high < 3):

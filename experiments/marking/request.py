@@ -14,7 +14,13 @@ from experiments.measure.settings import TIMEOUT
 from experiments.solutions.found import is_expression
 from experiments.solutions.program import PLACEHOLDER, split_command
 from experiments.solutions.python.names import used
-from experiments.text.notation import MOST_SIZES
+from experiments.text.notation import (
+    MOST_SIZES,
+    parse_fields,
+    parse_number,
+    parse_output_path,
+    parse_seconds,
+)
 from solvers.inputs import InputError
 
 MOST_JOBS = 64
@@ -37,6 +43,8 @@ class CheckRequest:
     entry: str | None = None
 
     def __post_init__(self) -> None:
+        parse_fields(self, max_n=parse_number, timeout=parse_seconds, jobs=parse_number)
+        parse_fields(self, csv=parse_output_path, xlsx=parse_output_path)
         if self.max_n and self.max_n > MOST_SIZES:
             raise InputError(f"--max-n goes up to {MOST_SIZES:,}; give a smaller number")
         if self.jobs and self.jobs > MOST_JOBS:

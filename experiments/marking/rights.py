@@ -38,10 +38,13 @@ def installed(
     given = {"RUSTUP_HOME": str(Path.home() / ".rustup"), **os.environ}
     environment = {name: given[name] for name in (*_SETTINGS, *_LIBRARY_FOLDERS) if name in given}
     libraries = [*_python_libraries(), *_folders_in(environment, _LIBRARY_FOLDERS)]
-    roots = {path.resolve() for path in (*libraries, *_tools(program, private))}
+    tools = (tool for language in LANGUAGES.values() for tool in language.tools)
+    words = [w for t in tools for w in split_command(given.get(t.variable, "")) or [t.name]]
+    words += program
+    roots = {path.resolve() for path in (*libraries, *_tools(words, private))}
     roots = {root for root in roots if not _holds_any(root, private)}
     roots |= {Path(name).resolve() for name in _SYSTEM.split()}
-    roots |= {Path(word) for word in program if Path(word).is_absolute() and Path(word).exists()}
+    roots |= {Path(word) for word in words if Path(word).is_absolute() and Path(word).exists()}
     ours = [ROOT / "experiments", *(_OUR_SOLVERS if with_our_solvers else ())]
     hidden = (private | {path.resolve() for path in _OUR_SOLVERS}) - {Path("/")}
     readable = [path for root in roots for path in _without(hidden, root)]
@@ -79,11 +82,9 @@ def _python_libraries() -> Iterator[Path]:
     yield from map(Path, (*site.getsitepackages(), site.getusersitepackages()))
 
 
-def _tools(program: Sequence[str], private: set[Path]) -> Iterator[Path]:
+def _tools(words: Sequence[str], private: set[Path]) -> Iterator[Path]:
     """Where each is installed. A virtual environment is not taken whole: it may hold the class."""
-    tools = (tool for language in LANGUAGES.values() for tool in language.tools)
-    names = [(split_command(os.environ.get(t.variable, "")) or [t.name])[0] for t in tools]
-    names += (name for word in program for name in re.findall(r"[^\s;&|()'\"]+", word))
+    names = [*words, *re.findall(r"[^\s;&|()'\"]+", " ".join(words))]  # as after `sh -c`
     yield from (f for f in _folders_in(os.environ, ["PATH"]) if f.name in ("bin", "sbin", "shims"))
     for found in filter(None, (sys.executable, *map(shutil.which, names))):
         for tool in (Path(found).absolute(), Path(found).resolve()):

@@ -101,10 +101,12 @@ def _doubt(function: FoundFunction, is_sure: bool, miss: Miss, seen: Observation
     if seen.outputs and _END_OF_INPUT.search(failure.detail):
         return f"It asks for a second value after n = {miss.n}.{printed} {_RUN_IT}"
     is_elsewhere = (solvers.min_cost(n) in whole_numbers(text) for n, text in seen.outputs.items())
-    if seen.outputs and failure.status is Status.WRONG and all(is_elsewhere):
-        said = f"For n = {miss.n} the right answer is in its output, but not as the last number."
+    if seen.outputs and all(is_elsewhere):
+        but = "not as the last number" if failure.status is Status.WRONG else failure.detail
+        said = f"For n = {miss.n} the right answer is in its output, but {but}."
         return f"{said}{printed} {_RUN_IT}"
-    has_matched = any(isinstance(reply, Answer) for n, reply in seen.replies.items() if n > 1)
+    matches = {n for n, reply in seen.replies.items() if n > 1 and isinstance(reply, Answer)}
+    has_matched = 2 in matches or len(matches) > 1  # a formula such as 2n meets it once by chance
     has_crashed = failure.status is Status.ERROR and function.reads_one_value
     if is_sure or has_crashed or (has_matched and not isinstance(failure, NoCost)):
         return ""

@@ -46,6 +46,7 @@ class Sample:
     waited: float = 0.0  # of the seconds, for a core
     turn: int | None = None  # those of one batch and one turn were taken back to back
     yardstick: float | None = None  # the seconds of a fixed piece of work, just then
+    signal: int | None = None  # that ended its process
 
     def __post_init__(self) -> None:
         if self.status is Status.OK and not self.seconds:
@@ -79,6 +80,7 @@ class WorkCount:
     spent: float = 0.0
     allocated_bytes: int | None = None
     library: str = ""
+    signal: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 from wcwidth import wcswidth
 
-from experiments.drawing.style import FOR_PAPER, GREY, RED, new_figure, shorten
+from experiments.drawing.style import GREY, RED, new_figure, shorten
 from experiments.planning import wording
 from experiments.planning.trees import Node, Tree
 from experiments.text.display import printable
@@ -29,7 +29,7 @@ _PANEL_POINTS = 380  # the width of a heat map
 _LEGIBLE_POINTS = 9
 
 
-def tree(strategy: Tree) -> Figure:
+def tree(strategy: Tree, paper: bool = False) -> Figure:
     root, puzzle = strategy.root, strategy.puzzle
     nodes = list(root.walk())
     place = {id(node): (x, -depth) for x, (node, depth) in enumerate(nodes)}
@@ -39,7 +39,7 @@ def tree(strategy: Tree) -> Figure:
     size = max(10, len(nodes) * max(0.4, 0.075 * widest)), max(4.5, 2.2 + 0.9 * deepest)
     on_average = "" if puzzle.rules.is_worst else " on average"
     title = f"How to win {root.lo}..{root.hi} with {format_amount(strategy.cost)}{on_average}"
-    figure = new_figure(title, size, paper_height=1.7)
+    figure = new_figure(paper, title, size, paper_height=1.7)
     legend = "Left: {}. Right: {}. Orange: the costliest game.".format(*wording.answers(puzzle))
     if not (puzzle.rules.pay_last or puzzle.rules.pass_fail):
         legend += " A right guess is free."
@@ -47,11 +47,11 @@ def tree(strategy: Tree) -> Figure:
         legend = f"A {wording.verb(puzzle)} costs its own number. {legend}"
     if strategy.cut_depth:
         legend += " Dashed: goes on."
-    if not FOR_PAPER.get():
+    if not paper:
         figure.supxlabel(f"{legend}\n{strategy.caption}", color=GREY, size=12, wrap=True)
     axes = figure.add_subplot(xlim=(-1, len(nodes)), ylim=(-deepest - 0.4, 0.4))
     axes.set_axis_off()
-    points = 8 if FOR_PAPER.get() else 14 if len(nodes) * widest <= 90 else 11
+    points = 8 if paper else 14 if len(nodes) * widest <= 90 else 11
     for node, _ in nodes:
         x, y = place[id(node)]
         for _, side in strategy.sides(node):
@@ -76,7 +76,7 @@ def heat_map(table: Table) -> Figure:
     costs, guesses = ({cell: entry(*cell) for cell in cells} for entry in (table.cost, table.guess))
     verb, cost = wording.verb(table.puzzle), format_amount(costs[lo, hi])
     figure = new_figure(
-        f"{lo}..{hi} costs {cost}: {verb} {guesses[lo, hi]} first", size=(13.33, 6.8)
+        False, f"{lo}..{hi} costs {cost}: {verb} {guesses[lo, hi]} first", size=(13.33, 6.8)
     )
     left, right = figure.subplots(1, 2)
     dearest = max(costs.values()) or 1

@@ -101,8 +101,9 @@ def _naming_damage() -> Iterator[None]:
 def _empty_files(archive: zipfile.ZipFile, folder: Path) -> Iterator[tuple[Path, zipfile.ZipInfo]]:
     """Make the zip's folders and files, with nothing in them. Clutter is one empty folder."""
     environments_first = sorted(archive.infolist(), key=lambda m: "pyvenv.cfg" not in m.filename)
+    decoded = _unmarked_names(environments_first)
     for member in environments_first:
-        name, target = _name(member).replace("\\", "/"), folder
+        name, target = decoded.get(member, member.filename).replace("\\", "/"), folder
         for part in (part for part in name.split("/") if part.strip(".")):
             if is_clutter(target := target / _plain(part)):
                 name = "/"
@@ -116,12 +117,15 @@ def _empty_files(archive: zipfile.ZipFile, folder: Path) -> Iterator[tuple[Path,
                 yield free, member
 
 
-def _name(member: zipfile.ZipInfo) -> str:
-    """Some programs do not say how a name is encoded. Python then takes it for code page 437."""
-    if member.flag_bits & _UTF8_FLAG or member.filename.isascii():
-        return member.filename
-    name = member.filename.encode("cp437")
-    return name.decode(encoding_of(name, among=("utf-8", "gb18030", "cp437")), "replace")
+def _unmarked_names(members: list[zipfile.ZipInfo]) -> dict[zipfile.ZipInfo, str]:
+    """Python takes a name for code page 437, unless the zip marks it or has it in Unicode too."""
+    unmarked = {
+        member: member.orig_filename.encode("cp437")
+        for member in members
+        if not member.flag_bits & _UTF8_FLAG and Path(member.filename) == Path(member.orig_filename)
+    }
+    encoding = encoding_of(b"\n".join(unmarked.values()))
+    return {member: name.decode(encoding, "replace") for member, name in unmarked.items()}
 
 
 def _plain(part: str) -> str:

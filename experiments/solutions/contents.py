@@ -28,6 +28,8 @@ def contents_of(
     if suffix in FOREIGN:
         return Contents(flaw=f"{OTHERS[suffix[1:]]} is not built in; {_USE_A_PROGRAM}")
     file = read_code(path)
+    if not file.text.strip():
+        return Contents()
     if file.text.startswith("{\\rtf"):
         raise UnreadableError("it is a rich text document; save the code as plain text")
     if suffix in (".py", NOTEBOOK):

@@ -18,7 +18,7 @@ OVERRUN = "it goes past the end of memory from malloc or new"
 INT_LIMIT = 46_340  # the largest n whose square fits a 32-bit int, so overflow is not ours to cause
 _READS = re.compile(
     r"\b(?:input|raw_input|read|readline|readLine|readFileSync|next(?:Int|Long|Line)|split)\s*\("
-    r"|>>\s*[a-zA-Z_]|%l*[diu](?=[^\"\n]*\"\s*,\s*&)"
+    r"|>>\s*[a-zA-Z_]"
 )
 
 
@@ -99,7 +99,8 @@ def names_followed(names: set[str], mentions: Mapping[str, set[str]]) -> set[str
 
 
 def reads_one_value(code: str) -> bool:
-    return len(_READS.findall(code)) == 1
+    formats = "".join(re.findall(r'scanf\w*\s*\(\s*"([^"]*)', code))
+    return len(_READS.findall(code)) + formats.count("%") == 1
 
 
 def save_for_worker(description: object, scratch: Path, suffix: str = "") -> str:

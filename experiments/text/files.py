@@ -2,26 +2,18 @@
 
 import io
 import tempfile
-from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
 from experiments.text.display import print_error, printable
 
-# Each further one is a way to misread a short file. Big5 and cp949 would take cp1252's µm.
-_ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32"),
-    *("cp1252", "cp1251", "koi8-r", "gb18030", "cp932"),
-)
 DRAFT_SUFFIX = ".draft"
 
 
-def encoding_of(content: bytes, among: Sequence[str] = _ENCODINGS) -> str:
+def encoding_of(content: bytes) -> str:
     import chardet  # slow to import, and most commands read no file
 
-    found = chardet.detect(
-        content, max_bytes=len(content) + 1, include_encodings=among, compat_names=False
-    )
+    found = chardet.detect(content, max_bytes=len(content) + 1, compat_names=False)
     return found["encoding"] or "utf-8"
 
 

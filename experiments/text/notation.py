@@ -3,10 +3,14 @@
 import math
 import os
 import re
+from collections.abc import Callable, Iterable
 from fractions import Fraction
+from itertools import islice
+from numbers import Real
 from pathlib import Path
+from typing import Any
 
-from solvers.inputs import InputError, valid_range
+from solvers.inputs import InputError, valid_range, whole
 
 MOST_DIGITS = 30
 MOST_SIZES = 10_000
@@ -19,8 +23,19 @@ _NUMBER = re.compile(
 )
 
 
-def parse_number(text: str, least: int = 1) -> int:
+def parse_fields(request: object, **parsers: Callable[[Any], object]) -> None:
+    """Each field that is set, whether to the text of a flag or to a value from Python."""
+    for name, parse in parsers.items():
+        try:
+            if (given := getattr(request, name)) is not None:
+                object.__setattr__(request, name, parse(given))
+        except (InputError, TypeError) as error:
+            raise type(error)(f"{name.replace('_', '-')}: {error}") from None
+
+
+def parse_number(given: str | int, least: int = 1) -> int:
     """Read 1000000, 1_000_000, 1e6 or 10^6, exactly."""
+    text = given if isinstance(given, str) else str(whole(given, "it"))
     too_large = InputError(f"{text[:40]!r} is too large; numbers end at 10^{MOST_DIGITS}")
     not_whole = InputError(f"{text[:40]!r} is not a whole number; write it like 1000, 1e3 or 10^3")
     match = _NUMBER.fullmatch(text.strip())
@@ -50,8 +65,10 @@ def parse_range(text: str) -> tuple[int, int]:
     return valid_range(parse_number(lo), parse_number(hi)) if dots else (1, parse_number(text))
 
 
-def parse_sizes(text: str) -> tuple[int, ...]:
+def parse_sizes(text: str | Iterable[int]) -> tuple[int, ...]:
     """Read a comma list of numbers and inclusive ranges, such as 1..20 or 10..200:10,500."""
+    if not isinstance(text, str):
+        text = ",".join(str(whole(n, "a size")) for n in islice(text, MOST_SIZES + 1))
     sizes: set[int] = set()
     for item in text.split(","):
         ends, colon, stride = item.partition(":")
@@ -66,7 +83,9 @@ def parse_sizes(text: str) -> tuple[int, ...]:
     return tuple(sorted(sizes))
 
 
-def parse_seconds(text: str) -> float:
+def parse_seconds(text: str | float) -> float:
+    if not isinstance(text, str | Real):
+        raise TypeError(f"it must be a number of seconds, not {text!r}")
     try:
         seconds = float(text)
     except ValueError:
@@ -82,12 +101,16 @@ def parse_percent(text: str) -> float:
     return float(text.removesuffix("%"))
 
 
-def parse_output_path(text: str) -> Path:
-    path = Path(text)
+def parse_path(text: str | os.PathLike[str]) -> Path:
+    return Path(text).expanduser()
+
+
+def parse_output_path(text: str | os.PathLike[str]) -> Path:
+    path = parse_path(text)
     if not path.parent.is_dir():
         raise InputError(f"there is no folder {path.parent}; make it first")
     if path.is_dir() or not os.access(path.parent, os.W_OK):
-        raise InputError(f"{text!r} cannot be written as a file; choose another name")
+        raise InputError(f"{str(text)!r} cannot be written as a file; choose another name")
     return path
 
 

@@ -9,13 +9,13 @@ from threading import Event
 from typing import Self
 
 from experiments.workers.protocol import (
+    OUTSIDE_SIGNALS,
     Failure,
     Ready,
     Reply,
     Request,
     SolverCommand,
     Task,
-    was_killed,
 )
 from experiments.workers.worker import Setting, Worker
 
@@ -78,7 +78,7 @@ class Workers:
         """Have the solver called on lo..hi. A call disturbed from outside is made again."""
         request = Request(task, lo, hi, loops, solver.seat)
         outcome, was_paused = self._call(solver, request, timeout)
-        is_killed = isinstance(outcome.reply, Failure) and was_killed(outcome.reply.detail)
+        is_killed = isinstance(outcome.reply, Failure) and outcome.reply.signal in OUTSIDE_SIGNALS
         if is_killed:
             self.stop(solver)
         if is_killed or (was_paused and task is Task.TIME):

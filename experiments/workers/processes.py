@@ -47,7 +47,7 @@ def kill_marked(scratch: Path, session: int | None = None) -> None:
 def _marked(scratch: Path, session: int | None) -> set[psutil.Process]:
     sessions, marked = {}, set()
     for pid in psutil.pids():
-        with suppress(psutil.Error, OSError):
+        with suppress(psutil.Error, OSError, SystemError):  # the last from environ() on macOS
             sessions[pid] = os.getsid(pid) if hasattr(os, "getsid") else pid  # the kernel's is 0
             mark = sessions[pid] and psutil.Process(pid).environ().get(MARK)
             if mark and Path(mark).is_relative_to(scratch):

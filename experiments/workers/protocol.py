@@ -11,7 +11,7 @@ import json
 import signal
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Self, get_args
@@ -146,6 +146,7 @@ class Failure:
     status: Status
     detail: str
     cost: int | None = None  # the wrong answer, if it was a whole number
+    signal: int | None = field(default=None, kw_only=True)  # that ended its process
 
 
 @dataclass(frozen=True)
@@ -167,7 +168,7 @@ Reply = Answer | Output | Failure
 Message = Ready | Note | Reply | Timing | StepCount | PeakMemory | NoCost | CannotRun
 
 _KINDS = {kind.__name__: kind for kind in get_args(Message)}
-_OUTSIDE_SIGNALS = (1, 9, 15)  # SIGHUP, SIGKILL and SIGTERM, which no accident in a solver sends
+OUTSIDE_SIGNALS = (1, 9, 15)  # SIGHUP, SIGKILL and SIGTERM, which no accident in a solver sends
 
 
 def encode(message: Message) -> bytes:
@@ -203,12 +204,8 @@ def death(exit_code: int) -> Failure:
         return Failure(Status.ERROR, f"its process exited with status {exit_code}")
     cause = signal.strsignal(-exit_code)
     hint = "; endless recursion can do that" if -exit_code == signal.SIGSEGV else ""
-    return Failure(Status.ERROR, f"its process was ended by signal {-exit_code} ({cause}){hint}")
-
-
-def was_killed(detail: str) -> bool:
-    """Whether something else ended the solver's process. Saved rows say so only in these words."""
-    return any(f"process was ended by signal {number} (" in detail for number in _OUTSIDE_SIGNALS)
+    detail = f"its process was ended by signal {-exit_code} ({cause}){hint}"
+    return Failure(Status.ERROR, detail, signal=-exit_code)
 
 
 def module_command(module: str, *arguments: str) -> tuple[str, ...]:

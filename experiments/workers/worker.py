@@ -62,7 +62,7 @@ class Stopwatch:
     by Ctrl-Z or a closed laptop.
     """
 
-    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, clock: Callable[[], float] = time.perf_counter) -> None:
         self.seconds = 0.0
         self.was_paused = False
         self._clock = clock
@@ -126,7 +126,7 @@ class Worker:
     def exchange(self, request: str, timeout: float, cancelled: threading.Event) -> Response:
         """Send a request, if any, and wait. Whatever the solver does, this returns, and in time."""
         assert self._process.stdin
-        began = time.monotonic()
+        began = time.perf_counter()
         stopwatch = Stopwatch()  # first, since the worker may take our core as soon as we write
         with suppress(OSError):  # if it is dead, waiting for the reply will tell
             self._process.stdin.write(request.encode())
@@ -139,7 +139,7 @@ class Worker:
             message, is_usable = reply or self._watch(stopwatch, timeout), reply is not None
         spent = stopwatch.stop()
         if isinstance(message, Timing):  # the stopwatch cannot see the waits in a short call
-            spent = min(spent, time.monotonic() - began - message.waited * message.loops)
+            spent = min(spent, time.perf_counter() - began - message.waited * message.loops)
         if isinstance(message, Timing) and message.cpu_seconds > timeout:  # between two looks
             message = _late(timeout)
         return Response(message, round(spent, 6), stopwatch.was_paused, is_usable)
@@ -155,9 +155,9 @@ class Worker:
 
     def _next_message(self) -> Ready | Reply | None:
         """The reply, if it comes before the next look is due."""
-        due = time.monotonic() + _LOOK_SECONDS
+        due = time.perf_counter() + _LOOK_SECONDS
         with suppress(queue.Empty):
-            while (seconds := due - time.monotonic()) > 0:
+            while (seconds := due - time.perf_counter()) > 0:
                 message = self._messages.get(timeout=seconds)
                 if not isinstance(message, Note):
                     return message

@@ -64,7 +64,7 @@ def test_a_call_whose_worker_was_killed_is_tried_again(folder, cli):
     timings = folder / "timings.csv"
     lines = timings.read_text().splitlines()
     lines = [line for line in lines if not line.startswith(("pruned-k,10,", "pruned-k,20,"))]
-    lines.append("pruned-k,10,1,,,,,error,its process was ended by signal 9 (Killed),,0.1")
+    lines.append("pruned-k,10,1,,,,,error,its process was ended by signal 9 (Killed),,0.1,,,,,9")
     lines.append("pruned-k,20,1,,,,,skipped,stopped at n = 10 (error),,0")
     timings.write_text("\n".join(lines))
     cli("run", "--resume", "--out", folder)

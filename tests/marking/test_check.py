@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 
 import psutil
@@ -16,17 +15,18 @@ VERDICTS = {
     "cache_survives.py": RIGHT,
     "exits.py": [("error", 4)],
     "hangs.py": [("timeout", 4)],
-    "imports_neighbour.py": RIGHT,
+    "imports_neighbour.py": [("unreadable", None)],  # in a class, tables.py is another's
     "judge_names.py": RIGHT,
     "lookup_table.py": [("error", 17)],
     "notebook.ipynb": RIGHT,
-    "pasted_text.py": RIGHT,
+    "pasted_text.py": [("unreadable", None)],
     "pays_last_guess.py": [("wrong", 1)],
     "plain_function.py": RIGHT,
     "python2.py": RIGHT,
     "runs_on_import.py": RIGHT,
-    "same_name_twice.py": [("wrong", 4), *RIGHT],
+    "same_name_twice.py": RIGHT,
     "spare_method.py": [("wrong", 6), *RIGHT],
+    "tables.py": [("unclear", 1)],
     "unfinished.py": [("unreadable", None)],
     "writeup.md": RIGHT,
     "wrong_late.py": RIGHT,  # as far as n = 20
@@ -40,7 +40,7 @@ def test_a_folder_of_every_form(cli, tmp_path):
     before = set(folder.rglob("*"))
     flags = ("--max-n", 20, "--no-growth", "--timeout", 2, "--csv", tmp_path / "marks.csv")
     status, output, _ = cli("check", folder, *flags)
-    assert (status, output.splitlines()[-1]) == (1, "12 of 18 students right")
+    assert (status, output.splitlines()[-1]) == (1, "10 of 19 students right")
     assert set(folder.rglob("*")) == before
     verdicts, notes = {}, {}
     for row in read_csv(tmp_path / "marks.csv"):
@@ -50,10 +50,9 @@ def test_a_folder_of_every_form(cli, tmp_path):
     assert verdicts == VERDICTS
     for name, words in {
         "lookup_table.py": "IndexError: list index out of range (line 6)",
-        "pasted_text.py": "not its code: 1,11",
+        "pasted_text.py": "(line 1)",
         "pays_last_guess.py": "charges for the right guess",
         "python2.py": "Python 2",
-        "same_name_twice.py": "always guesses the middle",
         "unfinished.py": "expected an indented block after function definition (line 3)",
     }.items():
         assert words in notes[name]
@@ -141,7 +140,7 @@ def test_no_process_is_left_even_if_we_are_killed(tmp_path):
         f"    pathlib.Path({str(pid_file)!r}).write_text(str(child.pid))\n"
         "    return 9 ** 9 ** 9\n"
     )
-    process = start("check", tmp_path / "spawns.py", "--timeout", 60)
+    process = start("check", tmp_path / "spawns.py", "--timeout", 60, "--unconfined")
     child = psutil.Process(int(wait_until(lambda: pid_file.exists() and pid_file.read_text())))
     family = [child, *process.children(recursive=True)]
     process.kill()
@@ -149,15 +148,19 @@ def test_no_process_is_left_even_if_we_are_killed(tmp_path):
     assert wait_until(lambda: all(map(is_gone, family)), 10)
 
 
-def test_a_function_that_is_passed_over_can_be_named(check, tmp_path):
+def test_functions_that_never_match_are_unclear_until_one_is_named(check, tmp_path):
     file = tmp_path / "two.py"
     file.write_text("def double(n): return 2 * n\ndef square(n): return n * n\n")
-    (found,) = check(file)
-    assert "square gives 1, 4, 9, 16, 25 from n = 1 up, not 0, 1, 2, 4, 6" in found["why"]
-    assert "FILE:NAME with one of double, square" in found["notes"][0]
-    assert found["why"].endswith("call the solver getMoneyAmount.")
-    (found,) = check(f"{file}:double")
-    assert (found["entry"], found["verdict"]) == ("double", "wrong")
+    assert [(r["verdict"], "--entry" in r["why"]) for r in check(file)] == [("unclear", True)] * 2
+    for words in ([f"{file}:double"], [file, "--entry", "double"]):
+        assert [(r["entry"], r["verdict"]) for r in check(*words)] == [("double", "wrong")]
+    (found,) = check(file, "--entry", "solve")
+    assert (found["verdict"], "are double, square" in found["why"]) == ("unclear", True)
+
+
+@pytest.mark.parametrize("entry", ["", "plan(", "plan(10)[0]", "import os"])
+def test_what_is_no_entry_is_refused(cli, entry):
+    assert cli("check", SAMPLES / "plain_function.py", "--entry", entry)[0] == 2
 
 
 def test_a_large_file_is_not_read(check, tmp_path):
@@ -177,10 +180,3 @@ def test_a_file_name_stays_text(cli, tmp_path, monkeypatch):
     assert "\x1b" not in output + summary + messages
     assert read_csv(tmp_path / "marks.csv")[0]["file"].startswith("'=1+1")
     assert read_csv(tmp_path / "run" / "summary.csv")[-1]["solver"].startswith("'=1+1")
-
-
-def test_a_solution_is_timed_against_the_baseline(check):
-    (found,) = check(SAMPLES / "plain_function.py", "--max-n", 64, "--no-growth")
-    assert re.match(
-        r"time: .* bottom-up .*at n = 64.*\(95% interval [\d.]+ to [\d.]+\)$", found["notes"][-1]
-    )

@@ -6,7 +6,10 @@ import os
 import random
 import shutil
 import signal
+import struct
 import zipfile
+import zlib
+from collections import Counter
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +17,7 @@ import openpyxl
 import pytest
 from support import DATA, need, read_csv, start, wait_until
 
+from experiments.marking.students import find_students
 from experiments.solutions.archives import Unpacker
 
 RIGHT, WRONG = "def getMoneyAmount(n): return n - 1", "def getMoneyAmount(n): return n"
@@ -59,9 +63,8 @@ MARKS = [
     ("broken", "unreadable"),
     ("empty", "unreadable"),
     ("escapes", "right"),
-    ("only_tests", "unreadable"),
+    ("only_tests", "unclear"),
     ("starter", "right"),
-    ("twice", "wrong"),
     ("twice", "right"),
     ("two", "unreadable"),
     ("two", "right"),
@@ -83,9 +86,11 @@ def test_nobody_vanishes_and_no_helper_fails(cli, tmp_path, jobs, wrapper):
     assert (status, verdicts(results)) == (1, MARKS)
     assert all(r["why"] for r in results if r["verdict"] != "right")
     assert results[-1]["file"].endswith(str(Path("王伟/work.zip/src/mine.py")))
-    assert "task.py: an empty stub" in messages
+    assert "task.py: nothing in it is judged" in messages
     assert "taken for a class" in messages
-    assert messages.endswith("1 wrong, 5 unreadable\n6 of 12 students right\n")
+    assert messages.endswith(
+        "1 wrong, 3 unreadable\n2 unclear: a person should look\n6 of 12 students right\n"
+    )
     assert list(tmp_path.iterdir()) == [archive]
 
 
@@ -94,12 +99,15 @@ EXPORTS = {
         "hw_1_four": "unreadable",
         "hw_1_one": "right",
         "hw_1_three": "unreadable",
-        "hw_1_two": "unreadable",
+        "hw_1_two": "unclear",
     },
     "clutter": {"one": "right", "three": "right", "two": "wrong"},
     "blackboard": {"Student one": "right", "Student three": "unreadable", "Student two": "wrong"},
     "canvas": dict.fromkeys(["five", "four", "one", "three", "two"], "right"),
     "canvas_anonymous": {"Qw7Er": "right", "Zz9Yy": "wrong", "aB3xZ": "right"},
+    "name_in_comment": {"Ann": "right", "Cy": "right", "Max": "unreadable"},
+    "canvas_resent": dict.fromkeys(["oneann", "threecy", "twobo"], "right"),
+    "blackboard_dutch": {"Student Een": "right", "Student Twee": "wrong"},
     "moodle": {"Student One": "right", "Student Two": "right"},
 }
 
@@ -107,10 +115,38 @@ EXPORTS = {
 @pytest.mark.parametrize("as_zip", [False, True])
 @pytest.mark.parametrize("name", EXPORTS)
 def test_exports(check, tmp_path, name, as_zip):
-    need(*(["c++", "javac"] if name == "canvas" else []))
+    need(*(["c++", "javac"] if name in ("canvas", "name_in_comment") else []))
     folder = DATA / "exports" / name
     given = shutil.make_archive(tmp_path / "class", "zip", folder) if as_zip else folder
     assert set(verdicts(check(given, "--max-n", 12, "--no-growth"))) == EXPORTS[name].items()
+
+
+def test_a_row_has_the_exports_id_and_lateness(check, tmp_path):
+    files = {
+        "ann_LATE_11_501_a.py": RIGHT,
+        "group-3-late_12_502_a.py": RIGHT,
+        "bo_13_503_a.py": WRONG,
+    }
+    (tmp_path / "c.zip").write_bytes(zipped(files))
+    rows = [(r["student"], r["id"], r["late"]) for r in check(tmp_path / "c.zip", *QUICK)]
+    assert rows == [("ann", "11", True), ("bo", "13", False), ("group-3", "12", True)]
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_every_entry_belongs_to_exactly_one_student(tmp_path, seed):
+    draw, layout = random.Random(seed), list(LAYOUTS.values())[seed % len(LAYOUTS)]
+    names = draw.sample(
+        ["max", "Max", "ann", "math", "tables", "test", "Solution"], draw.randint(2, 6)
+    )
+    for number, name in enumerate(names):
+        other, suffix = draw.choice(names), draw.choice([".py", ".java", ".js", ".pdf", ".h"])
+        suffix = suffix if number else ".py"
+        path = tmp_path / "class" / layout.format(name=name, id=100 + number, suffix=suffix)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(f'import {other}\n// {other} of both\n#include "{other}.h"')
+    students = find_students([tmp_path / "class"], tmp_path).students
+    owners = Counter(file.shown for student in students for file in student.files)
+    assert owners == Counter(str(p) for p in (tmp_path / "class").rglob("*") if p.is_file())
 
 
 def test_gradescope_with_namesakes_and_a_pair(check, tmp_path):
@@ -170,17 +206,28 @@ def test_each_person_has_a_row_and_status_0_means_that_all_are_right(cli, tmp_pa
 
 
 @pytest.mark.parametrize(
-    ("mains", "students", "words"),
-    [(["main"], ["work"], "one person's project"), (["ann", "bo"], ["ann", "bo"], "a class")],
+    ("mains", "found", "words"),
+    [
+        (["main"], [("work", "right")], "one person's project"),
+        (["a", "b"], [("a", "unreadable"), ("b", "unreadable"), ("tools", "unclear")], "a class"),
+    ],
 )
-def test_entries_that_use_one_another(cli, tmp_path, mains, students, words):
+def test_entries_that_use_one_another(cli, tmp_path, mains, found, words):
     (folder := tmp_path / "work").mkdir()
     (folder / "tools.py").write_text("ONE = 1")
     for name in mains:
         (folder / f"{name}.py").write_text("from tools import ONE\ndef f(n): return n - ONE")
-    status, output, messages = cli("check", folder, *QUICK, "--json")
-    assert (status, verdicts(json.loads(output))) == (0, [(name, "right") for name in students])
-    assert f"taken for {words}" in messages
+    _, output, messages = cli("check", folder, *QUICK, "--json")
+    assert (verdicts(json.loads(output)), f"taken for {words}" in messages) == (found, True)
+
+
+def test_a_module_that_was_handed_out_is_found_on_the_python_path(check, tmp_path, monkeypatch):
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "lib" / "tools.py").write_text("ONE = 1")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "lib"))
+    code = "from tools import ONE\ndef f(n): return n - ONE"
+    (tmp_path / "c.zip").write_bytes(zipped({"a.py": code, "b.py": code}))
+    assert verdicts(check(tmp_path / "c.zip", *QUICK)) == [("a", "right"), ("b", "right")]
 
 
 def test_one_students_trouble_is_theirs_alone(check, tmp_path, monkeypatch):
@@ -208,15 +255,20 @@ def test_the_gradebook_and_an_earlier_one(cli, tmp_path):
     (tmp_path / "bo.py").write_text(WRONG)
     (tmp_path / "marks.xlsx").write_text("the teacher's grades")
     for _ in range(2):
-        _, output, messages = cli("check", tmp_path, *QUICK, "--xlsx", tmp_path / "marks.xlsx")
-    assert (output.endswith("1 of 2 students right\n"), "marks.old2.xlsx" in messages) == (
-        True,
-        True,
-    )
+        _, output, _ = cli("check", tmp_path, *QUICK, "--xlsx", tmp_path / "marks.xlsx")
+    assert output.endswith("1 of 2 students right\n")
     assert (tmp_path / "marks.old1.xlsx").read_text() == "the teacher's grades"
     header, ann, bo = openpyxl.load_workbook(tmp_path / "marks.xlsx")["Students"].rows
-    assert [cell.value for cell in header] == ["student", "verdict", "growth", "why", "files"]
-    assert [cell.value for cell in ann] == ["ann", "right", None, None, "ann.py"]
+    assert [cell.value for cell in header] == [
+        "student",
+        "verdict",
+        "growth",
+        "why",
+        "files",
+        "id",
+        "late",
+    ]
+    assert [cell.value for cell in ann] == ["ann", "right", None, None, "ann.py", None, False]
     assert (bo[1].value, bo[3].alignment.wrap_text, "n = 1" in bo[3].value) == ("wrong", True, True)
 
 
@@ -224,19 +276,20 @@ def test_the_gradebook_names_the_function_that_fails(cli, tmp_path):
     other = WRONG.replace("getMoneyAmount", "get_money_amount")
     (tmp_path / "ann.py").write_text(f"{RIGHT}\n{other}")
     cli("check", tmp_path, *QUICK, "--xlsx", tmp_path / "marks.xlsx")
-    why = openpyxl.load_workbook(tmp_path / "marks.xlsx")["Students"]["D2"].value
-    assert why.startswith("get_money_amount: For n = 1")
-    assert why.endswith("and right: getMoneyAmount.")
+    sheet = openpyxl.load_workbook(tmp_path / "marks.xlsx")["Students"]
+    assert (sheet["B2"].value, len(sheet.conditional_formatting)) == ("unclear", 1)
+    assert sheet["D2"].value.startswith("ann.py:get_money_amount: For n = 1")
+    assert "and right: ann.py:getMoneyAmount." in sheet["D2"].value
 
 
-def test_an_output_that_cannot_be_written_costs_no_other(cli, tmp_path):
+def test_an_output_that_cannot_go_to_its_place_goes_beside_it(cli, tmp_path):
     (tmp_path / "mine.py").write_text(RIGHT)
     (tmp_path / "marks.csv.draft").mkdir()
     flags = ("--json", "--csv", tmp_path / "marks.csv", "--xlsx", tmp_path / "marks.xlsx")
     status, output, messages = cli("check", tmp_path / "mine.py", *QUICK, *flags)
-    assert (status, json.loads(output)[0]["verdict"]) == (1, "right")
-    assert ("marks.csv could not be written" in messages, (tmp_path / "marks.xlsx").exists()) == (
-        True,
+    assert (status, json.loads(output)[0]["verdict"]) == (0, "right")
+    assert (read_csv(tmp_path / "marks.new1.csv")[0]["verdict"], "new1" in messages) == (
+        "right",
         True,
     )
 
@@ -272,6 +325,23 @@ def test_a_name_whose_encoding_is_not_marked(cli, tmp_path, encoding):
     )
 
 
+def test_unmarked_names_are_decoded_together(check, tmp_path):
+    name = "王伟".encode("gbk")
+    files = {"????/a.py": "from b import ONE\ndef f(n): return n - ONE", "????/b.py": "ONE = 1"}
+    files |= {"????/!!!!.txt": "", "bo.py": RIGHT}
+    content = zipped(files).replace(b"????", name).replace(b"!!!!", "说明".encode("gbk"))
+    (tmp_path / "c.zip").write_bytes(content)
+    assert verdicts(check(tmp_path / "c.zip", *QUICK)) == [("bo", "right"), ("王伟", "right")]
+
+
+def test_a_name_with_a_unicode_path_field(check, tmp_path):
+    name = "王伟.py".encode("gbk")
+    member, field = zipfile.ZipInfo("????.py"), struct.pack("<BL", 1, zlib.crc32(name))
+    member.extra = struct.pack("<HH", 0x7075, 14) + field + "王伟.py".encode()
+    (tmp_path / "c.zip").write_bytes(zipped({member: RIGHT}).replace(b"????.py", name))
+    assert verdicts(check(tmp_path / "c.zip", *QUICK)) == [("王伟", "right")]
+
+
 @pytest.mark.parametrize("allowance", [{"size": 50}, {"entries": 1}])
 def test_a_zip_past_a_limit_is_refused(cli, tmp_path, monkeypatch, allowance):
     monkeypatch.setattr("experiments.marking.students.Unpacker", partial(Unpacker, **allowance))
@@ -289,7 +359,7 @@ def test_zips_are_opened_three_deep(cli, tmp_path):
 
 
 def test_pasted_code(cli, monkeypatch):
-    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(RIGHT.encode())))
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(RIGHT.encode()), encoding="utf-8"))
     assert cli("check", "-", *QUICK)[:2] == (0, "-: getMoneyAmount\n  right for n = 1..3\n\n")
 
 
@@ -307,7 +377,7 @@ def test_ctrl_c_keeps_the_results_so_far_and_the_earlier_file(tmp_path, middle, 
     }.items():
         if text:
             (folder / f"{name}.py").write_text(text)
-    words = ("check", folder, *QUICK, "--jobs", 2, "--timeout", 99, "--csv", marks)
+    words = ("check", folder, *QUICK, "--jobs", 2, "--timeout", 99, "--csv", marks, "--unconfined")
     process = start(*words, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
     wait_until((tmp_path / "c").exists)
     process.send_signal(signal.SIGINT)

@@ -165,7 +165,7 @@ lock = multiprocessing.Lock()
     }
     items = check(written(tmp_path, files), *FLAGS)
     assert [item["verdict"] for item in items] == ["right"] * 3
-    assert "went on after" not in str(items)
+    assert "left out" not in str(items)
     assert not list(tmp_path.rglob("*.png"))
 
 

@@ -42,10 +42,10 @@ def class_of_one(tmp_path, files):
 @pytest.mark.parametrize(
     ("name", "outcome", "words"),
     [
-        ("broken_caller.py", ("wrong", 2), "says that 0 is enough"),
-        ("broken_caller_js.js", ("error", 1), "(line 13)"),
+        ("broken_caller.py", ("unclear", 2), "gave 0, not 1"),
+        ("broken_caller_js.js", ("unclear", 1), "(line 13)"),
         ("stray_keyword.py", ("unreadable", None), "(line 3)"),
-        ("own_name_crashes.py", ("error", 2), "IndexError"),
+        ("own_name_crashes.py", ("unclear", 2), "IndexError"),
         ("python_package", ("right", None), ""),
         ("GuessingGame.java", ("right", None), ""),
         ("Umlaut.java", ("right", None), ""),
@@ -67,9 +67,8 @@ def test_what_is_judged(check, name, outcome, words):
     [
         ("two_c_files/guess.c", ("right", None), ""),
         ("class_in_header", ("right", None), ""),
-        ("header_missing.cpp", ("right", None), ""),
-        ("fixture_left_in.cpp", ("right", None), ""),
-        ("prints_sentence.c", ("right", None), ""),
+        ("header_missing.cpp", ("unreadable", None), "pricing.h"),
+        ("prints_sentence.c", ("unclear", 1), "You need 0 for n = 1"),
         ("used_before_declared.c", ("right", None), ""),
         ("at_out_of_range.cpp", ("error", 2), "std::out_of_range"),
         ("../languages/past_the_end.cpp", ("error", 2), "an index is out of range"),
@@ -112,10 +111,10 @@ def test_steps_in_a_helper_count(check, tmp_path):
 @pytest.mark.parametrize(
     ("main", "outcome"),
     [
-        ("def money(n): return cost(n, 1)", ("wrong", 2)),
+        ("def money(n): return cost(n, 1)", ("unclear", 2)),
         ("def money(n): return cost(1, n)", ("right", None)),
-        ("def table(n): return [cost(1, m) for m in range(n)]", ("right", None)),
-        ("import time\ndef lap(n): cost(1, n); return time.time_ns()", ("right", None)),
+        ("def table(n): return [cost(1, m) for m in range(n)]", ("unclear", 1)),
+        ("import time\ndef lap(n): cost(1, n); return time.time_ns()", ("unclear", 1)),
     ],
 )
 def test_a_helper_in_another_file_passes_for_nobody(check, tmp_path, main, outcome):
@@ -124,25 +123,9 @@ def test_a_helper_in_another_file_passes_for_nobody(check, tmp_path, main, outco
     assert outcomes([result]) == {outcome}
 
 
-BISECTION = (
-    "def halving(n, a=1):\n    k = (a + n) // 2\n"
-    "    return 0 if a >= n else k + max(halving(k - 1, a), halving(n, k + 1))\n"
-)
-
-
 @pytest.mark.parametrize(
-    ("shown", "found"), [("best(n), halving(n)", {"right"}), ("halving(n)", {"right", "wrong"})]
-)
-def test_binary_search_beside_a_solver_is_a_comparison(check, tmp_path, shown, found):
-    (file := tmp_path / "mine.py").write_text(
-        f"{RANGE}{BISECTION}def best(n): return cost(1, n)\n"
-        f"def main():\n    n = 10\n    print({shown})\nif __name__ == '__main__': main()"
-    )
-    assert {result["verdict"] for result in check(file, *QUICK)} == found
-
-
-@pytest.mark.parametrize(
-    ("text", "words"), [(" \n", "is empty"), (r"{\rtf1\ansi def f(n): return 0}", "rich text")]
+    ("text", "words"),
+    [(" \n", "no code was found"), (r"{\rtf1\ansi def f(n): return 0}", "rich text")],
 )
 def test_a_file_without_code_is_named_for_what_it_is(check, tmp_path, text, words):
     (tmp_path / "mine.py").write_text(text)
@@ -186,16 +169,16 @@ def stand_in_compiler(tmp_path, monkeypatch, code):
 
 def test_a_broken_toolchain_is_not_the_files_fault(cli, tmp_path, monkeypatch):
     stand_in_compiler(tmp_path, monkeypatch, "sys.exit('xcrun: error: invalid developer path')")
-    _, output, _ = cli("check", WORK / "header_missing.cpp", *QUICK)
+    _, output, _ = cli("check", WORK / "overflow.cpp", *QUICK)
     assert "this machine cannot build even our own c++ sample" in output
 
 
 def test_missing_counters_are_noted(check, tmp_path, monkeypatch):
     refusal = "if '-g1' in sys.argv: sys.exit('error: no such option')"
     stand_in_compiler(tmp_path, monkeypatch, refusal)
-    (result,) = check(WORK / "header_missing.cpp", *QUICK)
+    (result,) = check(DATA / "runs" / "quick.cpp", *QUICK)
     assert result["verdict"] == "right"
-    assert any("lacks our step counters" in note for note in result["notes"])
+    assert any("with our step counters" in note for note in result["notes"])
 
 
 def test_a_file_that_does_not_compile_is_built_twice(check, tmp_path, monkeypatch):
@@ -206,7 +189,7 @@ def test_a_file_that_does_not_compile_is_built_twice(check, tmp_path, monkeypatc
     (file := tmp_path / "mine.cpp").write_text(
         "int f(int n) { oops; } int g(int n) { return n; } int main() {}"
     )
-    assert "(line 1)" in check(file, *QUICK)[0]["why"]
+    assert "(line 1)" in check(file, *QUICK, "--unconfined")[0]["why"]
     assert log.read_text().count("True") == 2
 
 
@@ -252,11 +235,11 @@ JAVA_WITHOUT_A_TABLE = """public class Main {
     ("name", "code", "outcome"),
     [
         ("text.py", RANGE + "print(cost(1, input()))", ("error", 1)),
-        ("ends.py", RANGE + "a, b = map(int, input().split())\nprint(cost(a, b))", ("right", None)),
+        ("ends.py", RANGE + "a, b = map(int, input().split())\nprint(cost(a, b))", ("unclear", 1)),
         (
             "cases.py",
             RANGE + "for _ in range(int(input())): print(cost(1, int(input())))",
-            ("right", None),
+            ("unclear", 1),
         ),
         (
             "address.c",
@@ -266,7 +249,7 @@ JAVA_WITHOUT_A_TABLE = """public class Main {
         (
             "status.c",
             C_RANGE + 'int main() { int n; scanf("%d", &n); printf("%d", cost(1, n)); return 1; }',
-            ("right", None),
+            ("unclear", 1),
         ),
         ("Main.java", JAVA_WITHOUT_A_TABLE, ("error", 2)),
         ("later.js", "async function getMoneyAmount(n) { return n - 1; }", ("wrong", 4)),

@@ -1,9 +1,10 @@
 """No false verdict: each kind of file gets the one that plain Python gives it, and a reason."""
 
 import json
+import sys
 
 import pytest
-from support import DATA, KNOWN
+from support import DATA, KNOWN, need
 
 import experiments.marking.checking
 
@@ -40,24 +41,24 @@ def outcomes(results):
 def test_ways_to_save_python(check):
     method = ["Solution.getMoneyAmount"]
     assert outcomes(check(DATA / "python", "--max-n", 20, "--no-growth")) == {
-        "answers_at_import.py": ["getMoneyAmount", *method],
+        "answers_at_import.py": ["getMoneyAmount", ("unclear", 1)],
         "assigned_magic.ipynb": method,
         "both_pythons.py": ["solve"],
         "filled_by_a_call.py": method,
         "format3.ipynb": method,
         "lookup_typo.py": method,  # as far as n = 20
-        "only_helpers.py": [("unreadable", None)],
+        "only_helpers.py": [("unclear", 1)],
         "py2_except_comma.py": method,
         "py2_from_maxint.py": method,
         "py2_none_in_max.py": method,
-        "range_function.py": ["cheapest"],
-        "reads_n_first.py": ["solve"],
+        "range_function.py": [("unclear", 1), "cheapest"],
+        "reads_n_first.py": ["script"],
         "script.py": ["script"],
         "solver_file.py": ["SOLVER"],
         "stale_memo.py": [("wrong", 3)],
         "stale_table.py": [("error", 3)],
         "table_to_200.py": method,
-        "timing_wrapper.py": ["min_cost"],
+        "timing_wrapper.py": [("unclear", 1)],
         "wrong_between_sizes.py": ["solve"],  # as far as n = 20
     }
 
@@ -67,7 +68,8 @@ def test_styles(check):
         "argv.py": ["script"],
         "coroutine.py": ["get_money_amount"],
         "data_class.py": ["Puzzle.budget"],
-        "data_file.py": ["answer"],
+        "costs.json": [("unreadable", None)],
+        "data_file.py": [("error", 1)],  # in a class, costs.json is another's
         "div.py": [("error", 2)],
         "fails_at_one.py": [("error", 1)],
         "first_size.py": [("wrong", 2)],
@@ -75,7 +77,7 @@ def test_styles(check):
         "game_class.py": ["Game.cost"],
         "grows.py": ["worst"],
         "loop_input.py": ["script"],
-        "main_setup.py": ["lookup"],
+        "main_setup.py": [("unclear", 1)],
         "partial.py": ["getMoneyAmount"],
         "patched.py": ["Solution.getMoneyAmount"],
         "prompt.py": ["script"],
@@ -105,7 +107,7 @@ def test_a_wrong_answer_counts_whenever_it_is_seen(check, name, flags, failure):
 
 
 def test_a_failure_past_what_was_asked_is_a_note(check):
-    (found,) = check(DATA / "python" / "table_to_200.py")
+    (found,) = check(DATA / "python" / "table_to_200.py", "--no-growth")
     assert (found["verdict"], found["checked"], found["why"]) == ("right", "1..200", "")
     assert "stops at LeetCode's limit" in found["notes"][0]
     (found,) = check(DATA / "solutions" / "lookup_table.py", "--max-n", 10)
@@ -150,22 +152,56 @@ def test_a_trial_does_not_warm_the_cache_for_the_growth(check_text, trial):
     assert check_text(MEMO + trial, "--max-n", 12)[0]["growth"]["order"] == "n^3"
 
 
-def test_without_code_that_blocks_it_can_pass_but_not_be_wrong(check, tmp_path):
-    for name, error in (("a.py", ""), ("b.py", " + 1")):
-        text = f"{LOOKUP}def getMoneyAmount(n): return COSTS[n]{error}\nimport time\ntime.sleep(99)"
-        (tmp_path / name).write_text(text)
-    results = check(tmp_path, "--timeout", 1, "--no-growth", "--jobs", 2)
-    assert [result["verdict"] for result in results] == ["right", "timeout"]
+def test_the_verdicts_of_a_class(check):
+    need("cc")
+    results = check(DATA / "class", "--require", "polynomial", "--max-n", 20)
+    assert {result["student"]: result["student_verdict"] for result in results} == {
+        **dict.fromkeys(
+            ["naive_beside_fast", "naive_in_report", "times_both", "guarded_naive"], "right"
+        ),
+        **dict.fromkeys(["fast_crashes", "crash_beside_reference", "always_crashes"], "error"),
+        **dict.fromkeys(["imports_ours", "heap_overrun"], "error"),
+        **dict.fromkeys(["debug_line", "list_of_answers"], "unclear"),
+        "broken_line": "unreadable",
+    }
+    assert not [r for r in results if r["verdict"] == "error" and "answers are right" in r["why"]]
+
+
+@pytest.mark.parametrize(
+    ("name", "flag", "value"),
+    [
+        ("returns_pair.py", "--entry", "plan(n)[0]"),
+        ("memo_argument.py", "--entry", "pay(1, n, {})"),
+        ("takes_flags.py", "--program", f"{sys.executable} {{}} --n {{n}}"),
+    ],
+    ids=["pair", "memo", "flags"],
+)
+def test_what_is_unclear_names_the_flag_that_settles_it(check, name, flag, value):
+    words = DATA / "entries" / name, "--max-n", 8, "--no-growth"
+    assert [(r["verdict"], flag in r["why"]) for r in check(*words)] == [("unclear", True)]
+    assert [r["verdict"] for r in check(*words, flag, value)] == ["right"]
+
+
+@pytest.mark.parametrize(
+    ("more", "verdict"),
+    [
+        ("n = int(input())\nprint(getMoneyAmount(n), [0] * n)", "right"),
+        ("times = []\nfor n in (1, 2): times += [getMoneyAmount(n)]\nprint(max(times))", "right"),
+        ("print(1 / 0)", "error"),
+        ("print(getMoneyAmount(3))\nprint(undefined)", "error"),
+    ],
+)
+def test_only_a_demo_is_left_out_of_the_top_level(check_text, more, verdict):
+    assert check_text(MEMO + more, "--max-n", 3, "--no-growth")[0]["verdict"] == verdict
 
 
 @pytest.mark.parametrize(
     ("text", "note"),
     [
-        ("def getMoneyAmount(self, n): return n - 1", "stand in no class"),
         ("class Solution:\n  def getMoneyAmount(n): return n - 1", "lacks the parameter self"),
         ("from solvers import min_cost\ndef f(n): return min_cost(n)", "guessbench's own solvers"),
         ("def getMoneyAmount(*, n): return float(n - 1)", "whole numbers of another type"),
-        ("import missing, math\ndef f(n): return math.floor(n - 1)", "went on after ModuleNot"),
+        ("def f(n): return floor(n - 1)", "supplied names that LeetCode imports: floor"),
     ],
 )
 def test_every_allowance_gets_a_note(check_text, text, note):
@@ -193,15 +229,15 @@ def test_a_growth_that_cannot_be_named_blames_nobody(cli):
     assert (status, "could not be named: 1" in output) == (0, True)
 
 
-def test_a_missing_package_is_the_machines_fault(cli, tmp_path):
+def test_a_missing_package_may_be_no_fault_of_the_file(cli, tmp_path):
     (tmp_path / "mine.py").write_text("from missing import f\ndef getMoneyAmount(n): return f(n)")
     output = cli("check", tmp_path / "mine.py")[1]
     assert "unreadable: it needs the module missing" in output
-    assert "this machine is at fault" in output
+    assert output.endswith("so perhaps right: 1\n")
 
 
 def test_a_fault_of_ours_is_not_blamed_on_the_file(check_text, monkeypatch):
-    monkeypatch.setattr(experiments.marking.checking, "attempts_of", lambda *_: 1 / 0)
+    monkeypatch.setattr(experiments.marking.checking, "entries_of", lambda *_: 1 / 0)
     (found,) = check_text(MEMO)
     assert found["verdict"] == "unreadable"
     assert "guessbench itself failed" in found["why"]
@@ -213,7 +249,7 @@ SET_UPS = [
     "def fill():\n    global K\n    K = 1\nfill()\ndef f(n): return n - K",
     "def f(n): return n - K\nif __name__ == '__main__':\n    K = 1\n    print(f(int(input())))",
     "K = 1\ndef f(n): return n - K\nif __name__ == '__main__':\n    K = 7",
-    "def f(n): return n - 1\nn = int(input())\nassert f(2) == 5\nexit()",
+    "def getMoneyAmount(n): return n - 1\nn = int(input())\nassert getMoneyAmount(2) == 5\nexit()",
     "def f(n): return n - 1\ndef main():\n    print(f(int(input())))\nmain()",
     "def f(n): return n - 1\ndef show(n): print(f(n))",
     "try:\n    from math import prod\nexcept ImportError:\n    pass\nf = lambda n: prod([n - 1])",
@@ -226,7 +262,6 @@ SET_UPS = [
     "class Base:\n    def getMoneyAmount(self, n): raise NotImplementedError\n"
     "class Mine(Base):\n    def getMoneyAmount(self, n): return n - 1",
     "class Solution:\n    getMoneyAmount = lambda self, n: n - 1",
-    "def getMoneyAmount(self, n): return self.go(n, 1)\ndef go(self, a, b): return a - b",
     "def less(n): return n - 1\ndef f(n, loud=False): return less(n)",
     "class Solution:\n    @staticmethod\n    def solve(n): return pow(n - 1, 1, 100)",
 ]
@@ -244,10 +279,10 @@ def test_each_file_has_one_solver_and_gets_its_set_up(check, tmp_path):
 @pytest.mark.parametrize(
     ("more", "verdicts"),
     [
-        ("def pairs(n): return n * (n - 1) // 2\ndef halves(n): return n * n // 4", ["right"]),
-        ("def total(n): return sum(least(m) for m in range(1, n + 1))", ["right"]),
-        ("def answer(n): return least(n) + 1", ["wrong"]),
-        ("print(least(int(input())) + 1)", ["right", "wrong"]),
+        ("def pairs(n): return n * (n + 1) // 2", ["right", "unclear"]),
+        ("def answer(n): return least(n) + 1", ["unclear"]),
+        ("def answer(n): return least(n) + (n > 5)", ["wrong"]),
+        ("print(least(int(input())) + 1)", ["unclear"]),
         ("print(least(int(input())))", ["right"]),
     ],
 )
@@ -256,9 +291,10 @@ def test_a_helper_is_not_convicted_and_a_wrapper_does_not_escape(check_text, mor
     assert [r["verdict"] for r in check_text(text, "--max-n", 12, "--no-growth")] == verdicts
 
 
-def test_a_script_may_print_more_after_its_answer(check_text):
+def test_a_program_that_prints_more_after_its_answer_is_unclear(check_text):
     text = LOOKUP + "n = int(input())\nprint(f'You need ${COSTS[n]} for 1..{n}.')"
-    assert check_text(text, "--max-n", 12, "--no-growth")[0]["verdict"] == "right"
+    (found,) = check_text(text, "--max-n", 12, "--no-growth")
+    assert (found["verdict"], "You need $0 for 1..1." in found["why"]) == ("unclear", True)
 
 
 def test_a_gap_in_our_python_2_is_not_the_files_fault(check_text):

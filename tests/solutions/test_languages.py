@@ -10,7 +10,7 @@ import sys
 import pytest
 from support import DATA, GUESSBENCH, KNOWN, ROOT, need
 
-from experiments.solutions.contents import discover
+from experiments.solutions.contents import contents_of
 from experiments.workers.pool import Workers
 from experiments.workers.protocol import Task
 
@@ -36,7 +36,7 @@ def check_text(check, tmp_path):
     [
         ("375-two-ways.java", [("right", "n^3"), ("wrong", None)], "got 5, want 4"),
         ("StaticMemo.java", [("right", "n^3")], "1..20"),
-        ("own_header.cpp", [("right", "n^3")], "passed over the missing header my_common.h"),
+        ("own_header.cpp", [("unreadable", None)], "my_common.h"),
         ("no_memo.cpp", [("timeout", "3^n")], "over and over"),
         ("past_the_end.cpp", [("error", None)], "n = 2 it stopped: an index is out of range"),
         ("missing_semicolon.cpp", [("unreadable", None)], "expected ';'"),
@@ -62,7 +62,7 @@ STYLES = {
         ".cpp",
         "namespace a { class Solution { int getMoneyAmount(int n) { return n; } };\n"
         "class Solution { int getMoneyAmount(int n) { int c[] = {COSTS}; return c[n]; } }; }",
-        ["wrong", "right"],
+        ["unreadable"],
     ),
     "set up by main": (
         ".c",
@@ -78,7 +78,7 @@ STYLES = {
     "a program that says more after its answer": (
         ".c",
         'int main() { int n, c[] = {COSTS}; scanf("%d", &n); printf("%d for 1..%d", c[n], n); }',
-        ["right"],
+        ["unclear"],
     ),
     "names that clash with the library's": (
         ".cpp",
@@ -90,11 +90,11 @@ STYLES = {
         "int getMoneyAmount(int n) { static int c[] = {COSTS}, m = n; return c[m]; }",
         ["wrong"],
     ),
-    "nested, with a test": (
+    "nested, in a package": (
         ".java",
-        "package a.b; import org.junit.Test;\npublic class P375 { class Solution {\n"
+        "package a.b;\npublic class P375 { class Solution {\n"
         "int getMoneyAmount(int n) { System.out.println(n); return List.of(COSTS).get(n); } }\n"
-        "@Test public void test() { assertEquals(16, 16); } }",
+        "}",
         ["right"],
     ),
     "a lone method": (
@@ -110,8 +110,8 @@ STYLES = {
     ),
     "a module": (
         ".js",
-        "import { equal as same } from 'assert';\nimport chai from 'chai';\n"
-        "export default function (n) { return [COSTS][n]; }\nsame(1, 2);",
+        "import { equal as same } from 'assert';\n"
+        "export default function (n) { return [COSTS][n]; }\nsame(1, 1);",
         ["right"],
     ),
     "a class, and the same name twice": (
@@ -119,7 +119,7 @@ STYLES = {
         "var getMoneyAmount = function (n) { return n; };\n"
         "var getMoneyAmount = function (n) { return [COSTS][n]; };\n"
         "class Solution { getMoneyAmount(n) { return [COSTS][n]; } }",
-        ["wrong", "right", "right"],
+        ["right", "right"],
     ),
     "a stale global": (
         ".js",
@@ -130,7 +130,7 @@ STYLES = {
         ".js",
         "let getMoneyAmount = n => n;\ngetMoneyAmount = n => [COSTS][n];\n"
         "(function () { const getMoneyAmount2 = n => [COSTS][n]; })();",
-        ["wrong", "right", "right"],
+        ["right", "right"],
     ),
     "switched off": (
         ".cpp",
@@ -144,8 +144,14 @@ STYLES = {
         "class S {\n  public int getMoneyAmount(int n) { return n }\n}",
         ["right", "unreadable"],
     ),
+    "a top level that fails": (".js", "const getMoneyAmount = n => n - 1;\nnull.x;", ["error"]),
+    "prose in a source file": (
+        ".c",
+        "It's mine.\nint getMoneyAmount(int n) { return 0; }",
+        ["unreadable"],
+    ),
     "prose around C++": (
-        ".cpp",
+        ".txt",
         "It's a table (I think).\n\nint c[] = {COSTS};\nint getMoneyAmount(int n)\n{\n"
         "return c[n];\n}\n\nAccepted: 27/27",
         ["right"],
@@ -227,7 +233,7 @@ def test_a_missing_toolchain_is_the_machines_fault(cli, monkeypatch, tmp_path):
         "install a JDK",
         "Go is not built in",
         "--program",
-        "the file: 2",
+        "perhaps right: 2",
     ):
         assert words in output
     assert status == 1
@@ -250,7 +256,7 @@ def test_code_among_prose(check):
     results = check(DATA / "text", *QUICK)
     assert [(r["submission"], r["language"], r["verdict"]) for r in results] == [
         ("blog_post.md", "python", "right"),
-        ("judge_output.py", "python", "right"),
+        ("judge_output.txt", "python", "right"),
         ("notes.txt", "python", "right"),
         ("notes.txt", "java", "right"),
         ("unlabelled_fence.md", "c++", "right"),
@@ -301,7 +307,7 @@ def test_dropping_prose_never_repairs_code(check_text, text, suffix):
 )
 def test_the_language_is_told_by_the_content(tmp_path, code, language):
     (tmp_path / "notes.txt").write_text(f"Here's mine:\n\n{code}\n\nDone.")
-    assert discover(tmp_path / "notes.txt", tmp_path).language == language
+    assert contents_of(tmp_path / "notes.txt", tmp_path).language == language
 
 
 def test_the_build_that_is_timed_has_no_checks(tmp_path):
@@ -309,8 +315,8 @@ def test_the_build_that_is_timed_has_no_checks(tmp_path):
     (tmp_path / "mine.cpp").write_text(
         "int getMoneyAmount(int n) {\n#ifdef _GLIBCXX_ASSERTIONS\nreturn 1;\n#endif\nreturn 0; }"
     )
-    (found,) = discover(tmp_path / "mine.cpp", tmp_path).functions
-    checked = found.setups[0].command
+    (found,) = contents_of(tmp_path / "mine.cpp", tmp_path).functions
+    checked = found.command
     with Workers(tmp_path) as workers:
         replies = [
             workers.ask(c, Task.TIME, 1, 1, 9).reply for c in (checked, checked.for_timing())

@@ -44,11 +44,11 @@ def test_every_call_is_cold_wherever_the_cache_is(tmp_path, can_fork):
 
 
 def test_names_that_clash_with_ours_or_the_standard_librarys(check, tmp_path):
-    (tmp_path / "solvers.py").write_text("ONE = 1\nprint(input())")
+    (tmp_path / "solvers.py").write_text("ONE = 1\nONE = int(input())")
     (tmp_path / "helpers").mkdir()
     (tmp_path / "helpers" / "more.py").write_text("from solvers import ONE")
     (tmp_path / "math.py").write_text(
-        "import math\nimport not_installed\nfrom helpers.more import ONE\nfrom . import solvers\n"
+        "import math\nfrom helpers.more import ONE\nfrom . import solvers\n"
         "def solve(n): return math.floor(n - ONE * solvers.ONE)"
     )
     assert check(tmp_path / "math.py", "--max-n", 3, "--no-growth")[0]["verdict"] == "right"
@@ -61,4 +61,6 @@ def test_a_path_built_from_its_own_file_leads_to_the_real_folder(check, tmp_path
         "import os\nROOT = os.path.dirname(os.path.dirname(__file__))\nsys.path.append(ROOT)\n"
         "from common import ONE\ndef solve(n): return n - ONE"
     )
-    assert check(tmp_path / "p375", "--max-n", 3, "--no-growth")[0]["verdict"] == "right"
+    assert (
+        check(tmp_path / "p375" / "mine.py", "--max-n", 3, "--no-growth")[0]["verdict"] == "right"
+    )

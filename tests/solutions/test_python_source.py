@@ -8,7 +8,7 @@ import pytest
 
 from experiments.solutions.blocks import read_code
 from experiments.solutions.found import UnreadableError
-from experiments.solutions.python.callables import entries_of, without_later_attempts
+from experiments.solutions.python.callables import callees_of
 from experiments.solutions.python.source import parse_source
 from experiments.solutions.python.top_level import TopLevel
 
@@ -33,11 +33,9 @@ def python3_again():
 
 def answer(source, index=0):
     """What a function of the file says for n = 7."""
-    entry = [e for e in entries_of(source.statements) if e.arguments == 1][index]
+    entry = [e for e in callees_of(source.statements) if e.arguments == 1][index]
     module = ModuleType("mine")
-    top_level = TopLevel(without_later_attempts(source.statements, entry), "mine.py")
-    top_level.run(vars(module))
-    assert not top_level.failures
+    TopLevel(source.statements, "mine.py").run(vars(module))
     return getattr(getattr(module, entry.owner)() if entry.owner else module, entry.name)(7)
 
 
@@ -47,16 +45,10 @@ def answer(source, index=0):
         *(HALF.format("猜数字").encode(e) for e in ("utf-8-sig", "utf-16", "utf-32", "gbk")),
         ("结果 = 1\n" + HALF).encode("gbk"),
         ("费用 = 1\n" + HALF).encode("gbk"),
-        HALF.replace("    ", "\u3000" * 4).encode("gbk"),
         HALF.format("café").encode("cp1252"),
         ("# coding: koi8-r\n" + HALF.format("число")).encode("koi8-r"),
         ('NOTE = "表"\n' + HALF).encode("shift_jis"),  # its second byte is a backslash
         HALF.replace("\n", "\r"),
-        HALF.replace("        ", "\t"),
-        HALF.replace("    if", "\tif"),
-        "def half(n):\n    for _ in ():\n        pass\n\treturn n / 2",
-        HALF.replace("    ", "\xa0" * 4),
-        "".join(f"    {line}\n" for line in HALF.splitlines()),
         "xrange = range\nsteps = xrange(2)\n" + HALF,
         "from __future__ import division\nprint 'old'\n" + HALF,
     ],
@@ -66,8 +58,23 @@ def test_how_it_was_saved_changes_nothing(read, content):
 
 
 @pytest.mark.parametrize(
+    "content",
+    [
+        HALF.replace("    ", "\u3000" * 4),
+        HALF.replace("    if", "\tif"),
+        HALF.replace("    ", "\xa0" * 4),
+        "".join(f"    {line}\n" for line in HALF.splitlines()),
+    ],
+)
+def test_pasted_code_is_repaired_and_a_source_file_is_not(read, content):
+    assert answer(read(content, "pasted.txt")) == 3.5
+    assert read(content).flaw
+
+
+@pytest.mark.parametrize(
     "text",
     [
+        HALF.replace("        ", "\t"),
         "print 'old'\n" + HALF,
         "def half(n):\n    return min(sys.maxint, n / 2)",
         "def half(n):\n    n /= len(xrange(2))\n    return n",
@@ -99,12 +106,10 @@ def test_python_2(read, text):
         "K = 2\ndef f(n): return g(n, 0)\ndef g(a, b): return K + b",
         "class Solution:\n    def getMoneyAmount(self, n): return 1\n"
         "    def getMoneyAmount(self, n): return 2",
-        "class Solution1:\n    def a(self, n): return 1\n"
-        "class Solution2:\n    def b(self, n): return 2",
     ],
 )
-def test_each_of_several_attempts_is_its_own(read, text):
-    assert [answer(read(text), index) for index in (0, 1)] == [1, 2]
+def test_of_a_name_that_is_defined_twice_the_last_counts(read, text):
+    assert answer(read(text)) == 2
 
 
 def test_markdown_keeps_its_line_numbers(read):

@@ -1,1 +1,1 @@
-"""From saved rows to tables and verdicts. Nothing here reads a clock or runs a solver."""
+"""From saved rows to tables and sentences. Nothing here reads a clock or starts a worker."""

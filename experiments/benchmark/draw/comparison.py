@@ -19,7 +19,7 @@ def ratios(changes: list[Change], a: str, b: str) -> Figure:
     least, most = factor(min(overall.values())), factor(max(overall.values()))
     spread = least if least == most else f"{least} to {most}"
     title = f"At the largest sizes, {shorten(b)} takes {spread} the time of {shorten(a)}"
-    figure = new_figure(title, size=(13.33, 2 + 2.7 * down))
+    figure = new_figure(False, title, size=(13.33, 2 + 2.7 * down))
     note = "There are too few samples for an interval."
     if any(change.ratio.ends for change in changes):
         note = "Bands: 95% intervals, without any drift between the runs."

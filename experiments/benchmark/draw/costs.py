@@ -10,7 +10,6 @@ from experiments.benchmark.store.rows import Cost
 from experiments.drawing.labels import End, label_lines
 from experiments.drawing.style import (
     BLUE,
-    FOR_PAPER,
     GREEN,
     GREY,
     RED,
@@ -21,7 +20,7 @@ from experiments.drawing.style import (
 from experiments.planning import figures as game
 
 
-def cost(results: Results) -> Figure | None:
+def cost(results: Results, paper: bool) -> Figure | None:
     near = [row for row in _rows(results) if row.cost and row.midpoint_cost and row.expected_cost]
     if not near:
         return None
@@ -31,8 +30,8 @@ def cost(results: Results) -> Figure | None:
     last = near[-1].n
     excess = midpoint[last] / optimum[last] - 1
     title = f"At n = {last:,}, binary search needs {excess:.0%} more money than the optimum"
-    figure, axes = new_axes(title, "n", "money")
-    axes.set(xlim=(0, (1.7 if FOR_PAPER.get() else 1.3) * last), ylim=(0, 1.15 * midpoint[last]))
+    figure, axes = new_axes(paper, title, "n", "money")
+    axes.set(xlim=(0, (1.7 if paper else 1.3) * last), ylim=(0, 1.15 * midpoint[last]))
     ends = []
     for name, values, colour, dashes in (
         ("binary search,\nat worst", midpoint, RED, "--"),
@@ -45,7 +44,7 @@ def cost(results: Results) -> Figure | None:
     return figure
 
 
-def cost_ratio(results: Results) -> Figure | None:
+def cost_ratio(results: Results, paper: bool) -> Figure | None:
     optimum, midpoint = (
         {
             n: value / (n * math.log2(n))
@@ -58,7 +57,7 @@ def cost_ratio(results: Results) -> Figure | None:
         return None
     last = max(optimum)
     title = f"The optimum creeps toward n log₂ n: {optimum[last]:.0%} of it at {pretty_count(last)}"
-    figure, axes = new_axes(title, "n", "cost / (n log₂ n)")
+    figure, axes = new_axes(paper, title, "n", "cost / (n log₂ n)")
     log_axis(axes.xaxis, 1.5, last**1.25)
     axes.set_ylim(0.3, 1.05)
     ends = []
@@ -70,13 +69,13 @@ def cost_ratio(results: Results) -> Figure | None:
     return figure
 
 
-def first_guess(results: Results) -> Figure | None:
+def first_guess(results: Results, paper: bool) -> Figure | None:
     shares = {n: guess / n for n, guess in _column(_rows(results), "first_guess").items() if n > 1}
     if not shares:
         return None
     last = max(shares)
     title = f"The best first guess is high: {shares[last]:.0%} of n at {pretty_count(last)}"
-    figure, axes = new_axes(title, "n", "best first guess, as a share of n")
+    figure, axes = new_axes(paper, title, "n", "best first guess, as a share of n")
     log_axis(axes.xaxis, 1.5, last**1.25)
     axes.set_ylim(0, 1.05)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
@@ -86,8 +85,8 @@ def first_guess(results: Results) -> Figure | None:
     return figure
 
 
-def tree(results: Results) -> Figure | None:
-    return game.tree(results.example) if results.rows(Cost) else None
+def tree(results: Results, paper: bool) -> Figure | None:
+    return game.tree(results.example, paper) if results.rows(Cost) else None
 
 
 def _rows(results: Results) -> list[Cost]:

@@ -12,7 +12,7 @@ from experiments.benchmark.draw import costs, ranking, timing, work
 @dataclass(frozen=True)
 class FigureSpec:
     name: str  # of its file in plots/
-    draw: Callable[[Results], Figure | None]
+    draw: Callable[[Results, bool], Figure | None]  # true for a paper
     reading: str  # how to read it
     in_brief_run: bool = False
     needs_sizes: bool = False  # a run of one size would give it a single point

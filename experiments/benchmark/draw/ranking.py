@@ -21,11 +21,11 @@ from experiments.text.display import duration, factor
 _BLANK = {"color": "white", "pad": 0}
 
 
-def ranking(results: Results) -> Figure | None:
+def ranking(results: Results, paper: bool) -> Figure | None:
     if not (ranked := rank(results)):
         return None
     rows = len(ranked.places) + len(ranked.left_out)
-    figure = new_figure(_title(ranked, results), (10, 2 + 0.55 * rows), 0.7 + 0.25 * rows)
+    figure = new_figure(paper, _title(ranked, results), (10, 2 + 0.55 * rows), 0.7 + 0.25 * rows)
     label = f"time over {shorten(ranked.baseline)}'s at n = {pretty_count(ranked.n)}"
     axes = figure.add_subplot(xlabel=f"{label}\n(bars: 95% intervals)")
     ends = [end for place in ranked.places for end in place.ratio.ends or [place.ratio.value]]

@@ -32,7 +32,6 @@ from experiments.benchmark.draw.curves import (
 from experiments.drawing.labels import End, label_lines
 from experiments.drawing.style import (
     BLACK,
-    FOR_PAPER,
     GREY,
     WIDEST,
     line_styles,
@@ -53,7 +52,7 @@ _SEMI_LOG_SIZES = 48
 _FAR_ABOVE = 20  # times its last value; that part of a normalised curve is all fixed costs
 
 
-def growth(results: Results) -> Figure | None:
+def growth(results: Results, paper: bool) -> Figure | None:
     """The finding is about the core solvers, so our faster ones are left to `faster`."""
     timed = _timed(results, results.histories)
     story = [each for each in timed if each.name in CORE or each.name in results.users_solvers]
@@ -61,11 +60,12 @@ def growth(results: Results) -> Figure | None:
     if not timed:
         return None
     figure = new_figure(
+        paper,
         _headline([results.growth[h.name] for h in timed if not results.failure_of(h.name)]),
         (13.33, 7.2),
         4.4,
     )
-    if FOR_PAPER.get():
+    if paper:
         semi_log, log = figure.subplots(2, 1, sharey=True)
         log.set_ylabel("time for one call")
     else:
@@ -92,20 +92,20 @@ def growth(results: Results) -> Figure | None:
             lines = (f"n = {n}: {duration(seconds, 2)}" for n, seconds in far.items())
             end = replace(end, text="\n".join([f"{end.text}, extrapolated", *lines]))
         # The other panel names the same curves, but in print there is no colour to match them by.
-        ends.append(replace(end, is_optional=not FOR_PAPER.get()))
+        ends.append(replace(end, is_optional=not paper))
     if any(_extrapolated(results, history) for history in timed):
         key.append(Line2D([], [], color=GREY, ls="--", label="extrapolated"))
     label_lines(figure, ends, key + key_to_failures(results))
     return figure
 
 
-def faster(results: Results) -> Figure | None:
+def faster(results: Results, paper: bool) -> Figure | None:
     """With the last of the core solvers, which they all overtake."""
     names = [name for name in solvers.names() if name not in CORE[:-1]]
     timed = _timed(results, results.histories if results.is_selection else names)
     if not {each.name for each in timed} & set(names[1:]):
         return None
-    figure = new_figure(_furthest(results, timed), (10, 7.5), 3.2)
+    figure = new_figure(paper, _furthest(results, timed), (10, 7.5), 3.2)
     axes = figure.add_subplot(ylabel="time for one call")
     ends, key = _log_log_times(axes, results, timed), key_to_times(timed)
     drawn, ring = (
@@ -125,11 +125,11 @@ def faster(results: Results) -> Figure | None:
     return figure
 
 
-def normalised(results: Results) -> Figure | None:
+def normalised(results: Results, paper: bool) -> Figure | None:
     curves = {name: _over_order(results, name) for name, g in results.growth.items() if g.order}
     if not (curves := {name: own for name, own in curves.items() if len(own) > 1}):
         return None
-    figure = new_figure("Time divided by its order: a right order levels off", (10, 7), 3.2)
+    figure = new_figure(paper, "Time divided by its order: a right order levels off", (10, 7), 3.2)
     axes = figure.add_subplot(xlabel="n", ylabel="time for one call / order")
     log_log(axes, [{n: each.value for n, each in own.items()} for own in curves.values()], "s")
     style, ends = line_styles(list(results.histories)), []
@@ -149,7 +149,7 @@ def _over_order(results: Results, name: str) -> dict[int, Estimate]:
     return {n: point for n, point in points.items() if n >= 4 and point.value <= highest}
 
 
-def speedup(results: Results) -> Figure | None:
+def speedup(results: Results, paper: bool) -> Figure | None:
     """The curves end at one n, so that their labels can be compared."""
     if not (ranked := ranking(results)):
         return None
@@ -169,7 +169,9 @@ def speedup(results: Results) -> Figure | None:
     title = f"At n = {n:,}, {shorten(winner)} is {lead} as fast as {base}"
     if speed_of(ratios[winner][n]) is not Speed.FASTER:
         title = f"At n = {n:,}, no solver is shown to be faster than {base}"
-    figure, axes = new_axes(title, f"n (the labels are for n = {n:,})", f"speed-up over {base}")
+    figure, axes = new_axes(
+        paper, title, f"n (the labels are for n = {n:,})", f"speed-up over {base}"
+    )
     first = min(size for own in speed_ups.values() for size in own)
     speed_ups = {baseline.name: {first: Estimate(1), n: Estimate(1)}, **speed_ups}
     log_log(axes, [{size: each.value for size, each in own.items()} for own in speed_ups.values()])
@@ -182,7 +184,7 @@ def speedup(results: Results) -> Figure | None:
     return figure
 
 
-def one_second_bars(results: Results) -> Figure | None:
+def one_second_bars(results: Results, paper: bool) -> Figure | None:
     marks = one_second(results)
     if not marks:
         return None
@@ -192,10 +194,8 @@ def one_second_bars(results: Results) -> Figure | None:
         title += f" with the best solver, and n = {_about(least)} with the worst"
     if any(mark.evidence is Evidence.AT_LEAST for mark in marks):
         title = "The largest n answered in one second, as far as this run can tell"
-    figure, axes = new_axes(title, "largest n in one second\n(hatched: estimated)", "")
-    log_axis(
-        axes.xaxis, 1, max(10 * most, 100) ** (1.15 if FOR_PAPER.get() else 1.45), most_ticks=10
-    )
+    figure, axes = new_axes(paper, title, "largest n in one second\n(hatched: estimated)", "")
+    log_axis(axes.xaxis, 1, max(10 * most, 100) ** (1.15 if paper else 1.45), most_ticks=10)
     style = line_styles(list(results.histories))
     for row, mark in enumerate(marks):
         colour = style[mark.solver]["color"]
@@ -203,7 +203,7 @@ def one_second_bars(results: Results) -> Figure | None:
         axes.barh(row, mark.timed, 0.6, color=colour)
         estimated = mark.evidence in (Evidence.BETWEEN, Evidence.EXTRAPOLATED)
         text = f"{_about(mark.n) if estimated else pretty_count(mark.n)}: {mark.evidence}"
-        if FOR_PAPER.get():  # a column has room for the number alone
+        if paper:  # a column has room for the number alone
             text = ("≥ " if mark.evidence is Evidence.AT_LEAST else "") + text.partition(":")[0]
         elif mark.evidence is Evidence.LIMIT:
             text += ", measured" if mark.timed == mark.n else ", extrapolated"

@@ -11,7 +11,6 @@ from experiments.benchmark.store.rows import Calls
 from experiments.drawing.labels import End, label_lines
 from experiments.drawing.style import (
     BLACK,
-    FOR_PAPER,
     GREY,
     ORANGE,
     RED,
@@ -25,7 +24,7 @@ from experiments.measure.rows import Basis
 from experiments.measure.settings import BASELINE
 
 
-def steps(results: Results) -> Figure | None:
+def steps(results: Results, paper: bool) -> Figure | None:
     labels = {
         name: {Basis.STEPS: f": {growth_label(growth)}", None: ""}.get(
             growth.basis, ": lines hide loops"
@@ -36,25 +35,25 @@ def steps(results: Results) -> Figure | None:
     title = "Counting steps shows the growth with no noise"
     if all(growth.basis is not Basis.STEPS for growth in results.growth.values()):
         title = "Steps, which here do not tell the growth"
-    return _log_log(results, title, "steps (in Python, lines executed)", series, labels)
+    return _log_log(results, paper, title, "steps (in Python, lines executed)", series, labels)
 
 
-def memory(results: Results) -> Figure | None:
+def memory(results: Results, paper: bool) -> Figure | None:
     orders = {name: memory_growth(results, name) for name in results.histories}
     labels = {name: order and superscript(f": {order}") for name, order in orders.items()}
     series = {name: history.memory for name, history in results.histories.items()}
     is_table = "n^2" in orders.values()
     title = "A memo or a table takes quadratic memory" if is_table else "How peak memory grows"
-    return _log_log(results, title, "peak memory (bytes)", series, labels)
+    return _log_log(results, paper, title, "peak memory (bytes)", series, labels)
 
 
-def memo(results: Results) -> Figure | None:
+def memo(results: Results, paper: bool) -> Figure | None:
     rows = sorted(results.rows(Calls), key=lambda row: row.n)
     if not rows:
         return None
     last, sizes = rows[-1], [row.n for row in rows]
     title = f"Why a memo works: {last.calls:,} calls ask about just {last.ranges:,} ranges"
-    figure, axes = new_axes(title, "n", "count")
+    figure, axes = new_axes(paper, title, "n", "count")
     (calls,) = axes.plot(sizes, [row.calls for row in rows], "o-", color=RED)
     (ranges,) = axes.plot(sizes, [row.ranges for row in rows], "s-", color=ORANGE)
     axes.set(xticks=sizes, xlim=(0.5, 1.3 * last.n))
@@ -63,13 +62,13 @@ def memo(results: Results) -> Figure | None:
     return figure
 
 
-def guesses(results: Results) -> Figure | None:
+def guesses(results: Results, paper: bool) -> Figure | None:
     if not (shares := results.guess_shares).get("pruned-k"):
         return None
     last = max(shares["pruned-k"])
     title = f"At n = {last}, pruning tries {shares['pruned-k'][last]:.0%} of the guesses"
-    figure, axes = new_axes(title, "n", f"guesses tried, as a share of {BASELINE}'s")
-    log_axis(axes.xaxis, 1.8, last ** (1.8 if FOR_PAPER.get() else 1.4))
+    figure, axes = new_axes(paper, title, "n", f"guesses tried, as a share of {BASELINE}'s")
+    log_axis(axes.xaxis, 1.8, last ** (1.8 if paper else 1.4))
     axes.set_ylim(0, 1.1)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     style, ends = line_styles([]), []
@@ -92,6 +91,7 @@ def guesses(results: Results) -> Figure | None:
 
 def _log_log(
     results: Results,
+    paper: bool,
     title: str,
     ylabel: str,
     series: dict[str, dict[int, float]],
@@ -101,7 +101,7 @@ def _log_log(
     near = {name: {n: y for n, y in each.items() if n <= WIDEST} for name, each in series.items()}
     if not (near := {name: points for name, points in near.items() if points}):
         return None
-    figure, axes = new_axes(title, "n", ylabel)
+    figure, axes = new_axes(paper, title, "n", ylabel)
     log_log(axes, near.values())
     ends = []
     for place, (name, points) in enumerate(near.items(), start=1):

@@ -27,6 +27,7 @@ _DISPENSABLE = {
     "batch",
     "waited",
     "turn",
+    "signal",
     "yardstick",
 }
 

@@ -44,6 +44,7 @@ def _line_of_crash(program: str, messages: str) -> str:
         return ""
     # An address on the stack is that of the instruction after a call.
     addresses = [hex(int(offset, 16) - 1) for offset in offsets]
-    places = subprocess.run([tool, "-i", "-e", program, *addresses], capture_output=True, text=True)
+    words = [tool, "-i", "-e", program, *addresses]
+    places = subprocess.run(words, capture_output=True, errors="replace")
     line = re.search(rf"{SOURCE}:(\d+)", places.stdout)
     return f" (line {line[1]})" if line else ""

@@ -42,7 +42,7 @@ class Tool:
         return str(Path(found).absolute()), *rest
 
     def version(self) -> str:
-        done = subprocess.run([*self.words(), "--version"], capture_output=True, text=True)
+        done = subprocess.run([*self.words(), "--version"], capture_output=True, errors="replace")
         return re.sub(r"\S*/\S*", "", (done.stdout or done.stderr).partition("\n")[0]).strip()
 
 

@@ -81,7 +81,8 @@ def reads_input(statements: list[ast.stmt]) -> bool:
 
 def names_reached(callee: Callee, statements: list[ast.stmt]) -> set[str]:
     """The callee's name, and all that it mentions, also through the file's other functions."""
-    own = callee.node.body if isinstance(callee.node, AnyFunction) else [callee.node]
+    node = callee.node
+    own = [*node.decorator_list, *node.body] if isinstance(node, AnyFunction) else [node]
     return names_followed({callee.name}.union(*map(mentioned, own)), _mentions(statements))
 
 
