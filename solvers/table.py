@@ -95,7 +95,6 @@ class Table:
         weights = None if rules.is_worst else _in_whole_units(chances)[0]
         # No total passes that of bisection, and a guess adds up two totals and a price.
         self._bound = 3 * (max(prices) + 1) * (n.bit_length() + 1) * (sum(weights or ()) or 1)
-        self.has_machine_integers = self._bound < 2**63
         self._prices, self._weights = prices, weights or [1] * n
         self._is_skipped = _from_each_start(np.array([k in puzzle.skipped for k in candidates]))
         breaks_ties = for_plan and puzzle.breaks_ties

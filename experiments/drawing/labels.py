@@ -1,29 +1,23 @@
 """Labelling lines at their ends, so that no label touches another label or a curve."""
 
+import io
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from contextlib import redirect_stdout
 from dataclasses import dataclass
-from itertools import pairwise, product
-from typing import Any
 
 import numpy as np
+import textalloc
 from matplotlib import rcParams
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
-from matplotlib.text import Text
-from matplotlib.transforms import Bbox
 
-from experiments.drawing.style import is_for_paper
+from experiments.drawing.style import BLACK, is_for_paper
 
-Points = Any  # a NumPy array, in pixels
-Place = tuple[Bbox, Points]  # of a label, and of the leader from its line's end
-
-_DISTANCES = (0.8, 1.3, 1.9, 2.6, 3.5, 4.6, 6)  # in heights of a letter
 _MOST_LABELS = 14  # more never fit, and the search for places would take long
-_DEGREES = (0, 25, -25, 90, 55, 125, 155, 180, -55, -90, -125, -155)
 
 
 @dataclass(frozen=True)
@@ -40,25 +34,48 @@ def label_lines(figure: Figure, ends: Sequence[End], key: Sequence[Artist] = ())
     if layout := figure.get_layout_engine():
         layout.execute(figure)  # which settles the size of the axes
     needed = [end for end in ends if not end.is_optional]
-    if len(needed) > _MOST_LABELS:
-        return _list_below(figure, needed, key, legend)
-    texts = {end: _text(end) for end in ends}
-    optional = [end for end in ends if end.is_optional]
-    # The first labels take the best places, so another order may leave room for all.
-    orders = (
-        sorted(needed, key=lambda e: sign * _tip(e)[axis]) for axis in (0, 1) for sign in (-1, 1)
-    )
-    tries = (_arrange([*order, *optional], texts) for order in orders)
-    places = next((each for each in tries if each.keys() >= set(needed)), {})
-    for end, text in texts.items():
-        if end in places:
-            _put(end, text, *places[end])
-        else:
-            text.remove()
-    if places or not needed:
+    placed: dict[End, list[Artist]] = {}
+    for axes in figure.axes if len(needed) <= _MOST_LABELS else ():
+        placed |= _place(axes, [end for end in ends if end.line.axes is axes])
+    if placed.keys() >= set(needed):
         figure.set_layout_engine("none")  # the labels fit the axes as they are now
-        return None
-    return _list_below(figure, needed, key, legend)
+    else:
+        for part in (part for parts in placed.values() for part in parts):
+            part.remove()
+        _list_below(figure, needed, key, legend)
+
+
+def _place(axes: Axes, ends: list[End]) -> dict[End, list[Artist]]:
+    """The text and the leader of each label that finds room."""
+    if not ends:
+        return {}
+    curves = [np.asarray(line.get_xydata(), float) for line in axes.lines]
+    curves = [curve for curve in curves if len(curve) > 1]
+    dots = np.concatenate([np.asarray(line.get_xydata(), float) for line in axes.lines])
+    colours = [end.line.get_color() for end in ends]
+    with redirect_stdout(io.StringIO()):  # it prints a complaint if there is no room
+        *_, texts, leaders = textalloc.allocate(
+            axes,
+            *zip(*map(_tip, ends), strict=True),
+            [end.text for end in ends],
+            x_scatter=dots[:, 0],
+            y_scatter=dots[:, 1],
+            x_lines=[curve[:, 0] for curve in curves] or None,
+            y_lines=[curve[:, 1] for curve in curves] or None,
+            textsize=rcParams["font.size"],
+            textcolor=BLACK if is_for_paper(axes) else colours,  # in greyscale a colour is pale
+            linecolor=colours,
+            linewidth=rcParams["lines.linewidth"] / 3,
+            margin=0.005,
+            nbr_candidates=400,
+            draw_all=False,
+            avoid_label_lines_overlap=True,
+            avoid_crossing_label_lines=True,
+            plot_kwargs={"label": "_leader", "scalex": False, "scaley": False},
+            va="bottom",
+        )
+    parts = zip(ends, texts, leaders, strict=True)
+    return {end: [text, *filter(None, [leader])] for end, text, leader in parts if text}
 
 
 def _list_below(
@@ -66,9 +83,10 @@ def _list_below(
 ) -> None:
     if legend:
         legend.remove()
-    for axes in set(map(_axes, needed)):  # the room for labels is no longer needed
-        last = max(_tip(end)[0] for end in needed if _axes(end) is axes) + 0.03 * axes.bbox.width
-        axes.set_xlim(right=axes.transData.inverted().transform((last, 0))[0])
+    for axes in figure.axes:  # the room for labels is no longer needed
+        if tips := [_tip(end) for end in needed if end.line.axes is axes]:
+            last = axes.transData.transform(max(tips))[0] + 0.03 * axes.bbox.width
+            axes.set_xlim(right=axes.transData.inverted().transform((last, 0))[0])
     looks: dict[object, End] = {}
     for end in needed:  # a curve that is in two panels is listed once
         looks.setdefault((end.line.get_color(), end.line.get_marker()), end)
@@ -87,89 +105,6 @@ def _add_legend(figure: Figure, marks: Sequence[Artist], names: list[str]) -> Le
     return figure.legend(marks, names, loc="outside lower center", ncols=across, markerscale=1.3)
 
 
-def _axes(end: End) -> Axes:
-    assert isinstance(end.line.axes, Axes)
-    return end.line.axes
-
-
-def _tip(end: End) -> Points:
-    return _axes(end).transData.transform(end.tip or np.asarray(end.line.get_xydata())[-1])
-
-
-def _text(end: End) -> Text:
-    look: dict[str, Any] = {"va": "bottom"}
-    if not is_for_paper(_axes(end)):  # in greyscale a colour would only make it paler
-        look |= {"color": end.line.get_color(), "weight": "normal" if end.is_optional else "bold"}
-    x, y = _axes(end).viewLim.p0
-    return _axes(end).text(x, y, end.text, in_layout=False, **look)
-
-
-def _put(end: End, text: Text, box: Bbox, leader: Points) -> None:
-    to_data = _axes(end).transData.inverted().transform
-    text.set_position(tuple(to_data(box.p0)))
-    look = {"color": end.line.get_color(), "linewidth": rcParams["lines.linewidth"] / 3}
-    _axes(end).add_line(Line2D(*to_data(leader[[0, -1]]).T, label="_leader", **look))
-
-
-def _arrange(ends: Sequence[End], texts: dict[End, Text]) -> dict[End, Place]:
-    """Each takes the nearest free place, if there is one."""
-    ink = {axes: _ink(axes) for axes in set(map(_axes, ends))}
-    places: dict[End, Place] = {}
-    for end in ends:
-        axes, tip = _axes(end), _tip(end)
-        letter = rcParams["font.size"] * axes.figure.dpi / 72
-        boxes = [box for box, _ in places.values()]
-        around = _places(tip, texts[end].get_window_extent().size, letter)
-        if is_for_paper(axes):  # with no colour to go by, a label belongs to the nearest end
-            tips = [_tip(other) for other in ends if _axes(other) is axes]
-            around = (each for each in around if _is_nearest(each[0], tip, tips))
-        free = (each for each in around if _is_free(*each, ink[axes], boxes, axes.bbox, letter))
-        if place := next(free, None):
-            places[end] = place
-            ink[axes] = np.concatenate([ink[axes], place[1]])
-    return places
-
-
-def _places(tip: Points, size: Points, letter: float) -> Iterator[Place]:
-    """Boxes around a line's end, nearest first, each with the leader to its nearest point."""
-    for distance, angle in product(_DISTANCES, np.radians(_DEGREES)):
-        way = np.array([math.cos(angle), math.sin(angle)])
-        near = tip + distance * letter * way
-        corner = near + size * (np.sign(way.round(2)) - 1) / 2
-        yield Bbox.from_bounds(*corner, *size), _along(tip, near - 0.2 * letter * way)
-
-
-def _is_nearest(box: Bbox, tip: Points, tips: list[Points]) -> bool:
-    own, *others = (math.dist(each, np.clip(each, box.p0, box.p1)) for each in (tip, *tips))
-    return own <= min(others)
-
-
-def _is_free(
-    box: Bbox, leader: Points, ink: Points, boxes: list[Bbox], frame: Bbox, letter: float
-) -> bool:
-    room = box.padded(0.35 * letter)
-    if frame.count_contains(box.corners()) < 4 or room.count_contains(ink):
-        return False
-    if box.padded(0.6 * letter, 0.1 * letter).count_overlaps(boxes):
-        return False
-    # Near its own end a leader is bound to touch ink. Further out it must not.
-    far = leader[np.hypot(*(leader - leader[0]).T) > 0.55 * letter]
-    nearby = ink[np.hypot(*(ink - leader[0]).T) < max(_DISTANCES) * letter]
-    crosses = (np.hypot(*(far[:, None] - nearby).T) < 0.2 * letter).any()
-    return not crosses and not any(each.padded(2).count_contains(leader) for each in boxes)
-
-
-def _ink(axes: Axes) -> Points:
-    """Points along every curve, and round every band."""
-    points = []
-    for line in axes.lines:
-        points.append(dots := line.get_transform().transform(line.get_xydata()))
-        if line.get_linestyle() != "None":
-            points += [_along(start, stop) for start, stop in pairwise(dots)]
-    for path in (path for band in axes.collections for path in band.get_paths()):
-        points += [_along(a, b) for a, b in pairwise(axes.transData.transform(path.vertices))]
-    return np.concatenate(points)
-
-
-def _along(start: Points, stop: Points) -> Points:
-    return np.linspace(start, stop, 2 + min(1000, int(math.dist(start, stop) / 2)))
+def _tip(end: End) -> tuple[float, float]:
+    x, y = end.tip or np.asarray(end.line.get_xydata())[-1]
+    return float(x), float(y)

@@ -93,7 +93,7 @@ def test_cents_and_percentages_stay_in_machine_integers():
     prices = [Fraction(10**8 - k, 100) for k in range(50)]
     weights = [Fraction(200_000 + k, 10**7) for k in range(50)]
     table = Table(Puzzle.of(1, 50, Rules(Objective.EXPECTED), prices, weights))
-    assert table.has_machine_integers
+    assert table._exact.by_start.dtype.kind == "i"
 
 
 @pytest.mark.parametrize(
