@@ -8,6 +8,7 @@ from experiments.benchmark.analyse.comparison import (
     changed_answers,
     deciding,
     other_changes,
+    pairs,
     time_changes,
 )
 from experiments.benchmark.analyse.findings import BUSY_SHARE
@@ -38,7 +39,8 @@ def compare(args: Namespace) -> int:
     times, answers = time_changes(a, b), list(changed_answers(a, b))
     others = [*answers, *other_changes(a, b)]
     remarks = [] if args.fail_slower is None else list(gate(a, b, args.fail_slower))
-    if not times and not others and not any(remark.fails for remark in remarks):
+    is_shared = bool(pairs(a, b))
+    if not times and not (others and is_shared) and not any(remark.fails for remark in remarks):
         raise InputError(_NO_TIMES)
     if not times:
         print_error(f"warning: {_NO_TIMES}")

@@ -28,6 +28,8 @@ from solvers.formatting import format_count
 
 # Every n while an exponential can follow, then two sizes to each doubling, then far apart.
 GRID = (*range(1, 17), 20, 24, 28, 32, *(m << k for k in range(4, 11) for m in (3, 4)), *FAR_SIZES)
+# For a solver whose samples are dear however small n is. Many small sizes would use up its budget.
+SPARSE_GRID = tuple(n for n in GRID if n > 32 or n.bit_count() == 1)
 BATCHES = 8
 ROUNDS = 3  # in a batch, so that its median can leave out an accident
 MOST_ROUNDS = 64
@@ -51,7 +53,8 @@ def schedule(histories: Histories, settings: Settings, seed: int) -> Iterator[Jo
     """The timings of solvers that have been counted."""
     settings = replace(settings, budget=max(settings.budget, LEAST_BUDGET))
     for solver, history in histories.items():
-        yield from first_calls(solver, history, settings, _for_first_calls(settings))
+        grid = SPARSE_GRID if Work(solver, history).is_compiled or not solver.guest else GRID
+        yield from first_calls(solver, history, settings, _for_first_calls(settings), grid)
     plans = {solver: _repeats(solver, history, settings) for solver, history in histories.items()}
     # If the sizes are few, they are repeated more often, for a sixth of the budget.
     dearest = max((plan.seconds for plan in plans.values()), default=0.0) or math.inf
@@ -83,7 +86,8 @@ def first_calls(
             skip = _obstacle(solver, history, n, seconds, settings.timeout)
             if not skip and seconds > left < allowance and not _failed_count(history, n):
                 skip = f"past the budget: a call would take about {duration(seconds, 2)}"
-            yield Job(solver, history, TIMING, n, settings.timeout, batch=1, skip=skip)
+            loops = max(round(work.shortest_sample / work.at(n)), 1) if work.is_warm else 1
+            yield Job(solver, history, TIMING, n, settings.timeout, batch=1, loops=loops, skip=skip)
         if (first := history.samples[n][0]).status is Status.OK:
             work.add_first_call(n, first.own_seconds)
             left -= work.at(n) + 2 * OVERHEAD

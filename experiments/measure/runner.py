@@ -49,7 +49,7 @@ def run_jobs(
                 )
             else:
                 asked = job.solver.for_timing() if task is Task.TIME else job.solver
-                outcome = workers.ask(asked, task, job.lo, hi, job.timeout)
+                outcome = workers.ask(asked, task, job.lo, hi, job.timeout, job.loops)
                 timer.heed(job.solver, outcome)
             ruling = referee.judge(job.solver, job.lo, hi, outcome.reply)
             cells |= vars(ruling.reply) | {"checked_against": ruling.against}

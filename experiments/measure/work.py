@@ -27,8 +27,11 @@ class Work:
         self._is_ours, self._clock = solver.is_ours, dict[int, float]()
         is_unknown = self.family is Family.UNKNOWN or hides_its_steps(history)
         self._is_unseen = not self._steps or (is_unknown and not self._is_ours)
-        is_compiled = solver.step_rate > 1 or history.library in OPAQUE_LIBRARIES
-        self.shortest_sample = SHORTEST_IF_COMPILED if is_compiled else SHORTEST_SAMPLE
+        self.is_compiled = solver.step_rate > 1 or history.library in OPAQUE_LIBRARIES
+        self.shortest_sample = SHORTEST_IF_COMPILED if self.is_compiled else SHORTEST_SAMPLE
+        self.is_warm = (
+            solver.can_loop and solver.cold_start < SHORTEST_SAMPLE
+        )  # from its first call
         for n, seconds in history.first_calls.items():
             self.add_first_call(n, seconds)
 

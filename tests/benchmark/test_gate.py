@@ -63,6 +63,7 @@ def test_the_table_shows_plain_times_too(before, tmp_path, cli):
     assert [last["ratio"], last["yardstick_ratio"]] == pytest.approx([2, 1], rel=0.02)
     hung = saved(tmp_path / "c", replace(CUBIC, faults={1: HANG}))
     assert cli("compare", before, hung, "--fail-slower", 10, *flags)[0] == 1
+    assert "mine is only in B" in cli("compare", saved(tmp_path / "d", None), before, *flags)[1]
 
 
 def test_files_of_one_name_are_matched_by_their_folders():

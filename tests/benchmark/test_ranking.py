@@ -67,6 +67,16 @@ def test_a_run_of_one_size_draws_the_ranking_in_place_of_growth(tmp_path, cli):
     )
 
 
+def test_a_file_that_only_looks_up_is_not_ranked(tmp_path):
+    results = load_results(
+        write_run(tmp_path, SOLVERS | {"table.py": replace(CUBIC, steps=lambda n: 3)})
+    )
+    records = tuple(replace(each, file=each.name) for each in results.manifest.solvers)
+    results = replace(results, manifest=replace(results.manifest, solvers=records))
+    assert ranking(results).left_out["table.py"] == "only looking answers up"
+    assert "table.py is faster" not in " ".join(findings(results))
+
+
 def test_no_winner_is_named_in_a_tie(tmp_path):
     twins = {"pruned-k": SOLVERS["bottom-up"], "vectorized": SOLVERS["bottom-up"]}
     run = gb.load(write_run(tmp_path, twins))

@@ -52,11 +52,11 @@ def shortfalls(results: Results) -> Iterator[str]:
     for name, growth in results.growth.items():
         seen, wanted = clock_factor(growth), order_factor(growth)
         if seen and wanted and (seen.high or wanted) < SHORT_BY * wanted:
-            why = _why_short(growth, results.histories[name], wanted)
+            why = _why_short(growth, results.histories[name], wanted, seen.value)
             yield f"The time of {name} grows by less than the ×{wanted:.3g} of its order. {why}"
 
 
-def _why_short(growth: Growth, history: History, wanted: float) -> str:
+def _why_short(growth: Growth, history: History, wanted: float, seen: float) -> str:
     steps, top = history.steps, growth.time_to_n or 0
     if n := max(
         (n for n in steps if n <= top and size_before(n, growth.family) in steps), default=0
@@ -70,5 +70,6 @@ def _why_short(growth: Growth, history: History, wanted: float) -> str:
                 "large part of the time, beside the compiled loops that grow faster."
             )
         if factor < SHORT_BY * wanted:
-            return f"So do its steps, {counted}: at these sizes the lower terms still count."
+            rest = " The rest is a fixed cost of each call." * (seen < 0.85 * factor)
+            return f"So do its steps, {counted}: at these sizes the lower terms still count.{rest}"
     return "Its steps do not, so a fixed cost of each call must still count at these sizes."

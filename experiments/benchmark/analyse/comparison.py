@@ -87,6 +87,10 @@ def _rows_in_both(a: Results, b: Results) -> Iterator[tuple[Summary, Summary]]:
 
 
 def other_changes(a: Results, b: Results) -> Iterator[str]:
+    names = {pair.was.name: pair.now.name for pair in pairs(a, b)}
+    yield from (f"{now} in B is taken for {was} in A" for was, now in names.items() if was != now)
+    yield from (f"{name} is only in A" for name in a.histories if name not in names)
+    yield from (f"{name} is only in B" for name in b.histories if name not in names.values())
     for old, row in _rows_in_both(a, b):
         if old.status != row.status and Status.SKIPPED not in (old.status, row.status):
             n = format_count(row.n)

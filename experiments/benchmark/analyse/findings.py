@@ -99,6 +99,9 @@ def describe_failure(row: Sample | WorkCount) -> str:
 
 def _how_timed(results: Results) -> Iterator[str]:
     yield from (f"{each.name}: {each.timing}." for each in results.manifest.solvers if each.timing)
+    for name in results.histories:
+        if results.why_not_compared(name) and not results.is_wrong(name):
+            yield f"{name}: its work does not grow; what it works out as it loads is not timed."
     if (named := results.manifest.baseline) in results.histories and results.baseline not in (
         named,
         "",

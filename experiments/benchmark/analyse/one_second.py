@@ -9,7 +9,7 @@ from experiments.measure.fitting import slope
 from experiments.measure.rows import Family
 from experiments.workers.protocol import Status
 
-FURTHEST = 50  # a time is extrapolated by at most this factor
+FURTHEST = 50  # a time is extrapolated by at most this factor; with an order, by its square
 
 
 class Evidence(StrEnum):
@@ -18,6 +18,7 @@ class Evidence(StrEnum):
     BETWEEN = "between two measured sizes"
     EXTRAPOLATED = "extrapolated"
     LIMIT = "its limit"
+    FAILED = "then it failed"
     AT_LEAST = "at least; measured no further"
 
 
@@ -34,7 +35,7 @@ def one_second(results: Results) -> list[SizeInOneSecond]:
     marks = []
     for name, history in results.histories.items():
         quick = [n for n, seconds in history.times.items() if seconds <= 1]
-        if quick and not results.is_wrong(name):
+        if quick and not results.why_not_compared(name):
             n, evidence = _estimate(results, name, quick[-1])
             if n >= limits.get(name, math.inf):
                 n, evidence = limits[name], Evidence.LIMIT
@@ -50,8 +51,9 @@ def _estimate(results: Results, solver: str, timed: int) -> tuple[int, Evidence]
         if slower[0] == timed + 1:
             return timed, Evidence.MEASURED
         return int(timed * spare ** (1 / slope(times, timed, slower[0]))), Evidence.BETWEEN
-    has_failed = history.stop and history.stop.status is not Status.SKIPPED
-    if growth.rate is None or has_failed or spare > FURTHEST:
+    if history.stop and history.stop.status is not Status.SKIPPED:
+        return timed, Evidence.FAILED
+    if growth.rate is None or spare > FURTHEST ** (2 if growth.order else 1):
         return timed, Evidence.AT_LEAST
     if growth.family is Family.EXPONENTIAL:
         n = timed + int(math.log(spare, growth.rate))

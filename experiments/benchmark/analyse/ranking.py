@@ -35,7 +35,7 @@ def ranking(results: Results) -> Ranking | None:
             if n in baseline.estimates
         }
         for name, own in results.histories.items()
-        if not results.is_wrong(name)
+        if not results.why_not_compared(name)
     }
     # One that is exponential, or that failed, would hold all the others to its tiny sizes.
     others = {name: own for name, own in ratios.items() if own and name != baseline.name}
@@ -56,7 +56,9 @@ def ranking(results: Results) -> Ranking | None:
         if n in own
     ]
     left_out = {
-        name: results.failure_words(name) or f"not timed at n = {format_count(n)}"
+        name: results.why_not_compared(name)
+        or results.failure_words(name)
+        or f"not timed at n = {format_count(n)}"
         for name in results.histories
         if n not in ratios.get(name, ())
     }

@@ -68,7 +68,7 @@ class Results:
         """The solver that the others are compared with. A wrong one cannot be."""
         wanted = (self.manifest.baseline, BASELINE, *self.histories)
         timed = [name for name in wanted if name in self.histories and self.histories[name].times]
-        return next((name for name in timed if name and not self.is_wrong(name)), "")
+        return next((name for name in timed if name and not self.why_not_compared(name)), "")
 
     @property
     def is_brief(self) -> bool:
@@ -149,6 +149,13 @@ class Results:
 
     def is_wrong(self, solver: str) -> bool:
         return bool((failure := self.failure_of(solver)) and failure.status is Status.WRONG)
+
+    def why_not_compared(self, solver: str) -> str:
+        """Empty if its time says how fast it solves the game."""
+        if self.is_wrong(solver):
+            return self.failure_words(solver)
+        has_file = any(each.name == solver and each.file for each in self.records)
+        return "only looking answers up" if has_file and self.growth[solver].order == "1" else ""
 
     def failure_words(self, solver: str) -> str:
         if not (failure := self.failure_of(solver)):

@@ -33,9 +33,9 @@ class Overtaking:
 def rivals(results: Results) -> Iterator[tuple[History, History]]:
     """Each of our solvers with the one before it, and each of a user's with the baseline.
 
-    The speed of a wrong one is of no interest.
+    The speed of a wrong one is of no interest, and nor is that of a lookup.
     """
-    right = [each for name, each in results.histories.items() if not results.is_wrong(name)]
+    right = [each for name, each in results.histories.items() if not results.why_not_compared(name)]
     ours = [each for each in right if each.name not in results.users_solvers]
     yield from ((own, before) for before, own in pairwise(ours))
     if baseline := results.histories.get(results.baseline):
@@ -58,8 +58,8 @@ def speeds(results: Results) -> Iterator[str]:
         elif own.name in results.users_solvers:
             why = results.failure_words(own.name) or _why_not_compared(bool(results.manifest.ended))
             yield f"{own.name} and {rival.name} were not compared: {why}."
-    for name in filter(results.is_wrong, results.histories):
-        yield f"{name} is not compared with any other: it is {results.failure_words(name)}."
+    for name in filter(results.why_not_compared, results.histories):
+        yield f"{name} is not compared with any other: it is {results.why_not_compared(name)}."
 
 
 def _reversal(own: Growth, rival: Growth, ratio: Estimate) -> str:
@@ -78,9 +78,13 @@ def _why_not_compared(has_ended: bool) -> str:
 
 def overtakings(results: Results) -> Iterator[Overtaking]:
     for own, rival in rivals(results):
+        if results.failure_of(own.name) or results.failure_of(rival.name):
+            continue
         sure = {n: speed_of(ratio) for n, ratio in own.ratios_to(rival).items() if ratio.ends}
         ours, theirs = own.times, rival.times
-        gaps = {n: math.log(ours[n] / theirs[n]) for n in ours if n in theirs}
+        # One call of a user's solver may have been cold, or have met a compiler.
+        sizes = sure if own.name in results.users_solvers else ours
+        gaps = {n: math.log(ours[n] / theirs[n]) for n in sizes if n in theirs}
         leads = {n: sure.get(n) or _lead(gap) for n, gap in gaps.items()}
         decided = [n for n, lead in leads.items() if lead is not Speed.NOT_TOLD_APART]
         for a, b in ((a, b) for a, b in pairwise(decided) if leads[a] != leads[b]):

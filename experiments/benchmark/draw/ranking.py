@@ -31,6 +31,8 @@ def ranking(results: Results, paper: bool) -> Figure | None:
     ends = [end for place in ranked.places for end in place.ratio.ends or [place.ratio.value]]
     room = max(max(ends) / min(ends), 1.05) ** 0.15
     log_axis(axes.xaxis, min(ends) / room, max(ends) * room, most_ticks=6)
+    axes.set_xticks(axes.get_xticks()[:: 1 + (paper and len(axes.get_xticks()) > 4)])
+    axes.set_xlim(min(ends) / room, max(ends) * room)
     axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.6g}×"))
     axes.axvline(1, color=GREY, linewidth=1)
     style, names, remarks = line_styles(list(results.histories)), [], []

@@ -155,7 +155,11 @@ def speedup(results: Results, paper: bool) -> Figure | None:
         return None
     n, baseline = ranked.n, results.histories[ranked.baseline]
     others = (each for each in results.histories.values() if each is not baseline)
-    ratios = {own.name: own.ratios_to(baseline) for own in others if not results.is_wrong(own.name)}
+    ratios = {
+        own.name: own.ratios_to(baseline)
+        for own in others
+        if not results.why_not_compared(own.name)
+    }
     speed_ups = {
         name: {
             size: ratio.mapped(lambda share: 1 / share) for size, ratio in own.items() if size <= n
@@ -219,7 +223,7 @@ def one_second_bars(results: Results, paper: bool) -> Figure | None:
 
 
 def _furthest(results: Results, timed: list[History]) -> str:
-    right = [each for each in timed if not results.is_wrong(each.name)]
+    right = [each for each in timed if not results.why_not_compared(each.name)]
     last = max((max(each.times) for each in right), default=0)
     if len(furthest := [each for each in right if last in each.times]) != 1 or len(right) < 2:
         return "How the time of the faster solvers grows"
