@@ -16,6 +16,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import solvers  # noqa: F401 - now, while a clone that is not installed is still on the path
 from experiments.workers import jit, meters
 from experiments.workers.interpreter import InterpreterState, background_work
 from experiments.workers.protocol import Failure, Ready, Reply, Request, Task, Timing

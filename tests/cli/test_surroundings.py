@@ -186,3 +186,12 @@ def test_no_code_depends_on_the_names_inside_a_solver(checkout, tmp_path):
     assert (tmp_path / "True.html").read_bytes() == (tmp_path / "False.html").read_bytes()
     assert run_all(checkout, *TINY, "--out", "out").returncode == 0
     assert read_csv(checkout / "out" / "calls.csv")[3] == {"n": "4", "calls": "45", "ranges": "15"}
+
+
+def test_the_main_job_runs_from_a_clone_that_is_not_installed(tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(
+        f"import sys\nsys.path[:] = [each for each in sys.path if each != {str(ROOT)!r}]"
+    )
+    words = [sys.executable, ROOT / "scripts" / "run_all.py", *TINY, "--out", "run"]
+    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+    assert subprocess.run(words, cwd=tmp_path, env=environment, capture_output=True).returncode == 0
