@@ -4,6 +4,7 @@ B is the time of the textbook triple loop at n = 200.
 """
 
 import argparse
+import math
 import random
 import shutil
 import subprocess
@@ -21,6 +22,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 import solvers
 from experiments.benchmark.store.manifest import this_machine
+from experiments.measure.estimates import mean_of
 from experiments.measure.yardstick import textbook
 from experiments.text.display import columns, duration
 from experiments.text.progress import tqdm
@@ -60,10 +62,13 @@ _JAVA = (
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--against", metavar="COMMIT", help="time whole runs beside that commit's")
-    commit = parser.parse_args().against
+    parser.add_argument("--confinement", action="store_true", help="time a class with and without")
+    args = parser.parse_args()
     with TemporaryDirectory() as scratch:
-        if commit:
-            _print_runs_against(commit, Path(scratch))
+        if args.against:
+            _print_runs_against(args.against, Path(scratch))
+        elif args.confinement:
+            _print_cost_of_confinement(Path(scratch))
         else:
             _print_ratios(_priced_game(Path(scratch)), _checks(Path(scratch)))
 
@@ -84,6 +89,19 @@ def _print_runs_against(commit: str, scratch: Path) -> None:
         rows.append((name, now, then, f"{median(a / b for a, b in pairs):.2f}"))
     print(this_machine())
     print(columns(rows, "<>>>"))
+
+
+def _print_cost_of_confinement(folder: Path) -> None:
+    """Many short pairs, since the machine's speed changes more than this costs."""
+    for name, text in {"a.py": _PYTHON, "b.py": _PYTHON, "c.py": _PYTHON, "d.cpp": _CPP}.items():
+        (folder / name).write_text(text, encoding="utf-8")
+    ways = [partial(_command, "check", str(folder), *flags) for flags in ((), ("--unconfined",))]
+    logs = []
+    for step in (1, -1) * 5:
+        confined, free = [timeit(way, number=1) for way in ways[::step]][::step]
+        logs.append(math.log(confined / free))
+    print(this_machine())
+    print(f"a class of four, confined over unconfined: {mean_of(logs).mapped(math.exp)}")
 
 
 def _run_all(root: Path, scratch: Path, *flags: str) -> float:

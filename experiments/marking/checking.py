@@ -13,7 +13,7 @@ from experiments.marking.result import Grade, Gradebook, Mark, Verdict, unreadab
 from experiments.marking.spreadsheet import is_output, write_outputs
 from experiments.marking.students import Student, find_students, run_by
 from experiments.marking.surroundings import Surroundings
-from experiments.marking.verdicts import NAME_IT, verdict_of
+from experiments.marking.verdicts import how_to_settle, verdict_of
 from experiments.measure.parallel import in_parallel
 from experiments.measure.referee import Referee
 from experiments.solutions.archives import ZIP
@@ -104,7 +104,7 @@ def _check_student(student: Student, grade: Grade, request: CheckRequest, caller
         for entry in entries:
             seen = Observer(entry.function, caller).observe(request.growth)
             caller.stop_all()
-            mark = verdict_of(entry.function, entry.is_sure, seen, request.allowed)
+            mark = verdict_of(entry, seen, request.allowed)
             add(replace(mark, language=entry.function.language), entry.file)
         if not grade.marks:
             add(*_without_an_entry(student, read))
@@ -123,12 +123,10 @@ def _without_an_entry(
     student: Student, read: Mapping[UserFile, Contents]
 ) -> tuple[Mark, UserFile, str]:
     if code := [file for file, own in read.items() if own.language or own.names]:
-        names = dict.fromkeys(name for own in read.values() for name in own.names)
-        wanted = code[0].wanted
-        why = f"It has no {wanted} to call" if wanted else "Nothing in it takes n and answers"
-        why += (
-            printable(f"; its functions are {', '.join(names)}." if names else ".") + f" {NAME_IT}"
-        )
+        names = [name for own in read.values() for name in own.names if name != "main"]
+        lacks = f"no {code[0].wanted}" if code[0].wanted else "nothing"
+        why = f"It has {lacks} that takes n and answers. "
+        why += how_to_settle(names, read[code[0]].language)
         return Mark(None, Verdict.UNCLEAR, language=read[code[0]].language, why=why), code[0], ""
     last = [file for file in student.files if file.skip != EARLIER]
     listed = ", ".join(Path(file.shown).name for file in last[:3])

@@ -108,7 +108,7 @@ class Observer:
         faults = [
             n for n, r in sorted(replies.items()) if isinstance(r, Failure) and r.status.is_fault
         ]
-        for n in faults[:6] if Task.OUTPUT in solver.tasks else ():
+        for n in faults[:4] if Task.OUTPUT in solver.tasks else ():
             reply = caller.workers.ask(solver, Task.OUTPUT, 1, n, caller.timeout).reply
             outputs[n] = reply.text if isinstance(reply, Output) else ""
         diagnoser = self._function.diagnoser if status is Status.WRONG else None

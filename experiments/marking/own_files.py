@@ -10,7 +10,7 @@ from pathlib import Path
 
 from experiments.marking.students import Student
 from experiments.solutions.archives import is_clutter
-from experiments.solutions.blocks import MOST_BYTES
+from experiments.solutions.blocks import MOST_BYTES, data_named
 from experiments.solutions.contents import BUILT_IN, FOREIGN
 from experiments.solutions.files import NOT_CODE, UserFile
 
@@ -24,8 +24,8 @@ def copied(student: Student, others: Sequence[Path], folder: Path) -> Student:
     """Its code, and the data that the code names. `others` are the named files of the class."""
     own = {file: file.path.resolve() for file in student.files}
     code = {path for file, path in own.items() if not (file.skip or file.problem)}
-    text = "\n".join(map(_text, code))
-    paths = code | {p for file, p in own.items() if file.skip == NOT_CODE and p.name in text}
+    is_named = data_named("\n".join(map(_text, code)))
+    paths = code | {p for file, p in own.items() if file.skip == NOT_CODE and is_named(p)}
     for file in (each for each in student.files if each.is_named):
         paths |= set(_used_by(own[file], [path for path in others if path != own[file]]))
     if not paths:

@@ -71,7 +71,7 @@ def explain(
     diagnosis = [mistake.diagnosis] if mistake else []
     n, failure = miss.n, miss.failure
     if miss.while_loading:
-        sentences = [f"The file does not finish loading: {failure.detail}."]
+        sentences = [f"The file does not finish loading: {failure.detail}.", *_hint(failure)]
     elif miss.earlier:
         calls = earlier_calls(miss)
         said = f"On its own it gets n = {n} right, but after {calls} it does not: {failure.detail}."
@@ -124,8 +124,11 @@ def _mistake(
 def _what_happened(n: int, failure: Failure) -> str:
     if failure.status is Status.TIMEOUT:
         return f"For n = {n} there was {failure.detail}."
-    hints = [hint for word, hint in _HINTS.items() if word in failure.detail]
-    return " ".join([f"For n = {n} it stopped: {failure.detail}.", *hints[:1]])
+    return " ".join([f"For n = {n} it stopped: {failure.detail}.", *_hint(failure)])
+
+
+def _hint(failure: Failure) -> list[str]:
+    return [hint for word, hint in _HINTS.items() if word in failure.detail][:1]
 
 
 def _too_high(n: int, got: int, want: int) -> str:

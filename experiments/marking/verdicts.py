@@ -1,6 +1,7 @@
 """From what was observed of an entry to its verdict. No code is run here."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 import solvers
@@ -12,22 +13,19 @@ from experiments.marking.reasons import NEVER_SET, earlier_calls, explain, expla
 from experiments.marking.result import FirstFailure, Mark, Verdict, unreadable
 from experiments.measure.order import Order
 from experiments.measure.rows import Family
-from experiments.solutions.found import OVERFLOW, FoundFunction
+from experiments.solutions.entries import Entry
+from experiments.solutions.found import OVERFLOW, FoundFunction, Shape
 from experiments.solutions.program import whole_numbers
 from experiments.text.display import printable
 from experiments.workers.protocol import Answer, CannotRun, Failure, NoCost, Status
 
-NAME_IT = "Name the solver with --entry NAME, or in Python a call such as --entry 'pay(1, n, {})'."
-_RUN_IT = "Name a function with --entry NAME, or say how to run it with --program 'COMMAND {} {n}'."
 _VERDICTS = {Status.WRONG: Verdict.WRONG, Status.TIMEOUT: Verdict.TIMEOUT}
 _END_OF_INPUT = re.compile("EOFError|NoSuchElementException")
 
 
-def verdict_of(
-    function: FoundFunction, is_sure: bool, seen: Observations, allowed: Order | Family | None
-) -> Mark:
-    """An entry `is_sure` if it is named as the solver. At most `allowed` is not `slow`."""
-    miss, growth = seen.miss, seen.growth
+def verdict_of(entry: Entry, seen: Observations, allowed: Order | Family | None) -> Mark:
+    """A growth of at most `allowed` is not `slow`."""
+    function, miss, growth = entry.function, seen.miss, seen.growth
     if miss and isinstance(cannot := miss.failure, CannotRun):
         return unreadable(cannot.detail, function.entry, blames_machine=cannot.blames_machine)
     mark = Mark(
@@ -40,7 +38,7 @@ def verdict_of(
             mark, miss = replace(mark, checked=seen.checked[:-1]), None
     if miss:
         mark = _failed(mark, function, miss, seen)
-        doubt = "" if mark.is_only_slow else _doubt(function, is_sure, miss, seen)
+        doubt = "" if mark.is_only_slow else _doubt(entry, miss, seen)
         return replace(mark, verdict=Verdict.UNCLEAR, why=doubt, mistake="") if doubt else mark
     if growth and growth.order == "1":
         why = (
@@ -83,34 +81,44 @@ def _diagnosed(miss: Miss, seen: Observations) -> Mistake | None:
     return NEVER_SET if checked and usual and checked.cost not in (None, usual.cost) else None
 
 
-def _doubt(function: FoundFunction, is_sure: bool, miss: Miss, seen: Observations) -> str:
+def how_to_settle(names: Sequence[str], language: str | None) -> str:
+    """With --entry, among functions of these names."""
+    if not (listed := printable(", ".join(dict.fromkeys(names)), 200)):
+        return "It has no other function for --entry to name."
+    call = ", or a call such as 'f(n)[0]' or 'f(1, n, {})'" * (language == "python")
+    return f"--entry can name one of its functions ({listed}){call}."
+
+
+def _doubt(entry: Entry, miss: Miss, seen: Observations) -> str:
     """Why this failure may be none of the author's, with the flag that would settle it."""
-    failure, output = miss.failure, seen.outputs.get(miss.n, "").strip()
+    function, failure, n = entry.function, miss.failure, miss.n
+    output = seen.outputs.get(n, "").strip()
     printed = f' It printed "{printable(output[-150:])}".' * bool(output)
-    what = f"For n = {miss.n} it stopped: {failure.detail}."
+    settle = how_to_settle(entry.others, function.language)
+    what = f"For n = {n} it stopped: {failure.detail}."
     if failure.status is Status.WRONG:
-        what = (
-            f"For n = {miss.n} it "
-            + failure.detail.replace("got", "gave").replace("want", "not")
-            + "."
-        )
+        gave = failure.detail if failure.cost is None else f"gave {failure.cost}"
+        what = f"For n = {n} it {gave}, and the answer is {solvers.min_cost(n)}."
     if function.doubt:
-        return f"{what} But {function.doubt}. {NAME_IT}"
+        return f"{what} But {function.doubt}. {settle}"
     if miss.while_loading or miss.earlier:
         return ""
     if seen.outputs and _END_OF_INPUT.search(failure.detail):
-        return f"It asks for a second value after n = {miss.n}.{printed} {_RUN_IT}"
-    is_elsewhere = (solvers.min_cost(n) in whole_numbers(text) for n, text in seen.outputs.items())
-    if seen.outputs and all(is_elsewhere):
+        return f"It asks for a second value after n = {n}.{printed} {settle}"
+    is_elsewhere = [solvers.min_cost(m) in whole_numbers(text) for m, text in seen.outputs.items()]
+    if is_elsewhere and all(is_elsewhere[:3]):
         but = "not as the last number" if failure.status is Status.WRONG else failure.detail
-        said = f"For n = {miss.n} the right answer is in its output, but {but}."
-        return f"{said}{printed} {_RUN_IT}"
-    matches = {n for n, reply in seen.replies.items() if n > 1 and isinstance(reply, Answer)}
+        return f"For n = {n} the right answer is in its output, but {but}.{printed} {settle}"
+    if isinstance(failure, NoCost) and failure.returned.startswith("(") and not function.is_named:
+        ends = "1, n" if function.shape is Shape.FUNCTION_OF_RANGE else "n"
+        call = f"{function.entry.replace('.', '().')}({ends})[0]"
+        return f"{what} Say which part is the cost, as in --entry '{call}'."
+    matches = {m for m, reply in seen.replies.items() if m > 1 and isinstance(reply, Answer)}
     has_matched = 2 in matches or len(matches) > 1  # a formula such as 2n meets it once by chance
     has_crashed = failure.status is Status.ERROR and function.reads_one_value
-    if is_sure or has_crashed or (has_matched and not isinstance(failure, NoCost)):
+    if entry.is_sure or has_crashed or (has_matched and not isinstance(failure, NoCost)):
         return ""
-    if isinstance(failure, NoCost) and failure.returned.startswith(("(", "[")):
-        return f"{what} Say which part is the cost, as in --entry '{function.entry}(n)[0]'."
-    said = f"{what}{printed} It may have another job than this game."
-    return f"{said} {_RUN_IT if seen.outputs else NAME_IT}"
+    if function.shape is Shape.PROGRAM:
+        other_way = "If it takes n in another way, give --program, as in 'COMMAND {} --n {n}'."
+        return f"{what}{printed} {other_way} {settle}"
+    return f"{what} It may have another job; --entry {function.name} says that it has not. {settle}"

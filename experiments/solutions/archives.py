@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from experiments.solutions.blocks import MOST_BYTES, NOTEBOOK
+from experiments.solutions.blocks import MOST_BYTES, data_named
 from experiments.solutions.contents import SUFFIXES
 from experiments.solutions.found import UnreadableError
 from experiments.text.display import numbered
@@ -56,10 +56,9 @@ class Unpacker:
             read = {path: m for path, m in members.items() if path.suffix.lower() in _READ}
             self._fill(archive, read)
             # A data file is found if its name stands in the code.
-            code = (each for each in read if each.suffix.lower() in (".py", ".js", NOTEBOOK))
-            texts = (each.read_bytes().decode(errors="replace") for each in code)
-            names = {name for text in texts for name in re.findall(r"[\w.-]+(?=['\"\\])", text)}
-            data = {path: members[path] for path in members.keys() - read if path.name in names}
+            code = (each for each in read if each.suffix.lower() in SUFFIXES)
+            is_named = data_named("\n".join(c.read_text("utf-8", "replace") for c in code))
+            data = {path: members[path] for path in members.keys() - read if is_named(path)}
             with suppress(UnreadableError):
                 self._fill(archive, data)
         return folder

@@ -4,7 +4,7 @@ import io
 import json
 import re
 import tokenize
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from html.parser import HTMLParser
@@ -135,6 +135,12 @@ def _cells(text: str) -> list[Block]:
     except (KeyError, TypeError, AttributeError):
         raise UnreadableError("not a notebook: it has no list of cells") from None
     return blocks
+
+
+def data_named(code: str) -> Callable[[Path], bool]:
+    """Whether the code names a file: by its name, by its folder's, or by a pattern such as *.in."""
+    names = set(re.findall(r"[^'\"/\\\n]{1,200}(?=['\"/\\])", code))
+    return lambda path: not names.isdisjoint((path.name, path.parent.name, f"*{path.suffix}"))
 
 
 def without_odd_spaces(text: str) -> str:

@@ -7,7 +7,7 @@
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from experiments.solutions.contents import contents_of
@@ -27,6 +27,7 @@ class Entry:
     file: UserFile
     function: FoundFunction
     is_sure: bool  # it is named as the solver, and so cannot have another job
+    others: tuple[str, ...] = ()  # the other functions of its file
 
 
 def read_files(
@@ -53,7 +54,13 @@ def read_files(
 
 
 def entries_of(read: Mapping[UserFile, Contents], programs_last: bool = False) -> list[Entry]:
-    found = [Entry(file, each, True) for file, own in read.items() for each in own.functions]
+    found = [
+        Entry(
+            file, each, True, tuple(name for name in own.names if name not in (each.name, "main"))
+        )
+        for file, own in read.items()
+        for each in own.functions
+    ]
     if any(file.wanted for file in read):
         if wanted := [e for e in found if e.file.wanted in (e.function.entry, e.function.name)]:
             return wanted
@@ -61,7 +68,7 @@ def entries_of(read: Mapping[UserFile, Contents], programs_last: bool = False) -
     named = [each for each in found if each.function.is_named]
     if named or any(own.names_the_solver for own in read.values()):
         return _outermost([each for each in named if not each.function.is_stub] or named)
-    unnamed = [Entry(each.file, each.function, False) for each in found]
+    unnamed = [replace(each, is_sure=False) for each in found]
     programs = [each for each in unnamed if each.function.shape is Shape.PROGRAM]
     functions = _outermost([e for e in unnamed if e not in programs and e.function.returns_a_value])
     return (functions or programs) if programs_last else (programs or functions)

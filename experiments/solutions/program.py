@@ -119,7 +119,7 @@ def _run(
             return Failure(Status.ERROR, printable(cause))
         said = without_paths(_COUNTED.sub("", messages), path).strip()
         failure = death(process.returncode)
-        first = printable(said.partition("\n")[0], 200)
+        first = printable(said.split("\n")[-1 if said.startswith("Traceback") else 0], 200)
         return replace(failure, detail=f"{failure.detail}: {first}") if first else failure
     if (cost := last_number(output)) is None:
         return NoCost(Status.WRONG, "printed no whole number")

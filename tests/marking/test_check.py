@@ -155,7 +155,7 @@ def test_functions_that_never_match_are_unclear_until_one_is_named(check, tmp_pa
     for words in ([f"{file}:double"], [file, "--entry", "double"]):
         assert [(r["entry"], r["verdict"]) for r in check(*words)] == [("double", "wrong")]
     (found,) = check(file, "--entry", "solve")
-    assert (found["verdict"], "are double, square" in found["why"]) == ("unclear", True)
+    assert (found["verdict"], "(double, square)" in found["why"]) == ("unclear", True)
 
 
 @pytest.mark.parametrize("entry", ["", "plan(", "plan(10)[0]", "import os"])

@@ -245,8 +245,9 @@ def test_one_students_trouble_is_theirs_alone(check, tmp_path, monkeypatch):
 
 
 def test_a_data_file_in_a_zip_is_unpacked_if_the_code_names_it(check, tmp_path):
-    code = "def getMoneyAmount(n): return n - int(open('one.dat').read())"
-    (tmp_path / "c.zip").write_bytes(zipped({"a/a.py": code, "a/one.dat": "1", "b.py": RIGHT}))
+    code = "import glob\ndef getMoneyAmount(n): return n - int(open({}).read())".format
+    files = {"a/a.py": code("'one.dat'"), "b/b.py": code("glob.glob('cases/*.in')[0]")}
+    (tmp_path / "c.zip").write_bytes(zipped(files | {"a/one.dat": "1", "b/cases/x.in": "1"}))
     assert verdicts(check(tmp_path / "c.zip", *QUICK)) == [("a", "right"), ("b", "right")]
 
 

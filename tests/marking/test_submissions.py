@@ -42,7 +42,7 @@ def class_of_one(tmp_path, files):
 @pytest.mark.parametrize(
     ("name", "outcome", "words"),
     [
-        ("broken_caller.py", ("unclear", 2), "gave 0, not 1"),
+        ("broken_caller.py", ("unclear", 2), "gave 0, and the answer is 1"),
         ("broken_caller_js.js", ("unclear", 1), "(line 13)"),
         ("stray_keyword.py", ("unreadable", None), "(line 3)"),
         ("own_name_crashes.py", ("unclear", 2), "IndexError"),
@@ -91,6 +91,23 @@ def test_memory_that_was_never_set(check):
 @pytest.mark.usefixtures("compiler")
 def test_a_program_that_reads_n_is_counted(check):
     assert check(WORK / "reads_n.cpp", "--max-n", 12)[0]["growth"]["order"] == "n^3"
+
+
+@pytest.mark.parametrize(("suffix", "tool"), [(".c", "cc"), (".java", "javac")])
+def test_main_sets_up_but_its_demo_is_not_the_solvers_work(check, tmp_path, suffix, tool):
+    need(tool)
+    code = (DATA / "runs" / "Quick.java").read_text().replace("1 << 30", "big").rstrip()[:-1]
+    code = code.replace("public int", "static int big; static int")
+    demo = "{ for (;;) { big = 1 << 30; getMoneyAmount(300); } }"
+    if tool == "cc":
+        table = "int t[n + 2][n + 2]; memset(t, 0, sizeof t);"
+        code = code.replace("int[][] t = new int[n + 2][n + 2];", table).replace("Math.", "f")
+        code = code.partition("{")[2] + f"int main() {demo}"
+    else:
+        code += f"public static void main(String[] words) {demo} }}"
+    (tmp_path / f"mine{suffix}").write_text(code)
+    (result,) = check(tmp_path / f"mine{suffix}", "--max-n", 12, "--require", "n^2")
+    assert (result["verdict"], result["growth"]["order"]) == ("slow", "n^3")
 
 
 def test_steps_in_a_helper_count(check, tmp_path):

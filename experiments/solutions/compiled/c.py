@@ -12,7 +12,7 @@ from tree_sitter import Node
 
 from experiments.solutions.compiled.c_crashes import DIAGNOSER, SOURCE, explain_death
 from experiments.solutions.compiled.c_syntax import functions
-from experiments.solutions.compiled.functions import blanked, words_in
+from experiments.solutions.compiled.functions import blanked, end_of_setup, words_in
 from experiments.solutions.compiled.language import BESIDE, DRIVERS, Build, Language, Tool, Words
 from experiments.solutions.found import MachineError, UnreadableError
 from experiments.solutions.syntax import Edit, edited, parse, text_of, walk
@@ -52,13 +52,13 @@ _OTHER_HEADERS = """array bitset chrono deque functional:function iomanip:setw i
 def build(job: Build, is_cpp: bool) -> Words:
     """Alone, and in the likeliest way. If that fails, the error says which other way to try."""
     headers = job.others(*_HEADER_FILES)
-    code = edited(job.text, _without_all_headers(job.root))
+    hook = end_of_setup(job.function, "guessbench_enter();") if job.with_setup else []
+    code = edited(job.text, [*_without_all_headers(job.root), *hook])
     declarations = "\n".join([code, *headers.values()])
     job.write(SOURCE, code + "\n")
     suffix, tool = (".cpp", CXX) if is_cpp else (".c", CC)
-    sources = [
-        job.write(f"solution{suffix}", f'#include "{SOURCE}"\n' + _driver(job, declarations))
-    ]
+    whole = f'static void guessbench_enter(void);\n#include "{SOURCE}"\n'
+    sources = [job.write(f"solution{suffix}", whole + _driver(job, declarations))]
     program = DIAGNOSER if job.diagnoses else "solution.exe"
     compiler = (*tool.words(), *(["-fno-access-control"] if is_cpp else _OLD_C), *_flags(job, tool))
 

@@ -104,6 +104,12 @@ def needs_main(function: Function, root: Node, functions: list[Function]) -> boo
     return bool(set[str]().union(*mains) & own & variables - {each.name for each in functions})
 
 
+def end_of_setup(function: Function | None, call: str) -> list[Edit]:
+    """With this call at its top, `main` is ended where it would begin to try the function out."""
+    body = function.body if function else None
+    return [Edit.after(body.children[0], call)] if body and text_of(body).startswith("{") else []
+
+
 def counters(root: Node, functions: Container[str], counter: str, own: set[str]) -> Iterator[Edit]:
     """Count `steps` at the top of each loop's body, and of each of these kinds of function.
 

@@ -12,6 +12,7 @@ from experiments.solutions.compiled.functions import (
     ancestors,
     blanked,
     counters,
+    end_of_setup,
     name_of,
     words_in,
 )
@@ -63,7 +64,8 @@ def _count(method: Node) -> int | None:
 def build(job: Build) -> Words:
     everything, helpers = list(functions(job.root)), _helpers(job)
     roots = [job.root, *(root for _, root in helpers.values())]
-    edits = _in_our_package(job.root, roots)
+    hook = end_of_setup(job.function, "GuessbenchDriver.enter();") if job.with_setup else []
+    edits = [*_in_our_package(job.root, roots), *hook]
 
     def source(name: str, text: str, root: Node, edits: Iterable[Edit], more: str = "") -> str:
         counting = _counters(root, roots) if job.counted else ()

@@ -50,7 +50,7 @@ _HEAD = re.compile(
 )
 
 BUILD_SECONDS = 60.0
-_RAN_MAIN = "its main was run before each call, for the set-up in it"
+_RAN_MAIN = "before each call its main was run, as far as it sets things up"
 _ALLOCATING = {"malloc", "calloc", "realloc", "new_declarator"}
 
 

@@ -1,7 +1,6 @@
 """A module for the solution, in a copy of its folder, from which it can import its neighbours."""
 
 import ast
-import glob
 import os
 import shutil
 import sys
@@ -14,7 +13,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import NoReturn
 
-from experiments.solutions.blocks import MOST_BYTES, read_code
+from experiments.solutions.blocks import MOST_BYTES, data_named, read_code
 from experiments.solutions.python.source import parse_source
 from experiments.solutions.python.top_level import TopLevel
 from experiments.workers.protocol import ROOT
@@ -50,15 +49,14 @@ def _mirrored(path: Path) -> Path:
 
 
 def _copy_data_files(tree: ast.Module, folder: Path, copy: Path) -> None:
-    """Those below the solution's folder whose names stand in its code."""
-    constants = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant))
-    for name in {text for text in constants if isinstance(text, str) and "." in text[-10:]}:
-        with suppress(OSError, ValueError):
-            for file in (folder / name, *folder.glob(f"*/{glob.escape(Path(name).name)}")):
-                if file.is_file() and file.stat().st_size <= MOST_BYTES:
-                    target = copy / file.resolve().relative_to(folder)
-                    target.parent.mkdir(parents=True, exist_ok=True)
-                    shutil.copyfile(file, target)
+    """Those in the solution's folder, or one below, that its code names."""
+    texts = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant))
+    is_named = data_named("".join(f"'{text}'" for text in texts if isinstance(text, str)))
+    for file in filter(is_named, (*folder.glob("*"), *folder.glob("*/*"))):
+        with suppress(OSError):
+            if file.is_file() and file.stat().st_size <= MOST_BYTES:
+                (target := copy / file.relative_to(folder)).parent.mkdir(exist_ok=True)
+                shutil.copyfile(file, target)
 
 
 class _WithoutOurSolvers(MetaPathFinder, Loader):

@@ -48,6 +48,25 @@ public class GuessbenchDriver {
         main.invoke(null, (Object) new String[] {n});
     }
 
+    private static class EndOfSetup extends Error {}
+
+    private static boolean isSettingUp;
+
+    public static void enter() {
+        if (isSettingUp) throw new EndOfSetup();
+    }
+
+    private static void setUp(Class<?> owner, int n) throws Exception {
+        isSettingUp = true;
+        try {
+            runMain(owner, Integer.toString(n));
+        } catch (ReflectiveOperationException error) {
+            if (!(error.getCause() instanceof EndOfSetup)) throw error;
+        } finally {
+            isSettingUp = false;
+        }
+    }
+
     private static void serve(String[] arguments) {
         BufferedReader requests = new BufferedReader(new InputStreamReader(System.in));
         PrintStream replies = System.out;
@@ -86,7 +105,7 @@ public class GuessbenchDriver {
         for (int i = 0; i < ends.length; i++) ends[i] = number(types[i], i == ends.length - 1 ? n : 1);
         steps = calls = 0;
         long cpuStart = THREADS.getCurrentThreadCpuTime(), start = System.nanoTime();
-        if (!arguments[3].isEmpty()) runMain(Class.forName(arguments[3], true, loader), Integer.toString(n));
+        if (!arguments[3].isEmpty()) setUp(Class.forName(arguments[3], true, loader), n);
         Object answer = null;
         for (int call = 0; call < loops; call++) {
             Object self = Modifier.isStatic(method.getModifiers()) ? null : make(owner, n, ends.length == 0);

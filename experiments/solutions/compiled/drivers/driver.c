@@ -1,5 +1,5 @@
 /* The driver for C and C++, compiled after the solution. See driver_host.py for what it says.
-   It takes over before main does, or else after it. So main needs no other name. */
+   It takes over before main does, or else once main has set things up. So main needs no other name. */
 
 #undef int /* as in `#define int long long` */
 #include <signal.h>
@@ -83,7 +83,10 @@ static int guessbench_take_request(void) {
     return has_one;
 }
 
+static int guessbench_is_serving;
+
 static void guessbench_serve(void) {
+    guessbench_is_serving = 1;
     do {
         if (!GUESSBENCH_RUNS_MAIN) guessbench_steps = 0; /* the way here differs for the first */
         int agrees = 1;
@@ -102,6 +105,10 @@ static void guessbench_serve(void) {
         fflush(guessbench_replies);
     } while (guessbench_take_request());
     _Exit(0);
+}
+
+static void guessbench_enter(void) {
+    if (!guessbench_is_serving) guessbench_serve();
 }
 
 /* Print the stack, from which the line of the crash is found. */
