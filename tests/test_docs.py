@@ -67,7 +67,9 @@ def test_no_source_file_leaves_an_encoding_to_the_locale():
     trees = (ast.parse(path.read_bytes()) for path in ROOT.glob("[es]*/**/*.py"))
     calls = [node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Call)]
     texts = [
-        ast.unparse(c) for c in calls if getattr(c.func, "attr", "").endswith(("d_text", "e_text"))
+        ast.unparse(c)
+        for c in calls
+        if getattr(c.func, "attr", "").endswith(("read_text", "write_text"))
     ]
     assert texts
     assert [text for text in texts if "utf-8" not in text] == []

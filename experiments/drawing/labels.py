@@ -68,6 +68,7 @@ def _place(axes: Axes, ends: list[End]) -> dict[End, list[Artist]]:
             linewidth=rcParams["lines.linewidth"] / 3,
             margin=0.005,
             nbr_candidates=400,
+            priority_strategy="largest",
             draw_all=False,
             avoid_label_lines_overlap=True,
             avoid_crossing_label_lines=True,

@@ -51,6 +51,8 @@ def read_game(path: Path, price_column: str = "") -> GameFile:
     sheet = _sheet(path, price_column)
     numeric = [name for name in ("price", "weight") if name in sheet.header]
     records = _records(sheet)
+    for _, cells in records:  # one byte is £ in the West and Ł in Central Europe
+        cells.update({name: cells[name].replace("Ł", "£") for name in numeric if name in cells})
     # Only a file with semicolons or the like is likely to mean 1.250 as more than a thousand.
     usual = "." if sheet.delimiter == "," or len(sheet.header) == 1 else None
     mark = _decimal_mark(cells.get(name, "") for _, cells in records for name in numeric)

@@ -22,8 +22,8 @@ class Log:
             lines = [[*words[:-1], _FIRST_WORDS.get(words[-1], words[-1])] for words in lines]
         elif heading[:3] == _first_heading(puzzle)[:3]:
             raise InputError(
-                f"{path} is no log of this game with these prices and rules; if those were "
-                "corrected, open it once with the earlier ones, and it will then take any"
+                f"{path} is an older kind of log, made with other candidates, prices or rules; "
+                "open it once with those that it was made with, and then you can change the prices"
             )
         elif heading and heading != self._heading:
             raise InputError(f"{path} is no log of a search among these candidates; name another")

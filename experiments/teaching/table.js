@@ -46,11 +46,15 @@
       const boxes = marked.map(cell => cell.getBoundingClientRect());
       return Math.max(...boxes.map(box => box[far])) - Math.min(...boxes.map(box => box[near]));
     };
+    const hide = part => {
+      part.hidden = true;
+      part.nextElementSibling.classList.add("after-gap");
+    };
     const between = places => order.map((_, i) => i).filter(i => Math.min(...places) < i && i < Math.max(...places) && !places.includes(i));
     for (const column of between(marked.map(cell => cell.cellIndex)))
-      if (span("left", "right") > width) for (const row of rows) row.cells[column].hidden = true;
+      if (span("left", "right") > width) for (const row of rows) hide(row.cells[column]);
     for (const row of between(marked.map(cell => cell.parentElement.rowIndex)))
-      if (span("top", "bottom") > height) rows[row].hidden = true;
+      if (span("top", "bottom") > height) hide(rows[row]);
   }
 
   /** Scroll the grid, but never the page, as little as will show each. The last one wins. */
@@ -63,6 +67,16 @@
       const lowest = cell.offsetTop + cell.offsetHeight - frame.clientHeight;
       frame.scrollTop = Math.min(Math.max(frame.scrollTop, lowest), cell.offsetTop - header.offsetHeight);
     }
+    blankCutCells();
+  }
+
+  /** The rest of a number that is half under the headings would read as another number. */
+  function blankCutCells() {
+    const frame = byId("grid").parentElement.getBoundingClientRect();
+    const edge = byId("grid").querySelector("th[scope=row]").getBoundingClientRect().right;
+    const cells = [...byId("grid").querySelectorAll("td.range, th[scope=col]")];
+    const areCut = cells.map(cell => cell.getBoundingClientRect()).map(box => box.left < edge - 3 || box.right > frame.right + 3);
+    cells.forEach((cell, index) => cell.classList.toggle("cut", areCut[index]));
   }
 
   /** How the chosen guess comes to its total. */
@@ -70,8 +84,8 @@
     if (!chosen) return `${rangeName(order[step])} costs ${cellOf(order[step]).cost}.`;
     const sides = chosen.sides.map((range, side) => "◀▼"[side] + (range ? cellOf(range).cost : 0));
     const terms = [game.candidates[chosen.guess].price, ...sides];
-    const sum = game.isWorst ? `${terms[0]} + max(${sides.join(", ")})` : terms.map((term, i) => `${term} × ${chosen.chances[i]}`).join(" + ");
-    return `${rangeName(order[step])}, ${game.verb} ${game.candidates[chosen.guess].number}: ${sum} ${game.isWorst ? "=" : "≈"} ${chosen.total}`;
+    const sum = game.isWorst ? `${terms[0]} + max(${sides.join(", ")})` : terms.join(", ").replaceAll("about ", "") + ", each by its chance,";
+    return `${rangeName(order[step])}, ${game.verb} ${game.candidates[chosen.guess].number}: ${sum} ${game.isWorst ? "=" : "come to"} ${chosen.total}`;
   }
 
   function showGrid() {
@@ -133,6 +147,7 @@
   }
 
   parts.push(start);
+  byId("grid").parentElement.addEventListener("scroll", blankCutCells);
   byId("steps").addEventListener("click", bringIntoView);
   byId("table").addEventListener("keydown", event => {
     const move = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key];

@@ -7,13 +7,20 @@ from pathlib import Path
 
 from experiments.text.display import print_error, printable
 
+# Left to choose among all, chardet takes a Western "4,50 €" for Hebrew, and "10 µm" for Korean.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "gb18030", "cp932", "koi8-r", "cp437"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254"),
+)
 DRAFT_SUFFIX = ".draft"
 
 
 def encoding_of(content: bytes) -> str:
     import chardet  # slow to import, and most commands read no file
 
-    found = chardet.detect(content, max_bytes=len(content) + 1, compat_names=False)
+    found = chardet.detect(
+        content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS, compat_names=False
+    )
     return found["encoding"] or "utf-8"
 
 

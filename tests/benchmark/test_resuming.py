@@ -62,10 +62,11 @@ def test_a_file_that_is_not_understood_is_left_as_it_is(folder, cli, damage):
 
 def test_a_call_whose_worker_was_killed_is_tried_again(folder, cli):
     timings = folder / "timings.csv"
+    cli("run", "--resume", "--out", folder)  # which gives it today's columns
     lines = timings.read_text().splitlines()
     lines = [line for line in lines if not line.startswith(("pruned-k,10,", "pruned-k,20,"))]
     lines.append("pruned-k,10,1,,,,,error,its process was ended by signal 9 (Killed),,0.1,,,,,9")
-    lines.append("pruned-k,20,1,,,,,skipped,stopped at n = 10 (error),,0")
+    lines.append("pruned-k,20,1,,,,,skipped,stopped at n = 10 (error),,0,,,,,")
     timings.write_text("\n".join(lines))
     cli("run", "--resume", "--out", folder)
     costs = {

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from experiments.solutions.contents import discover
+from experiments.solutions.contents import contents_of
 from experiments.workers.built_in import built_in_command
 from experiments.workers.pool import Workers
 from experiments.workers.protocol import Task
@@ -44,8 +44,8 @@ def together(tmp_path):
             (folder := tmp_path / str(index)).mkdir()
             for name, code in files.items():
                 (folder / name).write_text(code)
-            found = discover(folder / "sol.py", tmp_path).functions[0]
-            company.append(replace(found.setups[0].command, name=str(index)))
+            found = contents_of(folder / "sol.py", tmp_path).functions[0]
+            company.append(replace(found.command, name=str(index)))
         return [
             lambda n, own=own: workers.ask(own.hosted(company), Task.TIME, 1, n, 20).reply
             for own in company

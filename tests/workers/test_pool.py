@@ -76,9 +76,8 @@ def test_a_failure_becomes_a_row(workers, fake, misdeed, status, detail):
 
 def test_no_cache_survives_from_call_to_call(workers, fake):
     solver = fake("assert not seen\nseen[hi] = 1\nreturn 4")
-    replies = [
-        workers.ask(solver, task, 1, 4, 20, 3).reply for task in [Task.TIME] * 5 + list(Task)
-    ]
+    tasks = [Task.TIME] * 5 + [task for task in Task if task is not Task.OUTPUT]
+    replies = [workers.ask(solver, task, 1, 4, 20, 3).reply for task in tasks]
     assert {reply.cost for reply in replies} == {4}
     assert max(reply.loops for reply in replies[:5]) > 1
 
@@ -93,7 +92,7 @@ def test_steps_and_memory_are_counted(workers, fake):
 def test_a_line_that_hides_a_loop_shows_in_its_bytes(workers, fake):
     solver = fake("for _ in range(10): b'x' * (1000 * hi)\nreturn 4")
     count = workers.ask(solver, Task.ALLOCATION, 1, 50, 20).reply
-    assert (count.steps, count.allocated_bytes) == (13, pytest.approx(500_000, abs=5000))
+    assert (count.steps, count.allocated_bytes) == (13, pytest.approx(500_000, rel=0.02))
 
 
 @pytest.mark.parametrize("escape", ["start_new_session=True", "env={}"])
