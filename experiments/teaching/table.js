@@ -100,10 +100,11 @@
       cell.dataset.room = `▼${cellOf([first, last]).cost}`; // so that its column keeps its width
       if (index === step) cell.tabIndex = 0;
       cell.addEventListener("click", () => {
-        const frame = byId("grid").parentElement;
-        const [left, top] = [frame.scrollLeft, frame.scrollTop];
+        const before = cell.getBoundingClientRect();
         goTo(index);
-        frame.scrollTo(left, top);
+        const after = byId("grid").querySelector(".current").getBoundingClientRect();
+        byId("grid").parentElement.scrollLeft += after.left - before.left; // it stays under the pointer
+        scrollBy(0, after.top - before.top);
         focusCurrent();
       });
     });
