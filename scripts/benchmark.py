@@ -4,7 +4,6 @@ B is the time of the textbook triple loop at n = 200.
 """
 
 import argparse
-import math
 import random
 import shutil
 import subprocess
@@ -92,16 +91,17 @@ def _print_runs_against(commit: str, scratch: Path) -> None:
 
 
 def _print_cost_of_confinement(folder: Path) -> None:
-    """Many short pairs, since the machine's speed changes more than this costs."""
-    for name, text in {"a.py": _PYTHON, "b.py": _PYTHON, "c.py": _PYTHON, "d.cpp": _CPP}.items():
-        (folder / name).write_text(text, encoding="utf-8")
-    ways = [partial(_command, "check", str(folder), *flags) for flags in ((), ("--unconfined",))]
-    logs = []
-    for step in (1, -1) * 5:
+    """It is paid at the start and for each worker. So brief checks show it, with far less noise."""
+    for name in "abcd":
+        (folder / f"{name}.py").write_text(_PYTHON, encoding="utf-8")
+    brief = partial(_command, "check", str(folder), "--no-growth", "--max-n", "3")
+    ways, extras = [brief, partial(brief, "--unconfined")], []
+    whole = timeit(partial(_command, "check", str(folder), "--unconfined"), number=1)
+    for step in (1, -1) * 20:
         confined, free = [timeit(way, number=1) for way in ways[::step]][::step]
-        logs.append(math.log(confined / free))
+        extras.append(100 * (confined - free) / whole)
     print(this_machine())
-    print(f"a class of four, confined over unconfined: {mean_of(logs).mapped(math.exp)}")
+    print(f"confinement, in percent of a class of four ({duration(whole)}): {mean_of(extras)}")
 
 
 def _run_all(root: Path, scratch: Path, *flags: str) -> float:

@@ -75,6 +75,7 @@ def _check_students(
     )
 
     def check(pair: tuple[Student, Grade], workers: Workers, referee: Referee) -> None:
+        referee.get_ready()
         stops_if_steep = request.allowed is not None
         with surroundings.of(pair[0], workers.cancelled) as (student, own):
             caller = Caller(own, referee, request.timeout, request.max_n, stops_if_steep)

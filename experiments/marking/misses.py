@@ -10,7 +10,7 @@ from experiments.workers.protocol import Failure, SolverCommand, Status, Task
 # Rising, falling, the same n twice, and rising again.
 WARM_SIZES = (1, 2, 3, 5, 8, 10, 16, 25, 40, 64, 200, 100, 50, 30, 12, 10, 10, 7, 4, 2, 1, 20)
 _MOST_PAIRS = 20
-_QUICK_CALL = 0.25  # seconds; a slower call is not made a second time
+_QUICK_CALL = 0.06  # seconds; a slower call is not made a second time
 
 
 @dataclass(frozen=True)

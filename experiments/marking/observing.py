@@ -42,14 +42,15 @@ class Observer:
             return Observations(miss=self._miss)
         if solver in caller.steep and caller.stops_if_steep:
             self._limit = caller.steep[solver][0]
-        is_quick = caller.is_quick(solver, LEETCODE_LIMIT, SLOW_CALL)
+        is_quick = caller.is_quick(solver, LEETCODE_LIMIT, SLOW_CALL / 3)
         if is_quick and not self._miss and not caller.max_n and self._limit > LEETCODE_LIMIT:
             self._try(LEETCODE_LIMIT + 1)
         top = min(caller.top, self._limit)
-        self._miss = self._miss or self._overrun(top) or warm_miss(solver, top, caller)
-        if self._miss and not self._miss.earlier:
+        self._miss = self._miss or self._overrun(top)
+        if self._miss:
             self._limit = self._miss.n - 1
         growth = self._growth() if with_growth and self._limit >= FEWEST_FOR_GROWTH else None
+        self._miss = self._miss or warm_miss(solver, top, caller)  # last, as it uses up the worker
         wrong = caller.wrong[solver]
         if not self._miss and wrong and min(wrong) <= self._limit:  # it is wrong only now and then
             self._try(min(wrong), wrong[min(wrong)])

@@ -63,6 +63,11 @@ class Referee:
         wrong = Failure(Status.WRONG, f"got {reply.cost}, want {want}", reply.cost)
         return Ruling(wrong, other.name)
 
+    def get_ready(self) -> None:
+        """Meanwhile the solver that is to be judged can be loaded."""
+        for solver in self._panel[:1]:
+            self._workers.start(solver)
+
     def learn(self, solver: SolverCommand, costs: Mapping[int, int]) -> None:
         """Take these as that solver's answers for 1..n. Agreeing with them is enough."""
         self._tables[solver] = costs

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-BUDGET, QUICK_BUDGET = 4.0, 1.0  # seconds of timing for each solver
+BUDGET, QUICK_BUDGET = 4.0, 0.6  # seconds of timing for each solver
 TIMEOUT = 10.0  # seconds for one call
 CORE = ("naive", "memoized", "bottom-up", "pruned-k")
 BASELINE = "bottom-up"  # the solver that others are compared with

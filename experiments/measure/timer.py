@@ -8,7 +8,7 @@ from experiments.workers.pool import Outcome, Workers
 from experiments.workers.protocol import SolverCommand, Task, Timing
 
 YARDSTICK = built_in_command(yardstick.SOLVER, yardstick.__file__)
-YARDSTICK_EVERY = 0.015  # seconds of samples
+YARDSTICK_EVERY = 0.005  # seconds of samples
 
 
 class Timer:

@@ -36,7 +36,7 @@ def save(path: Path, content: bytes) -> Path:
     the new one goes beside it as NAME.new1, or failing that into a temporary folder.
     """
     try:
-        _put_in_place(path, content)
+        _put_in_place(path.resolve() if path.is_symlink() else path, content)
     except OSError as error:
         try:
             replace_file(instead := _unused(path, "new"), content)

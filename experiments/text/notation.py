@@ -109,7 +109,7 @@ def parse_output_path(text: str | os.PathLike[str]) -> Path:
     path = parse_path(text)
     if not path.parent.is_dir():
         raise InputError(f"there is no folder {path.parent}; make it first")
-    if path.is_dir() or not os.access(path.parent, os.W_OK):
+    if (path.exists() and not path.is_file()) or not os.access(path.parent, os.W_OK):
         raise InputError(f"{str(text)!r} cannot be written as a file; choose another name")
     return path
 

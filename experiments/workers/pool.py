@@ -54,7 +54,7 @@ class Workers:
 
     def load(self, solver: SolverCommand, timeout: float) -> Ready | Failure:
         """Start the solver's worker, unless it is running."""
-        self._start(solver)
+        self.start(solver)
         if (words := solver.words) not in self._loaded:
             seconds = max(timeout, solver.load_seconds)
             ready = self._running[words].exchange("", seconds, self.cancelled).message
@@ -68,7 +68,7 @@ class Workers:
     def load_together(self, solvers: Sequence[SolverCommand], timeout: float) -> None:
         """On all cores. A failure is met again when that solver is asked."""
         for solver in solvers:
-            self._start(solver)
+            self.start(solver)
         for solver in solvers:
             self.load(solver, timeout)
 
@@ -94,7 +94,8 @@ class Workers:
         if worker := self._running.pop(solver.words, None):
             worker.stop()
 
-    def _start(self, solver: SolverCommand) -> None:
+    def start(self, solver: SolverCommand) -> None:
+        """Without waiting for it."""
         if (words := solver.words) not in self._running:
             on_note = self._notes[words].setdefault
             self._running[words] = Worker(

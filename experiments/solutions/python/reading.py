@@ -9,6 +9,7 @@ from experiments.solutions.found import (
     Contents,
     FoundFunction,
     Shape,
+    UnreadableError,
     is_expression,
     reads_one_value,
     save_for_worker,
@@ -34,7 +35,10 @@ def contents_of(file: CodeFile, scratch: Path, wanted: str = "") -> Contents:
     source = parse_source(file)
     callees = callees_of(source.statements)
     if is_expression(wanted):
-        (call,) = ast.parse(wanted).body
+        try:
+            call = ast.Expr(ast.parse(wanted, mode="eval").body, lineno=1)
+        except (SyntaxError, ValueError):
+            raise UnreadableError(f"{wanted!r} is neither a name nor a call") from None
         defined = set[str]().union(*map(bound_outside, source.statements))
         own = {node.name for node in ast.walk(source.tree) if isinstance(node, AnyFunction)}
         callee = Callee(wanted, call, is_expression=True)
