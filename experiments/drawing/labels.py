@@ -69,7 +69,6 @@ def _place(axes: Axes, ends: list[End]) -> dict[End, list[Artist]]:
             margin=0.005,
             max_distance=0.3,
             nbr_candidates=600,
-            priority_strategy="largest",
             draw_all=False,
             avoid_label_lines_overlap=True,
             avoid_crossing_label_lines=True,
