@@ -65,3 +65,10 @@ def test_no_plan_is_beaten_by_the_definition_or_by_bisection(monkeypatch, object
 )
 def test_known_games(cli, game, words):
     assert words in " ".join(cli("strategy", *game, "--pass-fail")[1].split())
+
+
+def test_bisection_is_the_plan_where_it_is_level_at_worst_and_better_on_average():
+    prices, weights = [2, 1, 1, 1, 2, 9, 2, 9, 1], [1, 1, 50, 1, 50, 1, 1, 1, 50]
+    best = solvers.strategy(9, prices=prices, weights=weights, pass_fail=True)
+    assert best_in_each_range(best.puzzle) == (13, Fraction(577, 78))
+    assert figures_of(best) == (13, Fraction(85, 12))
