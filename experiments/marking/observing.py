@@ -101,7 +101,8 @@ class Observer:
         solver, caller, status = self._solver, self._caller, miss.failure.status
         if status.is_fault and not (miss.earlier or miss.while_loading):
             last = max(miss.n + 3, 20) if miss.failure.cost is not None else FIRST_SIZES[4]
-            for n in (*range(miss.n + 1, last + 1), *[LEETCODE_LIMIT] * (20 < miss.n < 200)):
+            largest = [LEETCODE_LIMIT] if 20 < miss.n < LEETCODE_LIMIT else []
+            for n in (*range(miss.n + 1, last + 1), *largest):
                 caller.cold(solver, n)
                 if not caller.is_quick(solver, n, SLOW_CALL):
                     break

@@ -108,11 +108,12 @@ def asking_for_input(statements: list[ast.stmt]) -> list[ast.stmt]:
 
 def set_by_demo(callee: Callee, statements: list[ast.stmt]) -> str:
     """A global that it needs, and that comes from top-level code which is not run."""
-    absent = [*asking_for_input(statements)]
+    absent = asking_for_input(statements)
     for each in (each for each in statements if not isinstance(each, Definition)):
         callees = {ast.unparse(n.func) for n in ast.walk(each) if isinstance(n, ast.Call)}
         is_main = isinstance(each, ast.If) and "__name__" in used(each.test)
-        absent += [each] * (is_main or callee.name in {name.split(".")[-1] for name in callees})
+        if is_main or callee.name in {name.split(".")[-1] for name in callees}:
+            absent.append(each)
     lacking = set[str]().union(*map(bound_outside, absent))
     present = set[str]()
     for each in (each for each in statements if each not in absent):
@@ -128,13 +129,15 @@ def set_by_demo(callee: Callee, statements: list[ast.stmt]) -> str:
         if isinstance(m, AnyFunction)
     )
     functions = [each for each in tops if each.name in reached]
-    declared = (n for f in tops for n in ast.walk(f) if isinstance(n, ast.Global))
-    lacking |= {name for each in declared for name in each.names}
-    present |= {
-        n for f in functions for g in ast.walk(f) if isinstance(g, ast.Global) for n in g.names
-    }
+    lacking |= _declared_global(tops)
+    present |= _declared_global(functions)
     needed = {callee.owner or callee.name}.union(*map(globals_used, functions))
     return min(needed & lacking - present, default="")
+
+
+def _declared_global(functions: list[AnyFunction]) -> set[str]:
+    nodes = (node for function in functions for node in ast.walk(function))
+    return {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
 
 
 def returns_a_value(node: ast.stmt) -> bool:
