@@ -8,17 +8,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from experiments.benchmark.looping import for_timing
 from experiments.benchmark.store.manifest import SolverRecord, common_ending
+from experiments.measure.caller import Caller
 from experiments.measure.referee import Referee
 from experiments.measure.settings import Settings
 from experiments.solutions.archives import ZIP, Unpacker
 from experiments.solutions.blocks import read_code
-from experiments.solutions.caller import Caller
 from experiments.solutions.contents import toolchain_versions
 from experiments.solutions.entries import Entry, entries_of, flaws_of, read_files
 from experiments.solutions.files import UserFile, files_of, named_file
 from experiments.solutions.found import FoundFunction, UnreadableError, load_description
-from experiments.solutions.looping import for_timing
 from experiments.solutions.python import sent_functions
 from experiments.solutions.python.names import imported
 from experiments.solutions.python.source import parse_source
@@ -40,6 +40,12 @@ class OwnSolver:
     claimed: str
     timing: str  # why each call is timed cold
     build: str
+
+    def named(self, file: UserFile, among: int) -> "OwnSolver":
+        """After its file, unless it has declared a name."""
+        suffix = f":{self.function.entry}" if among > 1 or file.wanted else ""
+        name = printable(self.command.name or Path(file.shown).name + suffix).strip()
+        return replace(self, command=replace(self.command, name=name))
 
     def record(self, folder: Path) -> SolverRecord:
         function = self.function
@@ -66,21 +72,23 @@ def load_own_solvers(words: Sequence[object], settings: Settings, scratch: Path)
     for word in (os.fspath(each) for each in words if isinstance(each, str | os.PathLike)):
         if word == "-" or word.lower().endswith(ZIP):
             raise InputError(f"a run may have to read {word} again; save its code as a file first")
-    own_solvers = list[OwnSolver]()
+    own_solvers, largest = list[OwnSolver](), max(settings.sizes or [0]) or None
     with Workers(scratch) as workers:
-        referee, top = Referee(workers, settings.timeout), max(settings.sizes or [0]) or None
+        referee = Referee(workers, settings.timeout)
         for file, beside in _files(words, scratch):
-            with Caller(workers, referee, settings.timeout, top) as caller:
-                entries = _entries(file, beside, caller)
-                own_solvers += (_own_solver(each, len(entries), caller) for each in entries)
+            entries, kept = _entries(file, beside, scratch), list[OwnSolver]()
+            for entry in entries:
+                with Caller(entry.function.command, workers, referee, settings.timeout) as caller:
+                    kept += [_own_solver(entry, caller, largest)] if _solves(entry, caller) else []
+            own_solvers += (each.named(file, len(kept)) for each in kept)
     if not own_solvers:
-        raise InputError("there is no solver in that folder; name a file that holds one")
+        raise InputError("no solver was found; name a file that holds one, or FILE:NAME")
     return list(_told_apart(own_solvers))
 
 
 def _files(words: Sequence[object], scratch: Path) -> Iterator[tuple[UserFile, list[UserFile]]]:
     """Each, with those that it may be built with."""
-    for word in words:
+    for word in {w if isinstance(w, str | Path) else id(w): w for w in words}.values():
         if not isinstance(word, str | os.PathLike):
             path, name = sent_functions.save_function(word, scratch)
             yield UserFile(path, name, name, is_named=True), []
@@ -92,43 +100,41 @@ def _files(words: Sequence[object], scratch: Path) -> Iterator[tuple[UserFile, l
             yield named_file(os.fspath(word), scratch), []
 
 
-def _entries(file: UserFile, beside: list[UserFile], caller: Caller) -> list[Entry]:
-    """A function is timed rather than its program. One that never matches has another job."""
-    read = read_files([file], caller.workers.scratch, beside)
+def _entries(file: UserFile, beside: list[UserFile], scratch: Path) -> list[Entry]:
+    """A function is timed rather than its program."""
+    read = read_files([file], scratch, beside)
     entries = entries_of(read, programs_last=True)
     if flaws_of(read, entries):
         raise InputError(f"cannot use {file.shown}: {read[file].flaw}")
-    kept = []
-    for entry in entries:
-        replies = (caller.cold(entry.function.command, n) for n in range(2, 6))
-        if entry.is_sure or any(isinstance(reply, Answer | CannotRun) for reply in replies):
-            kept.append(entry)
-        else:
-            print_error(
-                printable(f"{file.shown}:{entry.function.entry} is left out; it never matches")
-            )
-    if not kept and file.is_named:
+    if file.is_named and not entries:
         names = printable(", ".join(each.entry for each in read[file].functions)) or "nothing"
         raise InputError(
             f"cannot use {file.shown}: no solver was found; FILE:NAME can name {names}"
         )
-    return kept
+    return entries
 
 
-def _own_solver(entry: Entry, among: int, caller: Caller) -> OwnSolver:
-    file, command = entry.file, entry.function.command
-    if isinstance(ready := caller.load(command), CannotRun):
-        raise InputError(f"cannot use {file.shown}: {ready.detail}")
-    declared = ready if isinstance(ready, Ready) else Ready()
-    suffix = f":{entry.function.entry}" if among > 1 or file.wanted else ""
-    name = printable(declared.name or Path(file.shown).name + suffix).strip()
-    timed, remark = for_timing(command, caller)
-    built = caller.load(timed.for_timing()) if timed.timing_words else declared
+def _solves(entry: Entry, caller: Caller) -> bool:
+    """One that is not named as a solver, and that never matches, has another job."""
+    if isinstance(caller.loaded, CannotRun):
+        raise InputError(f"cannot use {entry.file.shown}: {caller.loaded.detail}")
+    if entry.is_sure or any(isinstance(caller.cold(n), Answer) for n in range(2, 6)):
+        return True
+    print_error(
+        printable(f"{entry.file.shown}:{entry.function.entry} never matches; it is left out")
+    )
+    return False
+
+
+def _own_solver(entry: Entry, caller: Caller, largest: int | None) -> OwnSolver:
+    timed, remark = for_timing(caller, largest)
+    built = caller.workers.load(timed.for_timing(), 0) if timed.timing_words else None
+    caller.workers.stop(timed.for_timing())
     return OwnSolver(
-        file.path.resolve(),
+        entry.file.path.resolve(),
         entry.function,
-        replace(timed, name=name, limit=caller.limit(command)),
-        printable(declared.claimed),
+        replace(timed, name=caller.declared.name, limit=caller.limit),
+        printable(caller.declared.claimed),
         remark,
         built.build if isinstance(built, Ready) else "",
     )

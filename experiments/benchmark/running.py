@@ -136,7 +136,6 @@ def _referee(workers: Workers, histories: Histories, settings: Settings) -> Refe
         from solvers.table import Table  # NumPy is slow to import
 
         table = Table(Puzzle(1, sizes[-1]))
-        referee.learn(
-            built_in_command(get("vectorized")), {n: int(table.cost(1, n)) for n in sizes}
-        )
+        costs = {n: int(table.cost(1, n)) for n in sizes}
+        referee.learn(built_in_command(get("vectorized")), costs.get)
     return referee

@@ -7,27 +7,29 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from experiments.marking.observing import Observer
+from experiments.marking.observing import Observations, Observer
 from experiments.marking.request import CheckRequest, parse_program
 from experiments.marking.result import Grade, Gradebook, Mark, Verdict, unreadable
 from experiments.marking.spreadsheet import is_output, write_outputs
 from experiments.marking.students import Student, find_students, run_by
 from experiments.marking.surroundings import Surroundings
 from experiments.marking.verdicts import how_to_settle, verdict_of
-from experiments.measure.parallel import in_parallel
+from experiments.measure.caller import Caller
+from experiments.measure.parallel import cores, in_parallel
 from experiments.measure.referee import Referee
 from experiments.solutions.archives import ZIP
-from experiments.solutions.caller import Caller
 from experiments.solutions.contents import SUFFIXES
 from experiments.solutions.entries import entries_of, flaws_of, read_files
 from experiments.solutions.files import EARLIER, UserFile
-from experiments.solutions.found import Contents
+from experiments.solutions.found import Contents, FoundFunction
 from experiments.text.display import printable
 from experiments.text.progress import tqdm
+from experiments.workers.built_in import built_in_command
 from experiments.workers.pool import Workers
 from experiments.workers.processes import scratch_folder
 from experiments.workers.worker import CancelledError
 from solvers.inputs import InputError
+from solvers.registry import best, min_cost
 
 
 def run_check(
@@ -74,12 +76,16 @@ def _check_students(
         (student, Grade(student.name, student.id, student.is_late)) for student in students
     )
 
+    has_spare_core = len(students) < (request.jobs or cores())
+
     def check(pair: tuple[Student, Grade], workers: Workers, referee: Referee) -> None:
-        referee.get_ready()
-        stops_if_steep = request.allowed is not None
+        def observe(function: FoundFunction) -> Observations:
+            with Caller(function.command, own, referee, request.timeout) as caller:
+                return Observer(function, caller, request).observe(has_spare_core)
+
+        referee.learn(built_in_command(best()), min_cost)
         with surroundings.of(pair[0], workers.cancelled) as (student, own):
-            caller = Caller(own, referee, request.timeout, request.max_n, stops_if_steep)
-            _check_student(student, pair[1], request, caller)
+            _check_student(student, pair[1], request, observe, own.scratch)
 
     with closing(in_parallel(check, [*waiting], scratch, request.timeout, request.jobs)) as checked:
         try:
@@ -91,21 +97,25 @@ def _check_students(
             raise
 
 
-def _check_student(student: Student, grade: Grade, request: CheckRequest, caller: Caller) -> None:
+def _check_student(
+    student: Student,
+    grade: Grade,
+    request: CheckRequest,
+    observe: Callable[[FoundFunction], Observations],
+    scratch: Path,
+) -> None:
     def add(mark: Mark, file: UserFile, shown: str = "") -> None:
         grade.marks.append(replace(mark, file=shown or file.shown, submission=file.submission))
 
     first = student.files[0]
     try:
-        read = read_files(student.files, caller.workers.scratch)
+        read = read_files(student.files, scratch)
         entries = entries_of(read)
         flawed = flaws_of(read, entries)
         for file in flawed:
             add(replace(unreadable(read[file].flaw), language=read[file].language), file)
         for entry in entries:
-            seen = Observer(entry.function, caller).observe(request.growth)
-            caller.stop_all()
-            mark = verdict_of(entry, seen, request.allowed)
+            mark = verdict_of(entry, observe(entry.function), request.allowed)
             add(replace(mark, language=entry.function.language), entry.file)
         if not grade.marks:
             add(*_without_an_entry(student, read))

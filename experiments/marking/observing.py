@@ -1,20 +1,27 @@
 """Calling one entry, and noting what it does. What that means is left to `verdicts`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import chain, takewhile
 
-from experiments.marking.growth import measure_growth
+from experiments.marking.growth import count_up_to, growth_up_to, steep_growth
 from experiments.marking.misses import Miss, first_miss, warm_miss
-from experiments.marking.sizes import FIRST_SIZES, cold_sizes
-from experiments.measure.rows import Basis, Family, Growth
-from experiments.solutions.caller import LEETCODE_LIMIT, Caller
-from experiments.solutions.found import OVERRUN, FoundFunction
-from experiments.workers.protocol import CannotRun, Failure, Output, Reply, Status, Task
+from experiments.marking.request import CheckRequest
+from experiments.marking.sizes import (
+    ALWAYS_UP_TO,
+    LEETCODE_LIMIT,
+    QUICK_SECONDS,
+    SPARSE,
+    larger_sizes,
+)
+from experiments.measure.caller import Caller
+from experiments.measure.rows import Family, Growth, Sample, WorkCount
+from experiments.solutions.found import FoundFunction
+from experiments.workers.protocol import Failure, Output, Reply, Status, Task
 
 GROWTH_LIMIT = 10**6
 FEWEST_FOR_GROWTH = 8  # right answers
-SLOW_CALL = 0.3  # seconds
-_SANITIZED = (1, 2, 3, 4, 7, 10)
+_OUTPUTS_READ = 3
 
 
 @dataclass(frozen=True)
@@ -22,97 +29,107 @@ class Observations:
     checked: tuple[int, ...] = ()  # the n that it was asked, as far as its miss
     miss: Miss | None = None
     replies: Mapping[int, Reply] = field(default_factory=dict)  # to cold calls, also past the miss
-    outputs: Mapping[int, str] = field(default_factory=dict)  # of a program, where it failed
+    outputs: Mapping[int, str] = field(default_factory=dict)  # of a program, where it first failed
     diagnosis: Reply | None = None  # that of its diagnoser, to the n of a wrong answer
     growth: Growth | None = None
     notes: tuple[str, ...] = ()
 
 
 class Observer:
-    def __init__(self, function: FoundFunction, caller: Caller) -> None:
-        self._function, self._solver, self._caller = function, function.command, caller
-        self._limit = min(caller.limit(self._solver), GROWTH_LIMIT)  # it is asked no further
+    def __init__(self, function: FoundFunction, caller: Caller, request: CheckRequest) -> None:
+        self._function, self._caller, self._request = function, caller, request
+        self._top = request.max_n or LEETCODE_LIMIT  # the largest n that it has to get right
+        self._limit = min(caller.limit, GROWTH_LIMIT)  # it is asked no further
         self._miss: Miss | None = None
+        self._steep: Growth | None = None
         self._notes = list(function.notes)
 
-    def observe(self, with_growth: bool) -> Observations:
-        solver, caller = self._solver, self._caller
-        self._miss = first_miss(solver, cold_sizes(solver, caller), caller)
-        if self._miss and isinstance(self._miss.failure, CannotRun):
-            return Observations(miss=self._miss)
-        if solver in caller.steep and caller.stops_if_steep:
-            self._limit = caller.steep[solver][0]
-        is_quick = caller.is_quick(solver, LEETCODE_LIMIT, SLOW_CALL / 3)
-        if is_quick and not self._miss and not caller.max_n and self._limit > LEETCODE_LIMIT:
-            self._try(LEETCODE_LIMIT + 1)
-        top = min(caller.top, self._limit)
-        self._miss = self._miss or self._overrun(top)
+    def observe(self, has_spare_core: bool) -> Observations:
+        caller = self._caller
+        if isinstance(caller.loaded, Failure):
+            return Observations((1,), Miss(1, caller.loaded, while_loading=True))
+        self._miss = first_miss(caller, self._cold_sizes(has_spare_core))
         if self._miss:
             self._limit = self._miss.n - 1
-        growth = self._growth() if with_growth and self._limit >= FEWEST_FOR_GROWTH else None
-        self._miss = self._miss or warm_miss(solver, top, caller)  # last, as it uses up the worker
-        wrong = caller.wrong[solver]
-        if not self._miss and wrong and min(wrong) <= self._limit:  # it is wrong only now and then
-            self._try(min(wrong), wrong[min(wrong)])
-        miss = self._miss
+        elif not self._request.max_n and self._is_quick(LEETCODE_LIMIT + 1):
+            self._try(LEETCODE_LIMIT + 1)
+        growth = self._growth()
+        self._try_what_failed_in_measuring()
+        miss = self._miss or warm_miss(caller)  # last, as it uses up the worker
         last = miss.n if miss and not miss.earlier else self._limit
-        checked = {n for n in caller.asked[solver] if n <= last} | ({miss.n} if miss else set())
-        notes = (*self._notes, *caller.workers.notes(solver))
-        seen = Observations(tuple(sorted(checked)), growth=growth, notes=notes)
-        return self._around(miss, seen) if miss else seen
+        checked = tuple(sorted(n for n in caller.replies if n <= last))
+        notes = (*self._notes, *caller.workers.notes(caller.solver))
+        seen = Observations(checked, miss, caller.replies, growth=growth, notes=notes)
+        return self._around(miss, seen) if miss and not miss.earlier else seen
+
+    def _cold_sizes(self, has_spare_core: bool) -> Iterator[int]:
+        """They are worked out as they are needed, since most faulty solutions fail early."""
+        caller, top = self._caller, min(self._top, self._limit)
+        for n in range(1, min(top, ALWAYS_UP_TO) + 1):
+            yield n
+            self._steep = self._steep or steep_growth(n, caller)
+            if self._steep and self._request.allowed:
+                self._limit = n
+                return
+            if n == 24 and has_spare_core and not self._steep:
+                caller.ask_ahead(n for n in SPARSE if n <= top)
+        count_up_to(min(top, ALWAYS_UP_TO), caller)
+        if self._request.max_n:
+            yield from range(ALWAYS_UP_TO + 1, top + 1)
+        else:
+            yield from larger_sizes(caller.solver, caller.history, top)
+
+    def _is_quick(self, n: int) -> bool:
+        return n <= self._limit and self._caller.seconds(n) < QUICK_SECONDS
+
+    def _growth(self) -> Growth | None:
+        if not self._request.growth or self._limit < FEWEST_FOR_GROWTH:
+            return None
+        if self._function.caveat:
+            return Growth(solver="", family=Family.UNKNOWN, detail=self._function.caveat)
+        growth = growth_up_to(self._limit, self._caller)
+        return growth if growth.family is Family.EXPONENTIAL else self._steep or growth
+
+    def _try_what_failed_in_measuring(self) -> None:
+        history = self._caller.history
+        rows: list[Sample | WorkCount] = [
+            *history.counts.values(),
+            *chain(*history.samples.values()),
+        ]
+        if faults := [row for row in rows if row.status.is_fault and row.n <= self._limit]:
+            first = min(faults, key=lambda row: row.n)
+            # Counting can cause an error, by the depth that it adds, but not a wrong answer.
+            is_wrong = first.status is Status.WRONG
+            self._try(first.n, Failure(first.status, first.detail) if is_wrong else None)
 
     def _try(self, n: int, seen: Failure | None = None) -> None:
         """Take in a failure at n, if there is one now, or if a wrong answer has been `seen`."""
-        reply = self._caller.cold(self._solver, n)
+        reply = self._caller.cold(n)
         if not (failure := reply if isinstance(reply, Failure) else seen):
             return
-        self._limit = min(self._limit, n - 1)
-        is_wrong = failure.status is Status.WRONG
-        if n <= (max(self._caller.top, LEETCODE_LIMIT) if is_wrong else self._caller.top):
-            self._miss = first_miss(self._solver, range(1, n), self._caller) or Miss(n, failure)
+        self._limit = n - 1
+        if n <= (max(self._top, LEETCODE_LIMIT) if failure.status is Status.WRONG else self._top):
+            self._miss = first_miss(self._caller, range(1, n)) or Miss(n, failure)
         elif n == LEETCODE_LIMIT + 1:
             self._notes.append(f"it stops at LeetCode's limit: at n = {n}, {failure.detail}")
         else:
             self._notes.append(f"it fails at n = {n}, past what was asked: {failure.detail}")
 
-    def _overrun(self, top: int) -> Miss | None:
-        sanitizer = self._function.sanitizer
-        miss = sanitizer and first_miss(
-            sanitizer, (n for n in _SANITIZED if n <= top), self._caller
-        )
-        return miss if miss and miss.failure.detail.startswith(OVERRUN) else None
-
-    def _growth(self) -> Growth:
-        if self._function.caveat:
-            return Growth(solver="", family=Family.UNKNOWN, detail=self._function.caveat)
-        measured = measure_growth(self._solver, self._limit, self._caller)
-        if fault := measured.fault:
-            # Counting can cause an error, by the depth that it adds, but not a wrong answer.
-            seen = Failure(fault.status, fault.detail) if fault.status is Status.WRONG else None
-            self._try(fault.n, seen)
-        n, rate = self._caller.steep.get(self._solver, (0, 0))
-        if n and measured.growth.family is not Family.EXPONENTIAL:  # as when a cache gets full
-            steep = Growth(solver="", family=Family.EXPONENTIAL, rate=round(rate, 3))
-            return replace(steep, basis=Basis.STEPS, detail=f"near n = {n}")
-        return measured.growth
-
     def _around(self, miss: Miss, seen: Observations) -> Observations:
         """One failure could be anything. A few more replies make a pattern."""
-        solver, caller, status = self._solver, self._caller, miss.failure.status
-        if status.is_fault and not (miss.earlier or miss.while_loading):
-            last = max(miss.n + 3, 20) if miss.failure.cost is not None else FIRST_SIZES[4]
-            largest = [LEETCODE_LIMIT] if 20 < miss.n < LEETCODE_LIMIT else []
-            for n in (*range(miss.n + 1, last + 1), *largest):
-                caller.cold(solver, n)
-                if not caller.is_quick(solver, n, SLOW_CALL):
-                    break
-        replies, outputs = dict(caller.replies[solver]), {}
-        faults = [
-            n for n, r in sorted(replies.items()) if isinstance(r, Failure) and r.status.is_fault
-        ]
-        for n in faults[:4] if Task.OUTPUT in solver.tasks else ():
-            reply = caller.workers.ask(solver, Task.OUTPUT, 1, n, caller.timeout).reply
-            outputs[n] = reply.text if isinstance(reply, Output) else ""
-        diagnoser = self._function.diagnoser if status is Status.WRONG else None
-        diagnosis = caller.cold(diagnoser, miss.n) if diagnoser else None
-        return replace(seen, miss=miss, replies=replies, outputs=outputs, diagnosis=diagnosis)
+        caller, failure = self._caller, miss.failure
+        if not failure.status.is_fault:
+            return seen
+        further = range(miss.n + 1, 1 + (5 if failure.cost is None else max(miss.n + 3, 20)))
+        sizes = chain(further, [LEETCODE_LIMIT] * (20 < miss.n < LEETCODE_LIMIT))
+        for n in takewhile(lambda n: caller.seconds(n) < 5 * QUICK_SECONDS, sizes):
+            if isinstance(reply := caller.cold(n), Failure) and not reply.status.is_fault:
+                break
+        replies, outputs = sorted(caller.replies.items()), {}
+        faults = [n for n, r in replies if isinstance(r, Failure) and r.status.is_fault]
+        for n in faults[:_OUTPUTS_READ] if Task.OUTPUT in caller.solver.tasks else ():
+            outputs[n] = said.text if isinstance(said := caller.ask(Task.OUTPUT, n), Output) else ""
+        if (diagnoser := self._function.diagnoser) and failure.status is Status.WRONG:
+            outcome = caller.workers.ask(diagnoser, Task.ANSWER, 1, miss.n, caller.timeout)
+            seen = replace(seen, diagnosis=outcome.reply)
+        return replace(seen, outputs=outputs)

@@ -14,7 +14,7 @@ from experiments.marking.result import FirstFailure, Mark, Verdict, unreadable
 from experiments.measure.order import Order
 from experiments.measure.rows import Family
 from experiments.solutions.entries import Entry
-from experiments.solutions.found import OVERFLOW, FoundFunction, Shape
+from experiments.solutions.found import TRAPS, FoundFunction, Shape
 from experiments.solutions.program import whole_numbers
 from experiments.text.display import printable
 from experiments.workers.protocol import Answer, CannotRun, Failure, NoCost, Status
@@ -76,7 +76,7 @@ def _failed(mark: Mark, function: FoundFunction, miss: Miss, seen: Observations)
 def _diagnosed(miss: Miss, seen: Observations) -> Mistake | None:
     """What the compiler's own checks show of a wrong answer."""
     checked, usual = seen.diagnosis, seen.replies.get(miss.n)
-    if isinstance(checked, Failure) and checked.detail.startswith(OVERFLOW):
+    if isinstance(checked, Failure) and checked.signal in TRAPS:
         return Mistake("overflows", f"In that call {checked.detail}.")
     return NEVER_SET if checked and usual and checked.cost not in (None, usual.cost) else None
 
@@ -106,7 +106,7 @@ def _doubt(entry: Entry, miss: Miss, seen: Observations) -> str:
     if seen.outputs and _END_OF_INPUT.search(failure.detail):
         return f"It asks for a second value after n = {n}.{printed} {settle}"
     is_elsewhere = [solvers.min_cost(m) in whole_numbers(text) for m, text in seen.outputs.items()]
-    if is_elsewhere and all(is_elsewhere[:3]):
+    if is_elsewhere and all(is_elsewhere):
         but = "not as the last number" if failure.status is Status.WRONG else failure.detail
         return f"For n = {n} the right answer is in its output, but {but}.{printed} {settle}"
     if isinstance(failure, NoCost) and failure.returned.startswith("(") and not function.is_named:

@@ -1,6 +1,6 @@
 """The one judge of answers: it checks each against a different solver."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from experiments.workers.built_in import built_in_command
@@ -33,14 +33,14 @@ class Referee:
         self._workers = workers
         self._timeout = max(timeout, LEAST_TIMEOUT)
         self._answers: dict[tuple[SolverCommand, int, int], int | None] = {}
-        self._tables: dict[SolverCommand, Mapping[int, int]] = {}
+        self._known: dict[SolverCommand, Callable[[int], int | None]] = {}
 
     def judge(self, solver: SolverCommand, lo: int, hi: int, reply: Reply) -> Ruling:
         """A disagreement gets a second opinion, so one faulty solver cannot condemn the rest."""
         if not isinstance(reply, Answer):
             return Ruling(reply)
-        for other, costs in self._tables.items():
-            if other != solver and lo == 1 and costs.get(hi) == reply.cost:
+        for other, cost in self._known.items():
+            if other != solver and lo == 1 and cost(hi) == reply.cost:
                 return Ruling(reply, other.name)
         dissent: dict[SolverCommand, int] = {}
         for other in self._panel:
@@ -63,14 +63,9 @@ class Referee:
         wrong = Failure(Status.WRONG, f"got {reply.cost}, want {want}", reply.cost)
         return Ruling(wrong, other.name)
 
-    def get_ready(self) -> None:
-        """Meanwhile the solver that is to be judged can be loaded."""
-        for solver in self._panel[:1]:
-            self._workers.start(solver)
-
-    def learn(self, solver: SolverCommand, costs: Mapping[int, int]) -> None:
+    def learn(self, solver: SolverCommand, cost: Callable[[int], int | None]) -> None:
         """Take these as that solver's answers for 1..n. Agreeing with them is enough."""
-        self._tables[solver] = costs
+        self._known[solver] = cost
 
     def dismiss(self, *solvers: SolverCommand) -> None:
         self._panel = [member for member in self._panel if member not in solvers]

@@ -13,8 +13,7 @@ from typing import Any
 from experiments.workers.protocol import SolverCommand
 
 SCRIPT = "script"  # the entry of a whole file that reads n
-OVERFLOW = "a signed integer overflows"
-OVERRUN = "it goes past the end of memory from malloc or new"
+TRAPS = (4, 5)  # SIGILL and SIGTRAP, by which a check that was compiled in ends the process
 INT_LIMIT = 46_340  # the largest n whose square fits a 32-bit int, so overflow is not ours to cause
 _READS = re.compile(
     r"\b(?:input|raw_input|read|readline|readLine|readFileSync|next(?:Int|Long|Line)|split)\s*\("
@@ -51,7 +50,6 @@ class FoundFunction:
     reads_one_value: bool = False  # of a program: so it cannot have failed for want of another
     mentions: frozenset[str] = frozenset()  # the names that it uses, also through other functions
     diagnoser: SolverCommand | None = None  # stops at an overflow; its new memory holds a pattern
-    sanitizer: SolverCommand | None = None  # stops at the end of memory from malloc or new
     caveat: str = ""  # why its calls may not be cold, and so its growth must not be named
     doubt: str = ""  # why a failure may be due to how we call it
     notes: tuple[str, ...] = ()

@@ -52,9 +52,13 @@ class Workers:
             while self._running:
                 stack.callback(self._running.popitem()[1].stop)
 
+    def twin(self) -> "Workers":
+        """For another thread."""
+        return Workers(self.scratch, self._memory_cap, setting=self._setting)
+
     def load(self, solver: SolverCommand, timeout: float) -> Ready | Failure:
         """Start the solver's worker, unless it is running."""
-        self.start(solver)
+        self._start(solver)
         if (words := solver.words) not in self._loaded:
             seconds = max(timeout, solver.load_seconds)
             ready = self._running[words].exchange("", seconds, self.cancelled).message
@@ -68,7 +72,7 @@ class Workers:
     def load_together(self, solvers: Sequence[SolverCommand], timeout: float) -> None:
         """On all cores. A failure is met again when that solver is asked."""
         for solver in solvers:
-            self.start(solver)
+            self._start(solver)
         for solver in solvers:
             self.load(solver, timeout)
 
@@ -94,7 +98,7 @@ class Workers:
         if worker := self._running.pop(solver.words, None):
             worker.stop()
 
-    def start(self, solver: SolverCommand) -> None:
+    def _start(self, solver: SolverCommand) -> None:
         """Without waiting for it."""
         if (words := solver.words) not in self._running:
             on_note = self._notes[words].setdefault

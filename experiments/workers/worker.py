@@ -27,7 +27,6 @@ _ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
     "NUMBA_THREADING_LAYER": "forksafe",
-    "ASAN_OPTIONS": "detect_leaks=0",
     "MPLBACKEND": "agg",  # a solution that plots opens no window
 }
 

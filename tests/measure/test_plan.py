@@ -224,7 +224,7 @@ def test_an_outvoted_referee_cannot_condemn_later_when_alone():
 
 def test_a_known_answer_spares_the_referees_a_call():
     referee = Referee(None, 10, PANEL)
-    referee.learn(PANEL[0], {1200: 5})
+    referee.learn(PANEL[0], {1200: 5}.get)
     assert referee.judge(PANEL[-1], 1, 1200, Answer(5)).against == "weak"
 
 

@@ -17,21 +17,21 @@ from experiments.text.files import replace_file
 T = TypeVar("T")
 
 BUILDS = "builds"  # the one folder beside its description in which a worker may write
-NO_CHECKS = "it could not be built with our step counters and bounds checks, so none were used"
+_NO_CHECKS = "it could not be built with our step counters and bounds checks, so none were used"
 
 
 @dataclass(frozen=True)
 class Built:
     command: Words
     counts: bool
+    notes: list[str]
     digest: str  # of all that the build made, and so of every header or class that went into it
 
 
 def build_once(language: Language, job: Build) -> Built:
     """The build outlasts this worker."""
     job.folder.mkdir(parents=True, exist_ok=True)
-    saved = _saved(job.folder / "built", lambda: asdict(_build(language, job)))
-    return replace(Built(**saved), command=tuple(saved["command"]))
+    return Built(**_saved(job.folder / "built", lambda: asdict(_build(language, job))))
 
 
 def _build(language: Language, job: Build) -> Built:
@@ -43,13 +43,13 @@ def _build(language: Language, job: Build) -> Built:
         # Where counting takes edits of ours, only a build without them can blame the file.
         if not job.counted or job.diagnoses or (can_count and language.has_checks):
             raise
-    return _attempt(language, replace(job, counted=False))
+    return _attempt(language, replace(job, counted=False, notes=[_NO_CHECKS]))
 
 
 def _attempt(language: Language, job: Build) -> Built:
     command = language.build(job)
     made = b"".join(path.read_bytes() for path in sorted(job.folder.rglob("*")) if path.is_file())
-    return Built(command, job.counted, hashlib.sha256(made).hexdigest())
+    return Built(command, job.counted, job.notes, hashlib.sha256(made).hexdigest())
 
 
 def _try_toolchain(language: Language, scratch: Path) -> bool:

@@ -1,6 +1,7 @@
 """Building C and C++. The compiler itself counts the steps, also inside macros and templates."""
 
 import re
+import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -30,16 +31,24 @@ _DIAGNOSES = (
     "-fsanitize=signed-integer-overflow",
     "-ftrivial-auto-var-init=pattern",
 )
-_SANITIZES = ("-O0", "-g1", "-fsanitize=address")
-_OLD_LIBCXX_CHECKS = (
-    "#if __clang__ && __clang_major__ < 15 && !__APPLE__\n#define _LIBCPP_DEBUG 0\n#endif\n"
+# Without -no-pie an older AddressSanitizer fails now and then, on a newer Linux.
+_SANITIZES = ("-fsanitize=address", *["-no-pie"] * (sys.platform == "linux"))
+_NO_SANITIZER = (
+    "this compiler has no AddressSanitizer, so memory from malloc or new was not checked"
 )
+_OLD_LIBCXX_CHECKS = """#if __clang__ && !__APPLE__ && __clang_major__ < 15
+#define _LIBCPP_DEBUG 0
+#elif __clang__ && !__APPLE__ && __clang_major__ < 18
+#define _LIBCPP_ENABLE_ASSERTIONS 1
+#endif
+"""
 _CHECKS = (
     *("-O1", "-g1", "-fsanitize-coverage=trace-pc", "-D_GLIBCXX_ASSERTIONS"),
     *("-D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_FAST",),
     *("-fsanitize=bounds", "-fsanitize-undefined-trap-on-error"),
 )
-_WRAPS = ("-DGUESSBENCH_WRAPS", "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset")
+_WRAPPED = [f"{prefix}mem{job}" for prefix in ("", "__asan_") for job in ("cpy", "move", "set")]
+_WRAPS = ("-DGUESSBENCH_WRAPS", *(f"-Wl,--wrap={name}" for name in _WRAPPED))
 _C_HEADERS = "assert float limits math stdbool stdint stdio stdlib string"
 _USUAL_HEADERS = "algorithm cassert climits cmath cstdint cstdio cstdlib cstring limits vector"
 # LeetCode includes all of these, but each makes the build slower. So a word must first call for it.
@@ -93,14 +102,24 @@ def build(job: Build, is_cpp: bool) -> Words:
 
 
 def _flags(job: Build, tool: Tool) -> Iterator[str]:
-    yield from ("-w", *(_CHECKS if job.counted else _SANITIZES if job.sanitizes else ["-O2"]))
+    yield from ("-w", *(_CHECKS if job.counted else ["-O2"]))
     yield from _DIAGNOSES if job.diagnoses else ["-fwrapv"]
     if job.counted and sys.platform == "linux":
         yield from _WRAPS
-    if job.counted and "clang" in tool.version():
-        yield "-fno-sanitize-link-runtime"  # we need none, and it is often not installed
+    if job.counted and not job.diagnoses and _can_sanitize(job, tool):
+        yield from _SANITIZES
+    elif job.counted:
+        job.notes.append(_NO_SANITIZER)
+        yield from ["-fno-sanitize-link-runtime"] * ("clang" in tool.version())  # it may lack that
     for folder in _header_folders(job):
         yield from ("-iquote", str(folder), "-idirafter", str(folder))
+
+
+def _can_sanitize(job: Build, tool: Tool) -> bool:
+    """An empty program must build with it, and run."""
+    building = *tool.words(), *_SANITIZES, job.write("empty.c", "int main() {}"), "-o", "empty.exe"
+    run = partial(subprocess.run, cwd=job.folder, capture_output=True)
+    return not (run(building).returncode or run([job.folder / "empty.exe"]).returncode)
 
 
 def _header_folders(job: Build) -> list[Path]:

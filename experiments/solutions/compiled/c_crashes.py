@@ -6,25 +6,27 @@ import signal
 import subprocess
 
 from experiments.solutions.compiled.language import Words
-from experiments.solutions.found import OVERFLOW, OVERRUN
+from experiments.solutions.found import TRAPS
 
 SOURCE = "solution.src"
 DIAGNOSER = "diagnoser.exe"  # the build that also stops at an overflow
-_TRAPS = (4, 5)  # SIGILL and SIGTRAP, by which a failed check ends the process
+_BAD_MEMORY = {  # by AddressSanitizer's word for it
+    "heap-buffer-overflow": "it goes past the end of memory from malloc or new",
+    "heap-use-after-free": "it uses memory that it has freed",
+}
 _THROWN = re.compile(
     r"instance of '(.*)'(?:\s+what\(\): +(.*))?|exception of type (.*?)(?:: (.*))?$", re.M
 )
 
 
 def explain_death(command: Words, exit_code: int, messages: str) -> str:
-    if "AddressSanitizer: heap-buffer-overflow" in messages:
-        line = re.search(rf"{SOURCE}:(\d+)", messages)
-        return OVERRUN + (f" (line {line[1]})" if line else "")
-    if thrown := _THROWN.search(messages):
+    if bad := re.search(r"SUMMARY: AddressSanitizer: (\S+)", messages):
+        cause = _BAD_MEMORY.get(bad[1], f"it uses memory that is not its own ({bad[1]})")
+    elif thrown := _THROWN.search(messages):
         cause = "it threw " + ": ".join(filter(None, thrown.groups()))
-    elif -exit_code in _TRAPS and command[0].endswith(DIAGNOSER):
-        cause = OVERFLOW
-    elif re.search(r"(?i)assert\w* '?.*__.*size\(\).* failed", messages) or -exit_code in _TRAPS:
+    elif -exit_code in TRAPS and command[0].endswith(DIAGNOSER):
+        cause = "a signed integer overflows"
+    elif re.search(r"(?i)assert\w* '?.*__.*size\(\).* failed", messages) or -exit_code in TRAPS:
         cause = "an index is out of range"
     elif failed := re.search(r"Assertion .* failed", messages):
         cause = failed[0]
@@ -39,7 +41,7 @@ def explain_death(command: Words, exit_code: int, messages: str) -> str:
 
 def _line_of_crash(program: str, messages: str) -> str:
     """From the addresses that the driver has printed, where there is a tool to look them up."""
-    offsets = re.findall(rf"{re.escape(program)}\(\+(0x[0-9a-f]+)\)", messages)
+    offsets = re.findall(rf"{re.escape(program)}(?:\(\+|(?:\(\) ?)?\[)(0x[0-9a-f]+)", messages)
     if not (offsets and (tool := shutil.which("addr2line"))):
         return ""
     # An address on the stack is that of the instruction after a call.

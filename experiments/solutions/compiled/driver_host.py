@@ -18,13 +18,14 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from dataclasses import replace
 from decimal import Decimal, InvalidOperation
 from functools import partial
 from pathlib import Path
 
 import psutil
 
-from experiments.solutions.compiled.building import BUILDS, NO_CHECKS, build_once
+from experiments.solutions.compiled.building import BUILDS, build_once
 from experiments.solutions.compiled.language import Build, Language, Words
 from experiments.solutions.compiled.registry import LANGUAGES
 from experiments.solutions.compiled.snippets import Snippet, callable_functions
@@ -78,13 +79,12 @@ def main() -> None:
         with_setup="setup" in flags,
         beside=beside,
         diagnoses="diagnoses" in flags,
-        sanitizes="sanitizes" in flags,
     )
     built = guarded(partial(build_once, snippet.language, job), partial(_failure, path))
     if isinstance(built, Failure):
         channel.send(built)
         return
-    for note in (*notes, *[NO_CHECKS] * (job.counted and not built.counts)):
+    for note in (*notes, *built.notes):
         channel.send(Note(printable(note)))
     explain = partial(snippet.language.explain_death, built.command)
     if index == SCRIPT:
@@ -146,7 +146,7 @@ class _Driver:
         if "bad_alloc" in messages or "out of memory" in messages:
             return Failure(Status.MEMORY, "ran out of memory")
         cause = self._language.explain_death(self._command, exit_code, messages)
-        return Failure(Status.ERROR, printable(cause)) if cause else death(exit_code)
+        return replace(death(exit_code), detail=printable(cause)) if cause else death(exit_code)
 
     def _start(self) -> "subprocess.Popen[bytes]":
         pipe = subprocess.PIPE

@@ -7,7 +7,7 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from tree_sitter import Node
@@ -20,7 +20,8 @@ from experiments.text.files import replace_file
 
 BESIDE = "beside-"  # starts the name of our copy of another file
 DRIVERS = Path(__file__).parent / "drivers"
-Words = tuple[str, ...]
+Words = Sequence[str]
+_SAME_EVERYWHERE = {"LC_ALL": "C", "SOURCE_DATE_EPOCH": "1"}  # English messages, and no date
 _FIRST_ERROR = re.compile(r"^.*?(?:[Ee]rror: |(?=undefined reference|Undefined symbols))(.*)", re.M)
 _COMPILERS_OWN_FAULT = re.compile("internal compiler|unrecognized command|cannot execute|No space")
 
@@ -59,7 +60,7 @@ class Build:
     with_setup: bool  # its `main` is run first
     beside: tuple[Path, ...] = ()  # the author's other files
     diagnoses: bool = False  # it stops at an overflow, and fills new memory with a pattern
-    sanitizes: bool = False  # it stops at the end of memory from malloc or new
+    notes: list[str] = field(default_factory=list)  # for the user, on how it was built
 
     def others(self, *suffixes: str) -> dict[Path, str]:
         """The code in the author's other files of these kinds."""
@@ -77,10 +78,7 @@ class Build:
         if known.exists():
             raise UnreadableError(known.read_text(encoding="utf-8"))
         with tempfile.TemporaryFile() as log:
-            environment = os.environ | {
-                "LC_ALL": "C",
-                "SOURCE_DATE_EPOCH": "1",
-            }  # no date in a build
+            environment = os.environ | _SAME_EVERYWHERE
             done = subprocess.run(words, cwd=self.folder, env=environment, stdout=log, stderr=log)
             log.seek(0)
             said = log.read(100_000).decode(errors="replace")

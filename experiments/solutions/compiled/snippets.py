@@ -51,7 +51,6 @@ _HEAD = re.compile(
 
 BUILD_SECONDS = 60.0
 _RAN_MAIN = "before each call its main was run, as far as it sets things up"
-_ALLOCATING = {"malloc", "calloc", "realloc", "new_declarator"}
 
 
 @dataclass(frozen=True)
@@ -136,7 +135,6 @@ def callable_functions(snippet: Snippet) -> list[Function]:
 
 def contents_of(snippet: Snippet, path: Path, beside: tuple[Path, ...], scratch: Path) -> Contents:
     language, everything = snippet.language, list(snippet.language.functions(snippet.root))
-    words = words_in(snippet.root) | {node.type for node in walk(snippet.root)}
     description = path.resolve(), beside, language.name, snippet.text, snippet.notes
     host = partial(
         module_command, f"{__package__}.driver_host", save_for_worker(description, scratch)
@@ -159,7 +157,6 @@ def contents_of(snippet: Snippet, path: Path, beside: tuple[Path, ...], scratch:
             not language.has_top_level and needs_main(function, snippet.root, everything)
         )
         way = partial(command, function.title, str(index))
-        allocates = language.has_checks and words & _ALLOCATING
         return FoundFunction(
             function.title,
             function.line,
@@ -170,13 +167,14 @@ def contents_of(snippet: Snippet, path: Path, beside: tuple[Path, ...], scratch:
             is_stub=function.is_stub,
             mentions=frozenset(names_reached(function, everything) - {function.name}),
             diagnoser=way(f"{setup}+diagnoses+counted") if language.has_checks else None,
-            sanitizer=way(f"{setup}+sanitizes") if allocates else None,
             notes=(_RAN_MAIN,) if setup else (),
         )
 
     functions = list(starmap(found, enumerate(callable_functions(snippet))))
     names = tuple(each.name for each in everything)
-    if ("main" in names or language.has_top_level) and words & language.input_words:
+    if ("main" in names or language.has_top_level) and words_in(
+        snippet.root
+    ) & language.input_words:
         program = replace(
             command(SCRIPT, SCRIPT, "setup+counted", Task.OUTPUT),
             cold_start=0.005 if language.restarts else 0.05,  # a runtime is slow to start

@@ -54,7 +54,35 @@ GUESSBENCH_C GUESSBENCH_UNCOUNTED void __sanitizer_cov_trace_pc(void) {
 GUESSBENCH_WRAP(memcpy, const void *)
 GUESSBENCH_WRAP(memmove, const void *)
 GUESSBENCH_WRAP(memset, int)
+#if __clang__
+#if __has_feature(address_sanitizer) /* which renames them */
+GUESSBENCH_WRAP(__asan_memcpy, const void *)
+GUESSBENCH_WRAP(__asan_memmove, const void *)
+GUESSBENCH_WRAP(__asan_memset, int)
 #endif
+#endif
+#endif
+
+/* AddressSanitizer is to stop only what can change an answer, and to leave the stack to us. */
+GUESSBENCH_C __attribute__((no_sanitize_address)) GUESSBENCH_UNCOUNTED const char *__asan_default_options(void) {
+    return "detect_leaks=0:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0:abort_on_error=1"
+           ":symbolize=0:malloc_context_size=0:print_legend=0";
+}
+
+/* Print the stack, from which the line of the crash is found. */
+static void guessbench_on_crash(int number) {
+#if __has_include(<execinfo.h>)
+    void *frames[40];
+    backtrace_symbols_fd(frames, backtrace(frames, 40), 2);
+#endif
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+__attribute__((constructor(101))) static void guessbench_watch_for_crashes(void) {
+    int crashes[] = {SIGABRT, SIGFPE, SIGILL, SIGSEGV, 5 /* SIGTRAP, which Windows lacks */};
+    for (int i = 0; i < 5; i++) signal(crashes[i], guessbench_on_crash);
+}
 
 #ifndef GUESSBENCH_CALL /* a program that reads n */
 __attribute__((destructor)) static void guessbench_end(void) {
@@ -111,22 +139,7 @@ static void guessbench_enter(void) {
     if (!guessbench_is_serving) guessbench_serve();
 }
 
-/* Print the stack, from which the line of the crash is found. */
-static void guessbench_on_crash(int number) {
-#if __has_include(<execinfo.h>)
-    void *frames[40];
-    backtrace_symbols_fd(frames, backtrace(frames, 40), 2);
-#endif
-    signal(number, SIG_DFL);
-    raise(number);
-}
-
 static int guessbench_begin(void) {
-    int crashes[] = {SIGABRT, SIGFPE, SIGILL, SIGSEGV};
-    for (int i = 0; i < 4; i++) signal(crashes[i], guessbench_on_crash);
-#ifdef SIGTRAP
-    signal(SIGTRAP, guessbench_on_crash);
-#endif
 #if defined(GUESSBENCH_FILLS) && defined(M_PERTURB)
     mallopt(M_PERTURB, 0xFE); /* each new byte is 1: large in an int, yet far from an overflow */
 #endif

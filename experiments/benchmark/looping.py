@@ -5,7 +5,7 @@ It may if that is a fact: a second call takes all the steps of the first, so no 
 
 from dataclasses import replace
 
-from experiments.solutions.caller import Caller
+from experiments.measure.caller import Caller
 from experiments.workers.protocol import Failure, SolverCommand, StepCount, Task
 
 _LARGEST_TRIED = 10
@@ -13,11 +13,11 @@ _LONGEST_RERUN = 0.05  # seconds for top-level code that is to be run before eve
 _KEEPS_STATE = "a second call does not repeat the first one's work"
 
 
-def for_timing(solver: SolverCommand, caller: Caller) -> tuple[SolverCommand, str]:
+def for_timing(caller: Caller, largest: int | None) -> tuple[SolverCommand, str]:
     """The best way to time it; and if each call must start cold, a remark that says so."""
-    n = min(_LARGEST_TRIED, caller.top, caller.limit(solver))
+    solver, n = caller.solver, min(_LARGEST_TRIED, largest or caller.limit, caller.limit)
     cold = replace(solver, guest=())
-    if isinstance(caller.cold(solver, n), Failure):
+    if isinstance(caller.cold(n), Failure):
         return cold, ""
     if solver.guest:
         if why := _why_not_hosted(solver.hosted(), n, caller):
@@ -25,7 +25,7 @@ def for_timing(solver: SolverCommand, caller: Caller) -> tuple[SolverCommand, st
         return solver.hosted(), ""
     if not solver.can_loop:
         return cold, "each call is timed as a run of the whole program"
-    if why := _why_not_looped(solver, n, caller):
+    if why := _why_not_looped(n, caller):
         return cold, f"{why}, so each call is timed cold, with its start and any compiling"
     return replace(solver, timing_words=(*solver.timing_words, str(n)), cold_start=2e-7), ""
 
@@ -41,12 +41,10 @@ def _why_not_hosted(hosted: SolverCommand, n: int, caller: Caller) -> str:
     return "its file is slow to run anew" if least.spent > _LONGEST_RERUN else ""
 
 
-def _why_not_looped(solver: SolverCommand, n: int, caller: Caller) -> str:
+def _why_not_looped(n: int, caller: Caller) -> str:
     """A smaller n comes last, where a table that was never emptied would show."""
     sizes = n, n, (n + 1) // 2
-    cold = [caller.count(solver, Task.STEPS, size) for size in sizes]
-    if not all(count and count.steps for count in cold):
+    cold = [caller.ask(Task.STEPS, size) for size in sizes]
+    if not all(isinstance(count, StepCount) and count.steps for count in cold):
         return "without counts a cache cannot be ruled out"
-    warm = [caller.workers.ask(solver, Task.WARM, 1, size, caller.timeout).reply for size in sizes]
-    caller.workers.stop(solver)
-    return "" if warm == cold else _KEEPS_STATE
+    return "" if [caller.ask(Task.WARM, size) for size in sizes] == cold else _KEEPS_STATE
