@@ -2,8 +2,6 @@
 
 import hashlib
 import os
-import re
-import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,22 +12,17 @@ from experiments.measure.caller import Caller
 from experiments.measure.referee import Referee
 from experiments.measure.settings import Settings
 from experiments.solutions.archives import ZIP, Unpacker
-from experiments.solutions.blocks import read_code
-from experiments.solutions.contents import toolchain_versions
+from experiments.solutions.contents import is_source, toolchain_versions
 from experiments.solutions.entries import Entry, entries_of, flaws_of, read_files
 from experiments.solutions.files import UserFile, files_of, named_file
-from experiments.solutions.found import FoundFunction, UnreadableError, load_description
+from experiments.solutions.found import FoundFunction, load_description
+from experiments.solutions.needs import used_by
 from experiments.solutions.python import sent_functions
-from experiments.solutions.python.names import imported
-from experiments.solutions.python.source import parse_source
 from experiments.text.display import numbered, print_error, printable
 from experiments.workers.pool import Workers
 from experiments.workers.protocol import Answer, CannotRun, Ready, SolverCommand
 from solvers.inputs import InputError
 from solvers.registry import names
-
-_SCRIPTS = (".js", ".cjs", ".mjs")
-_RELATIVE_MODULE = re.compile(rb"""(?:require\(|from)\s*['"](\.[^'"\0\n]{1,200})""")
 
 
 @dataclass(frozen=True)
@@ -94,8 +87,8 @@ def _files(words: Sequence[object], scratch: Path) -> Iterator[tuple[UserFile, l
             yield UserFile(path, name, name, is_named=True), []
         elif os.path.isdir(word):  # noqa: PTH112 - this never raises
             folder = UserFile(Path(word), str(Path(word)), str(Path(word)))
-            files = [f for f in files_of(folder, Unpacker(scratch), 0) if not f.skip]
-            yield from ((file, files) for file in files if not file.is_side_file)
+            files = list(files_of(folder, Unpacker(scratch), 0))
+            yield from ((file, files) for file in files if not (file.skip or file.is_side_file))
         else:
             yield named_file(os.fspath(word), scratch), []
 
@@ -172,19 +165,9 @@ def reload(record: SolverRecord, folder: Path, timeout: float, scratch: Path) ->
 
 
 def _fingerprint(path: Path) -> str:
-    """Of a user's file, and of the modules beside it that it imports."""
-    digest, files = hashlib.sha256(), [path]
-    for file in files:
-        digest.update(file.read_bytes())
-        packages = {module.partition(".")[0] for module in _imports_of(file)}
-        named = _RELATIVE_MODULE.findall(file.read_bytes()) if file.suffix in _SCRIPTS else []
-        for name in map(os.fsdecode, named):
-            modules = ((file.parent / f"{name}{end}").resolve() for end in ("", ".js", "/index.js"))
-            files += [module for module in modules if module.is_file() and module not in files]
-        for name in sorted(packages - {"", "*"} - sys.stdlib_module_names):
-            beside = path.parent / f"{name}.py", *sorted((path.parent / name).glob("**/*.py"))
-            files += [module for module in beside if module.is_file() and module not in files]
-    return digest.hexdigest()
+    """Of a user's file, and of the code beside it that it names."""
+    files = (file for file in used_by(path, set()) if file is path or is_source(file))
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
 def _absolute(file: Path, folder: Path) -> Path:
@@ -200,10 +183,3 @@ def _relative(path: Path, folder: Path) -> str:
     if path.drive != folder.drive:
         return path.name
     return Path(os.path.relpath(path, folder)).as_posix()
-
-
-def _imports_of(path: Path) -> set[str]:
-    try:
-        return imported(parse_source(read_code(path)).tree)
-    except UnreadableError:
-        return set()

@@ -40,5 +40,5 @@ def _sum_up(args: Namespace, book: Gradebook) -> None:
         print(f"As a whole: {book.grades[0].verdict}")
     if args.list_skipped and book.passed_over:
         say(terminal.passed_over(book) + "\n")
-    if several or any(mark.blames_machine or mark.growth_unknown for mark in book.marks):
+    if several or any(mark.blames_machine for mark in book.marks):
         say(terminal.summary(book, several))

@@ -4,11 +4,11 @@ A command must still write its files and return its true status when nobody read
 """
 
 import errno
+import io
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
-from pathlib import Path
 from typing import Any, TextIO
 
 _READER_GONE = (errno.EPIPE, errno.EINVAL)  # Windows gives the second
@@ -45,12 +45,10 @@ class _Stream:
 
 @contextmanager
 def lasting_streams() -> Iterator[None]:
-    with Path(os.devnull).open(
-        "w", encoding="utf-8"
-    ) as nowhere:  # for a stream that was never open
-        output, messages = _Stream(sys.stdout or nowhere), _Stream(sys.stderr or nowhere)
-        with redirect_stdout(output), redirect_stderr(messages):
-            yield
+    """A stream that was never open is None."""
+    output, messages = (_Stream(each or io.StringIO()) for each in (sys.stdout, sys.stderr))
+    with redirect_stdout(output), redirect_stderr(messages):
+        yield
 
 
 def output_is_unread() -> bool:

@@ -134,7 +134,7 @@ def _without_an_entry(
     student: Student, read: Mapping[UserFile, Contents]
 ) -> tuple[Mark, UserFile, str]:
     if code := [file for file, own in read.items() if own.language or own.names]:
-        names = [name for own in read.values() for name in own.names if name != "main"]
+        names = [name for own in read.values() for name in own.names]
         lacks = f"no {code[0].wanted}" if code[0].wanted else "nothing"
         why = f"It has {lacks} that takes n and answers. "
         why += how_to_settle(names, read[code[0]].language)

@@ -1,6 +1,5 @@
 """What checking says: about one solver, about a class, and to programs."""
 
-import re
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -8,8 +7,6 @@ from typing import Any
 
 from experiments.measure.rows import Growth
 from experiments.text.display import format_sizes, html_table, printable
-
-_FOR_THE_TEACHER = re.compile("(;|, and) if it reads n and prints.*")
 
 
 class Verdict(StrEnum):
@@ -48,7 +45,6 @@ class Mark:
     growth: Growth | None = None
     notes: tuple[str, ...] = ()
     blames_machine: bool = False  # it could not be checked here, which is no fault of the file
-    growth_unknown: bool = False  # a growth was required, and its own could not be named
     is_only_slow: bool = False  # each answer that it has given is right
 
     @property
@@ -80,7 +76,7 @@ class Mark:
 
 
 def unreadable(cause: str, entry: str | None = None, *, blames_machine: bool = False) -> Mark:
-    why = f"Nothing could be checked: {_FOR_THE_TEACHER.sub('', cause)}."
+    why = f"Nothing could be checked: {cause}."
     if blames_machine:
         why += " This says nothing about whether your solution is right."
     return Mark(entry, Verdict.UNREADABLE, cause=cause, why=why, blames_machine=blames_machine)

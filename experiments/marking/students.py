@@ -17,14 +17,13 @@ from experiments.marking import exports
 from experiments.marking.exports import GRADESCOPE_NAMES, Owner
 from experiments.solutions.archives import ZIP, Unpacker, is_clutter
 from experiments.solutions.blocks import MOST_BYTES, NOTEBOOK
-from experiments.solutions.contents import BUILT_IN, FOREIGN, SUFFIXES
+from experiments.solutions.contents import BUILT_IN, FOREIGN, SUFFIXES, is_source
 from experiments.solutions.files import CLUTTER, EARLIER, UserFile, files_of, named_file
 from experiments.solutions.found import UnreadableError
 from experiments.solutions.python.sent_functions import save_function
 from experiments.text.display import numbered, printable
 from solvers.inputs import InputError
 
-_CODE = (*BUILT_IN, *FOREIGN, NOTEBOOK)
 _BUILD_FILES = re.compile(
     r"pom\.xml|build\.gradle|Makefile|CMakeLists\.txt|package\.json|pyproject\.toml"
 )
@@ -44,7 +43,7 @@ class Student:
 
     @property
     def has_code(self) -> bool:
-        return any(file.path.suffix.lower() in _CODE for file in self.files)
+        return any(is_source(file.path) or file.path.suffix == NOTEBOOK for file in self.files)
 
 
 @dataclass

@@ -1,6 +1,8 @@
 """Giving each student workers of their own, confined to a copy of their own files."""
 
+import math
 import os
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -9,18 +11,22 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event
 
-from experiments.marking.own_files import copied, node_packages, starts_processes
 from experiments.marking.request import CheckRequest
 from experiments.marking.rights import installed, why_not_confined
 from experiments.marking.students import Student
+from experiments.solutions.blocks import MOST_BYTES, rough_text
 from experiments.solutions.compiled.building import BUILDS
+from experiments.solutions.needs import needed_by
 from experiments.solutions.python.neighbours import IN_A_CLASS
 from experiments.solutions.python.sent_functions import SUFFIX
 from experiments.text.display import print_error, printable
+from experiments.text.files import copy_into
 from experiments.workers.confinement import Rights
 from experiments.workers.pool import Workers
 from experiments.workers.worker import Setting
 from solvers.inputs import InputError
+
+_LOCKS_IN_SHARED_MEMORY = re.compile(r"multiprocessing|concurrent|joblib")
 
 
 class Surroundings:
@@ -62,22 +68,37 @@ class Surroundings:
                 setting = Setting()
             elif self._rights or self._is_class:
                 setting = self._setting(student, own)
-                student = copied(student, self._named if self._is_class else (), own / "files")
+                student = self._copied(student, own / "files")
             with Workers(own, cancelled=cancelled, setting=setting) as workers:
                 yield student, workers
+
+    def _copied(self, student: Student, folder: Path) -> Student:
+        needed = needed_by(student.files, self._named if self._is_class else ())
+        most_bytes = math.inf if student.files[0].program else MOST_BYTES
+        copies = copy_into(folder, needed, most_bytes) if needed else {}
+        files = [replace(f, path=copies.get(f.path.resolve(), f.path)) for f in student.files]
+        return replace(student, files=files)
 
     def _setting(self, student: Student, own: Path) -> Setting:
         (builds := own / BUILDS).mkdir()
         environment = self._environment | {"XDG_CACHE_HOME": str(builds)}
-        if packages := node_packages(student.files):
+        if packages := _node_packages(student):
             search = filter(None, (str(packages), environment.get("NODE_PATH")))
             environment["NODE_PATH"] = os.pathsep.join(search)
         if not (shared := self._rights):
             return Setting(environment)
-        locks = [Path("/dev/shm")] if starts_processes(student.files) else []
+        code = (rough_text(file.path) for file in student.files if not file.skip)
+        locks = [Path("/dev/shm")] if any(map(_LOCKS_IN_SHARED_MEMORY.search, code)) else []
         readable = *shared.readable, own, *filter(None, [packages])
         writable = *shared.writable, builds, *locks
         return Setting(environment, replace(shared, readable=readable, writable=writable))
+
+
+def _node_packages(student: Student) -> Path | None:
+    """Those that are installed nearest to its JavaScript."""
+    scripts = (file.path.resolve() for file in student.files if file.path.suffix.endswith("js"))
+    folders = (up / "node_modules" for path in scripts for up in path.parents)
+    return next((each for each in folders if each.is_dir() and not each.is_symlink()), None)
 
 
 def _is_a_function(student: Student) -> bool:

@@ -53,8 +53,6 @@ def summary(book: Gradebook, is_class: bool) -> str:
     if mistakes:
         commonest = (f"{name} ({count})" for name, count in mistakes.most_common(_COMMONEST))
         lines.append(f"Commonest mistakes, going by the answers: {', '.join(commonest)}")
-    if count := sum(mark.growth_unknown for mark in worst):
-        lines.append(f"Counted as right, although the growth could not be named: {count}")
     if count := sum(mark.blames_machine for mark in worst):
         lines.append(f"Unreadable for want of a tool or a module, so perhaps right: {count}")
     if count := len(book.passed_over):

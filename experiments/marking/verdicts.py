@@ -11,6 +11,7 @@ from experiments.marking.misses import Miss
 from experiments.marking.observing import Observations
 from experiments.marking.reasons import NEVER_SET, earlier_calls, explain, explain_slow
 from experiments.marking.result import FirstFailure, Mark, Verdict, unreadable
+from experiments.marking.sizes import LEETCODE_LIMIT
 from experiments.measure.order import Order
 from experiments.measure.rows import Family
 from experiments.solutions.entries import Entry
@@ -46,11 +47,23 @@ def verdict_of(entry: Entry, seen: Observations, allowed: Order | Family | None)
             "them up. See where they come from; --no-growth accepts them."
         )
         return replace(mark, verdict=Verdict.UNCLEAR, why=why)
-    if allowed is not None and growth and exceeds(growth, allowed):
-        why, mistake = explain_slow(growth, allowed)
-        slow = replace(mark, verdict=Verdict.SLOW, cause=f"{allowed} is required", why=why)
+    return _against(allowed, mark) if allowed else mark
+
+
+def _against(allowed: Order | Family, right: Mark) -> Mark:
+    is_slow = exceeds(right.growth, allowed)
+    if is_slow and right.growth:
+        why, mistake = explain_slow(right.growth, allowed)
+        slow = replace(right, verdict=Verdict.SLOW, cause=f"{allowed} is required", why=why)
         return replace(slow, mistake=mistake.name if mistake else "", is_only_slow=True)
-    return replace(mark, growth_unknown=allowed is not None and exceeds(growth, allowed) is None)
+    # Nothing exponential gets that far.
+    if is_slow is False or (allowed is Family.POLYNOMIAL and LEETCODE_LIMIT in right.checked):
+        return right
+    why = (
+        f"Its answers are right, but its counted work does not settle whether it is {allowed}. "
+        "Read it; without --require it is right."
+    )
+    return replace(right, verdict=Verdict.UNCLEAR, why=why)
 
 
 def _failed(mark: Mark, function: FoundFunction, miss: Miss, seen: Observations) -> Mark:
@@ -83,7 +96,7 @@ def _diagnosed(miss: Miss, seen: Observations) -> Mistake | None:
 
 def how_to_settle(names: Sequence[str], language: str | None) -> str:
     """With --entry, among functions of these names."""
-    if not (listed := printable(", ".join(dict.fromkeys(names)), 200)):
+    if not (listed := printable(", ".join(n for n in dict.fromkeys(names) if n != "main"), 200)):
         return "It has no other function for --entry to name."
     call = ", or a call such as 'f(n)[0]' or 'f(1, n, {})'" * (language == "python")
     return f"--entry can name one of its functions ({listed}){call}."

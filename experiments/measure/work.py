@@ -29,9 +29,7 @@ class Work:
         self._is_unseen = not self._steps or (is_unknown and not self._is_ours)
         self.is_compiled = solver.step_rate > 1 or history.library in OPAQUE_LIBRARIES
         self.shortest_sample = SHORTEST_IF_COMPILED if self.is_compiled else SHORTEST_SAMPLE
-        self.is_warm = (
-            solver.can_loop and solver.cold_start < SHORTEST_SAMPLE
-        )  # from its first call
+        self.is_warm = solver.can_loop and solver.cold_start < SHORTEST_SAMPLE
         for n, seconds in history.first_calls.items():
             self.add_first_call(n, seconds)
 

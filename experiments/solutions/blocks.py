@@ -37,7 +37,6 @@ class CodeFile:
     path: Path
     text: str
     notes: tuple[str, ...]  # on how it was saved
-    legacy_bytes: bytes  # its content, if it is not Unicode
 
     @property
     def suffix(self) -> str:
@@ -54,11 +53,15 @@ def read_code(path: Path) -> CodeFile:
     encoding = _declared_encoding(content) or encoding_of(content)
     usual = {"ascii": (), "utf-8": (), "utf-8-sig": ("starts with a byte-order mark",)}
     notes = usual.get(encoding, (f"is not UTF-8; guessed {encoding}",))
-    legacy_bytes = b"" if encoding.startswith(("ascii", "utf")) else content
     text = decode(content, encoding)
-    return CodeFile(
-        path, _PageText.of(text) if path.suffix.lower() in HTML else text, notes, legacy_bytes
-    )
+    return CodeFile(path, _PageText(text).text if path.suffix.lower() in HTML else text, notes)
+
+
+def rough_text(path: Path) -> str:
+    """Good enough to look for names in."""
+    with suppress(OSError), path.open(encoding="utf-8", errors="replace") as file:
+        return file.read(MOST_BYTES).replace("\0", "")
+    return ""
 
 
 class _PageText(HTMLParser):
@@ -66,16 +69,12 @@ class _PageText(HTMLParser):
 
     _LINES = ("br", "div", "p", "pre", "li", "tr", "h1", "h2", "h3", "h4", "title", "script")
 
-    def __init__(self) -> None:
+    def __init__(self, page: str) -> None:
         super().__init__()
         self._pieces: list[str] = []
-
-    @classmethod
-    def of(cls, page: str) -> str:
-        parser = cls()
-        parser.feed(page)
-        parser.close()
-        return without_odd_spaces("".join(parser._pieces))
+        self.feed(page)
+        self.close()
+        self.text = without_odd_spaces("".join(self._pieces))
 
     def handle_data(self, data: str) -> None:
         self._pieces.append(data)
@@ -139,7 +138,7 @@ def _cells(text: str) -> list[Block]:
 
 def data_named(code: str) -> Callable[[Path], bool]:
     """Whether the code names a file: by its name, by its folder's, or by a pattern such as *.in."""
-    names = set(re.findall(r"[^'\"/\\\n]{1,200}(?=['\"/\\])", code))
+    names = set(re.split(r"['\"/\\\n]", code))
     return lambda path: not names.isdisjoint((path.name, path.parent.name, f"*{path.suffix}"))
 
 

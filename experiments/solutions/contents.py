@@ -33,8 +33,8 @@ def contents_of(
     if file.text.startswith("{\\rtf"):
         raise UnreadableError("it is a rich text document; save the code as plain text")
     if suffix in (".py", NOTEBOOK):
-        return python.contents_of(file, scratch, wanted)
-    parts = [] if suffix in BUILT_IN else [python.contents_of(file, scratch, wanted)]
+        return python.contents_of(file, beside, scratch, wanted)
+    parts = [] if suffix in BUILT_IN else [python.contents_of(file, beside, scratch, wanted)]
     # Code that fits no language may be in one that we do not know, so it is a last resort.
     for snippet in sorted(snippets.snippets_of(file), key=lambda each: not each.is_certain):
         if snippet.is_certain or not any(part.functions for part in parts):
@@ -51,6 +51,10 @@ def contents_of(
         next((part.flaw for part in parts if part.flaw), ""),
         any(part.names_the_solver for part in parts),
     )
+
+
+def is_source(path: Path) -> bool:
+    return path.suffix.lower() in (*BUILT_IN, *FOREIGN)
 
 
 def toolchain_versions(language: str) -> dict[str, str]:

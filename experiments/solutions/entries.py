@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from experiments.solutions.contents import contents_of
-from experiments.solutions.files import UserFile, files_beside
+from experiments.solutions.files import UserFile
 from experiments.solutions.found import (
     Contents,
     FoundFunction,
@@ -19,6 +19,7 @@ from experiments.solutions.found import (
     UnreadableError,
     is_named_like_the_solver,
 )
+from experiments.solutions.needs import needed_by
 from experiments.solutions.program import as_program
 
 
@@ -41,11 +42,14 @@ def read_files(
                 return Contents(flaw=file.problem)
             if file.program:
                 return as_program(file.path, file.program)
-            beside = files_beside(file, [*files, *others])
+            tests = (f.path.resolve() for f in code if f.is_test and f.path.stem not in file.uses)
+            apart = {file.path.resolve(), *tests}
+            beside = tuple(path for path in needed if path not in apart)
             return contents_of(file.path, scratch, beside, file.wanted)
         except UnreadableError as error:
             return Contents(flaw=str(error))
 
+    needed, code = needed_by([*files, *others]), [f for f in (*files, *others) if not f.skip]
     files = [file for file in files if not file.skip]
     main = {file: read(file) for file in files if not file.is_side_file}
     if any(each.functions or each.names or each.flaw for each in main.values()):
@@ -55,9 +59,7 @@ def read_files(
 
 def entries_of(read: Mapping[UserFile, Contents], programs_last: bool = False) -> list[Entry]:
     found = [
-        Entry(
-            file, each, True, tuple(name for name in own.names if name not in (each.name, "main"))
-        )
+        Entry(file, each, True, tuple(name for name in own.names if name != each.name))
         for file, own in read.items()
         for each in own.functions
     ]

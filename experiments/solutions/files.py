@@ -5,14 +5,13 @@ import re
 import sys
 import tempfile
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import product
 from pathlib import Path
 
 from experiments.solutions.archives import ZIP, Unpacker, is_clutter
-from experiments.solutions.blocks import HTML, MOST_BYTES, NOTEBOOK
+from experiments.solutions.blocks import HTML, MOST_BYTES, NOTEBOOK, rough_text
 from experiments.solutions.contents import BUILT_IN, SUFFIXES
 from experiments.solutions.found import UnreadableError
 from solvers.inputs import InputError
@@ -68,11 +67,7 @@ class UserFile:
         suffix = self.path.suffix.lower()
         if self.skip or self.problem or suffix not in BUILT_IN:
             return set()
-        try:
-            with self.path.open(encoding="utf-8", errors="replace") as file:
-                text = file.read(MOST_BYTES)
-        except OSError:
-            return set()
+        text = rough_text(self.path)
         names = {"".join(match) for match in _USES.findall(text)}
         if suffix == ".java":
             text = re.sub(r'(?s)//[^\n]*|/\*.*?\*/|"[^"\n]*"', "", text)
@@ -92,21 +87,6 @@ def named_file(word: str, scratch: Path) -> UserFile:
         if os.path.isfile(file):  # noqa: PTH113
             return UserFile(Path(file), str(Path(file)), str(Path(file)), wanted, is_named=True)
     raise InputError(f"there is no file or folder {word!r}; check the path")
-
-
-def files_beside(file: UserFile, own: Iterable[UserFile]) -> tuple[Path, ...]:
-    """What it may be built with: its author's other files, and those in its folder that it uses."""
-    found = {each.path: each for each in (file, *own) if each is file or not each.is_test}
-    waiting = [file]
-    while waiting:
-        user = waiting.pop()
-        for name, suffix in product(sorted(user.uses), BUILT_IN):
-            path = user.path.with_name(name + suffix)
-            if suffix != ".py" and path not in found and os.path.isfile(path):  # noqa: PTH113
-                waiting.append(found.setdefault(path, replace(file, path=path)))
-    return tuple(
-        each.path.resolve() for each in found.values() if each is not file and not each.problem
-    )
 
 
 def files_of(entry: UserFile, unpacker: Unpacker, depth: int) -> Iterator[UserFile]:

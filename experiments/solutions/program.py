@@ -40,6 +40,7 @@ from experiments.workers.serve import Channel, without_paths
 LANGUAGE = "program"
 PLACEHOLDER, N_PLACEHOLDER = "{}", "{n}"
 NOT_COUNTED = Failure(Status.SKIPPED, "its steps cannot be counted")
+NO_NUMBER = NoCost(Status.WRONG, "printed no whole number")
 _START_UP_SAMPLES = 3
 
 _COUNTED = re.compile(r"\nguessbench counted (\d+) (\d+)\s*")  # steps and calls, from a driver
@@ -122,7 +123,7 @@ def _run(
         first = printable(said.split("\n")[-1 if said.startswith("Traceback") else 0], 200)
         return replace(failure, detail=f"{failure.detail}: {first}") if first else failure
     if (cost := last_number(output)) is None:
-        return NoCost(Status.WRONG, "printed no whole number")
+        return NO_NUMBER
     if task is Task.STEPS:
         counted = _COUNTED.search(messages)
         return step_count(cost, n, counted[1], counted[2]) if counted else NOT_COUNTED

@@ -1,7 +1,11 @@
 """Reading a file as text however it was saved, and writing one so that nothing is lost."""
 
 import io
+import os
+import shutil
 import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -63,6 +67,17 @@ def _put_in_place(path: Path, content: bytes) -> None:
         old.rename(path)
         raise
     return print_error(printable(f"The earlier {path} is kept as {old}."))
+
+
+def copy_into(folder: Path, files: Sequence[Path], most_bytes: float) -> dict[Path, Path]:
+    """Where each went. They keep their places among one another, and the name of their folder."""
+    top, copies = Path(os.path.commonpath([file.parent for file in files])).parent, {}
+    for file in files:
+        with suppress(OSError):
+            if file.is_file() and file.stat().st_size <= most_bytes:
+                (copy := folder / file.relative_to(top)).parent.mkdir(parents=True, exist_ok=True)
+                copies[file] = Path(shutil.copy(file, copy))
+    return copies
 
 
 def _unused(path: Path, word: str) -> Path:

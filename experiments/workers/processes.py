@@ -3,7 +3,6 @@
 import os
 import shutil
 import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -74,14 +73,10 @@ def _wants_core(process: psutil.Process) -> bool:
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
-    """A small process removes it afterwards, and ends every worker that was started in it.
-
-    That process waits for its standard input to close. This happens when the harness is done, and
-    also when the harness is killed, which no handler inside the harness could answer.
-    """
+    """Afterwards it is removed, and every worker that was started in it is ended."""
     folder = Path(tempfile.mkdtemp(prefix="guessbench-")).resolve()
     cleaner = subprocess.Popen(
-        module_command(__name__, str(folder)),
+        module_command(f"{__package__}.cleaner", str(folder)),
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
@@ -90,10 +85,11 @@ def scratch_folder() -> Iterator[Path]:
     try:
         yield folder
     finally:
-        cleaner.communicate()
+        with cleaner:  # if this is broken off, it takes over
+            remove_scratch(str(folder))
+            cleaner.kill()
 
 
-def main() -> None:
-    sys.stdin.read()
-    kill_marked(Path(sys.argv[1]))
-    shutil.rmtree(sys.argv[1], ignore_errors=True)
+def remove_scratch(folder: str) -> None:
+    kill_marked(Path(folder))
+    shutil.rmtree(folder, ignore_errors=True)

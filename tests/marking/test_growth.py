@@ -3,8 +3,12 @@
 import pytest
 
 from experiments.marking.growth import exceeds
+from experiments.marking.observing import Observations
+from experiments.marking.verdicts import verdict_of
 from experiments.measure.order import Order
 from experiments.measure.rows import Basis, Family, Growth
+from experiments.solutions.entries import Entry
+from experiments.solutions.found import FoundFunction
 
 
 @pytest.mark.parametrize(
@@ -22,3 +26,19 @@ def test_against_a_cubic(rate, order, basis, is_slow):
     growth = Growth(solver="", family=Family.POLYNOMIAL, rate=rate, order=order, basis=basis)
     assert exceeds(growth, Order(3)) is is_slow
     assert exceeds(growth, Family.POLYNOMIAL) is False
+
+
+@pytest.mark.parametrize(
+    ("allowed", "last", "verdict"),
+    [
+        (Order(2), 200, "unclear"),
+        (Family.POLYNOMIAL, 9, "unclear"),
+        (Family.POLYNOMIAL, 200, "right"),
+        (None, 9, "right"),
+    ],
+)
+def test_an_unknown_growth_passes_only_where_a_fact_settles_it(allowed, last, verdict):
+    entry = Entry(None, FoundFunction("getMoneyAmount", 1, "python", None), is_sure=True)
+    seen = Observations((1, last), growth=Growth(solver="", family=Family.UNKNOWN))
+    mark = verdict_of(entry, seen, allowed)
+    assert (mark.verdict, "--require" in mark.why) == (verdict, verdict == "unclear")

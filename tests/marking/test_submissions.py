@@ -201,7 +201,7 @@ def test_missing_counters_are_noted(check, tmp_path, monkeypatch):
 def test_a_file_that_does_not_compile_is_built_twice(check, tmp_path, monkeypatch):
     log = tmp_path / "builds"
     is_ours = "'oops' in open('solution.src').read()"
-    note = f"if '-o' in sys.argv: print({is_ours}, file=open({str(log)!r}, 'a'))"
+    note = f"if '-include' in sys.argv: print({is_ours}, file=open({str(log)!r}, 'a'))"
     stand_in_compiler(tmp_path, monkeypatch, note)
     (file := tmp_path / "mine.cpp").write_text(
         "int f(int n) { oops; } int g(int n) { return n; } int main() {}"

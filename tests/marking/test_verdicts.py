@@ -223,12 +223,6 @@ def test_a_growth_can_be_required(check, name, require, verdict):
     assert (found["verdict"], bool(found["why"])) == (verdict, verdict == "slow")
 
 
-def test_a_growth_that_cannot_be_named_blames_nobody(cli):
-    file = DATA / "solutions" / "lookup_table.py"
-    status, output, _ = cli("check", file, "--max-n", 9, "--require", "n")
-    assert (status, "could not be named: 1" in output) == (0, True)
-
-
 def test_a_missing_package_may_be_no_fault_of_the_file(cli, tmp_path):
     (tmp_path / "mine.py").write_text("from missing import f\ndef getMoneyAmount(n): return f(n)")
     output = cli("check", tmp_path / "mine.py")[1]

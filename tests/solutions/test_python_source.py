@@ -7,7 +7,7 @@ from types import ModuleType
 import pytest
 
 from experiments.solutions.blocks import read_code
-from experiments.solutions.found import UnreadableError
+from experiments.solutions.found import Shape, UnreadableError
 from experiments.solutions.python.callables import callees_of
 from experiments.solutions.python.source import parse_source
 from experiments.solutions.python.top_level import TopLevel
@@ -33,10 +33,9 @@ def python3_again():
 
 def answer(source, index=0):
     """What a function of the file says for n = 7."""
-    entry = [e for e in callees_of(source.statements) if e.arguments == 1][index]
-    module = ModuleType("mine")
-    TopLevel(source.statements, "mine.py").run(vars(module))
-    return getattr(getattr(module, entry.owner)() if entry.owner else module, entry.name)(7)
+    entry = [e for e in callees_of(source.statements) if e.shape is Shape.FUNCTION_OF_N][index]
+    TopLevel(source.statements, "mine.py").run(namespace := vars(ModuleType("mine")).copy())
+    return eval(entry.call, namespace, {"n": 7})
 
 
 @pytest.mark.parametrize(
@@ -47,7 +46,7 @@ def answer(source, index=0):
         ("费用 = 1\n" + HALF).encode("gbk"),
         HALF.format("café").encode("cp1252"),
         ("# coding: koi8-r\n" + HALF.format("число")).encode("koi8-r"),
-        ('NOTE = "表"\n' + HALF).encode("shift_jis"),  # its second byte is a backslash
+        ('# coding: sjis\nNOTE = "表"\n' + HALF).encode("sjis"),  # its second byte is a backslash
         HALF.replace("\n", "\r"),
         "xrange = range\nsteps = xrange(2)\n" + HALF,
         "from __future__ import division\nprint 'old'\n" + HALF,

@@ -102,10 +102,8 @@ def _how_timed(results: Results) -> Iterator[str]:
     for name in results.histories:
         if results.why_not_compared(name) and not results.is_wrong(name):
             yield f"{name}: its work does not grow; what it works out as it loads is not timed."
-    if (named := results.manifest.baseline) in results.histories and results.baseline not in (
-        named,
-        "",
-    ):
+    named = results.manifest.baseline
+    if named in results.histories and results.baseline not in (named, ""):
         yield f"{named} has no right times to compare with, so the baseline is {results.baseline}."
 
 

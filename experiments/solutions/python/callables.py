@@ -23,13 +23,10 @@ _INPUT_NAMES = {"input", "raw_input", "stdin", "fileinput", "argv", "argparse"}
 class Callee:
     name: str
     node: ast.stmt  # its definition or assignment
-    arguments: int = 1  # n; the two ends of a range; or none, if its class or its input gets n
+    ending: str = "(n)"  # of its call, after its name
     owner: str = ""  # its class
-    lacks_self: bool = False
+    making: str = "()"  # what makes an object of that class
     is_inherited: bool = False
-    owner_takes_n: bool = False
-    keyword: str = ""  # the name of n, if it can be given only by name
-    is_expression: bool = False  # its name is a call that the user has written, with n in it
     is_redefined: bool = False  # it replaces an earlier one
 
     @property
@@ -37,10 +34,14 @@ class Callee:
         return f"{self.owner}.{self.name}" if self.owner else self.name
 
     @property
+    def call(self) -> str:
+        return (self.owner and f"{self.owner}{self.making}.") + self.name + self.ending
+
+    @property
     def shape(self) -> Shape:
-        if self.title == SCRIPT and self.arguments == 0:
+        if self.name == SCRIPT and not self.ending:
             return Shape.PROGRAM
-        return Shape.FUNCTION_OF_RANGE if self.arguments == 2 else Shape.FUNCTION_OF_N
+        return Shape.FUNCTION_OF_RANGE if "," in self.ending else Shape.FUNCTION_OF_N
 
 
 def callees_of(statements: list[ast.stmt]) -> list[Callee]:
@@ -61,7 +62,7 @@ def callees_of(statements: list[ast.stmt]) -> list[Callee]:
     last = {each.title: each for each in found if each.is_inherited or each.node not in handed_down}
     found = [replace(each, is_redefined=seen[title] > 1) for title, each in last.items()]
     if reads_input(statements):
-        found.append(Callee(SCRIPT, statements[0], arguments=0))
+        found.append(Callee(SCRIPT, statements[0], ""))
     return found
 
 
@@ -108,31 +109,24 @@ def asking_for_input(statements: list[ast.stmt]) -> list[ast.stmt]:
 
 def set_by_demo(callee: Callee, statements: list[ast.stmt]) -> str:
     """A global that it needs, and that comes from top-level code which is not run."""
-    absent = asking_for_input(statements)
-    for each in (each for each in statements if not isinstance(each, Definition)):
-        callees = {ast.unparse(n.func) for n in ast.walk(each) if isinstance(n, ast.Call)}
-        is_main = isinstance(each, ast.If) and "__name__" in used(each.test)
-        if is_main or callee.name in {name.split(".")[-1] for name in callees}:
-            absent.append(each)
-    lacking = set[str]().union(*map(bound_outside, absent))
-    present = set[str]()
-    for each in (each for each in statements if each not in absent):
-        is_derived = not isinstance(each, Definition) and used(each) & lacking - present
-        (lacking if is_derived else present).update(bound_outside(each))
-    reached, nodes = names_reached(callee, statements), ast.walk(ast.Module(statements, []))
-    tops = [s for s in statements if isinstance(s, AnyFunction)]
-    tops += (
-        m
-        for c in nodes
-        if isinstance(c, ast.ClassDef)
-        for m in c.body
-        if isinstance(m, AnyFunction)
-    )
-    functions = [each for each in tops if each.name in reached]
-    lacking |= _declared_global(tops)
-    present |= _declared_global(functions)
-    needed = {callee.owner or callee.name}.union(*map(globals_used, functions))
-    return min(needed & lacking - present, default="")
+    asking, lacking, present = asking_for_input(statements), set[str](), set[str]()
+    for each in statements:
+        is_demo = each in asking or _is_demo(each, callee) or used(each) & lacking - present
+        is_absent = is_demo and not isinstance(each, Definition)
+        (lacking if is_absent else present).update(bound_outside(each))
+    members = (m for s in statements for m in (s.body if isinstance(s, ast.ClassDef) else [s]))
+    functions = [each for each in members if isinstance(each, AnyFunction)]
+    reached = names_reached(callee, statements)
+    own = [each for each in functions if each.name in reached]
+    needed = {callee.owner or callee.name}.union(*map(globals_used, own))
+    missing = (lacking | _declared_global(functions)) - present - _declared_global(own)
+    return min(needed & missing, default="")
+
+
+def _is_demo(statement: ast.stmt, callee: Callee) -> bool:
+    calls = (ast.unparse(node.func) for node in ast.walk(statement) if isinstance(node, ast.Call))
+    is_main = isinstance(statement, ast.If) and "__name__" in used(statement.test)
+    return is_main or any(call.split(".")[-1] == callee.name for call in calls)
 
 
 def _declared_global(functions: list[AnyFunction]) -> set[str]:
@@ -172,10 +166,7 @@ def _bases(owner: ast.ClassDef) -> set[str]:
 
 def _without_abstract(earlier: list[Callee], subclass: ast.ClassDef) -> list[Callee]:
     """A method of a base class that returns nothing is there to be overridden."""
-    bases = _bases(subclass)
-    return [
-        callee for callee in earlier if callee.owner not in bases or returns_a_value(callee.node)
-    ]
+    return [e for e in earlier if e.owner not in _bases(subclass) or returns_a_value(e.node)]
 
 
 def _methods(owner: ast.ClassDef, earlier: list[Callee]) -> list[Callee]:
@@ -199,7 +190,7 @@ def _callee(node: ast.stmt, owner: ast.ClassDef | None = None) -> Callee | None:
         case ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)) if not owner and (
             name == DECLARED and "Solver" in mentioned(node)
         ):
-            return Callee(name, node, arguments=2)
+            return Callee(name, node, ".function(_lo, n)")
         case ast.Assign([ast.Name(name)]) if is_named_like_the_solver(name, exactly=True):
             return Callee(name, node, owner=class_name)  # such as a partial
         case _:
@@ -209,12 +200,13 @@ def _callee(node: ast.stmt, owner: ast.ClassDef | None = None) -> Callee | None:
     is_method = bool(owner) and not is_static
     lacks_self = is_method and len(parameters) == 1 and parameters[0] not in ("self", "cls")
     takes_n = owner is not None and _takes_n(owner)
-    counts = (1, 2, 0) if takes_n else (1, 2)
-    for count in () if name.startswith("__") and name != "__call__" else counts:
+    making = "" if lacks_self else "(n)" if takes_n else "()"
+    endings = {1: "(n)", 2: "(1, n)"} | ({0: "()"} if takes_n else {})
+    for count in () if name.startswith("__") and name != "__call__" else endings:
         if _takes(signature, count + (is_method and not lacks_self)):
-            return Callee(name, node, count, class_name, lacks_self, owner_takes_n=takes_n)
+            return Callee(name, node, endings[count], class_name, making)
     if len(signature.kwonlyargs) == 1 and len(parameters) == is_method:
-        return Callee(name, node, owner=class_name, keyword=signature.kwonlyargs[0].arg)
+        return Callee(name, node, f"({signature.kwonlyargs[0].arg}=n)", class_name)
     return None
 
 

@@ -17,11 +17,12 @@ def mentioned(node: ast.AST) -> set[str]:
     return used(node) | {n.attr for n in ast.walk(node) if isinstance(n, ast.Attribute)}
 
 
-def imported(node: ast.AST) -> set[str]:
-    """The modules that code imports, and the names that it takes from them."""
-    nodes = list(ast.walk(node))
-    names = {each.name for each in nodes if isinstance(each, ast.alias)}
-    return names | {each.module or "" for each in nodes if isinstance(each, ast.ImportFrom)}
+def modules_imported(node: ast.AST) -> Iterator[str]:
+    for each in ast.walk(node):
+        if isinstance(each, ast.Import):
+            yield from (alias.name for alias in each.names)
+        elif isinstance(each, ast.ImportFrom) and each.module and not each.level:
+            yield each.module
 
 
 def bound_anywhere(node: ast.AST) -> set[str]:

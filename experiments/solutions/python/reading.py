@@ -31,7 +31,7 @@ from solvers.registry import best
 LANGUAGE = "python"
 
 
-def contents_of(file: CodeFile, scratch: Path, wanted: str = "") -> Contents:
+def contents_of(file: CodeFile, beside: tuple[Path, ...], scratch: Path, wanted: str) -> Contents:
     source = parse_source(file)
     callees = callees_of(source.statements)
     if is_expression(wanted):
@@ -41,10 +41,10 @@ def contents_of(file: CodeFile, scratch: Path, wanted: str = "") -> Contents:
             raise UnreadableError(f"{wanted!r} is neither a name nor a call") from None
         defined = set[str]().union(*map(bound_outside, source.statements))
         own = {node.name for node in ast.walk(source.tree) if isinstance(node, AnyFunction)}
-        callee = Callee(wanted, call, is_expression=True)
+        callee = Callee(wanted, call, "")
         is_here = (used(call) - {"n"}) & defined and names_reached(callee, source.statements) & own
         callees = [callee] if is_here else []
-    description = save_for_worker((file.path.resolve(), source, callees), scratch)
+    description = save_for_worker((file.path.resolve(), beside, source, callees), scratch)
     commands = {each: _command(each, description, index) for index, each in enumerate(callees)}
     nodes = ast.walk(source.tree)
     return Contents(
@@ -95,7 +95,7 @@ def _found(
         LANGUAGE,
         command,
         callee.shape,
-        is_declared=callee.name == DECLARED or callee.is_expression,
+        is_declared=callee.name == DECLARED or not callee.ending,
         returns_a_value=returns_a_value(callee.node),
         is_stub=is_stub(callee.node),
         mentions=frozenset(names_reached(callee, source.statements) - {callee.name}),

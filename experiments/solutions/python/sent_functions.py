@@ -38,8 +38,8 @@ _CAVEAT = (
 @dataclass(frozen=True)
 class SentFunction:
     entry: str
-    method: str  # if it is a class or an object with one
-    arguments: int
+    call: str  # in which it is named `sent`
+    file: str  # that its code came from
     caveat: str
     modules: list[str]  # to be imported first
     search_path: list[str]
@@ -84,7 +84,8 @@ def save_function(function: Any, scratch: Path) -> tuple[Path, str]:
     if isinstance(function, Solver):
         declared = Ready(name=function.name, claimed=function.claimed, limit=function.limit)
         name, function = function.name, function.function
-    method, arguments = ("", 2) if declared.name else _how_to_call(function, name)
+    method, call = ("", "sent(_lo, n)") if declared.name else _how_to_call(function, name)
+    code = getattr(inspect.unwrap(getattr(function, method, function)), "__code__", None)
     content = io.BytesIO()
     pickler = Pickler(content, recurse=True)
     try:
@@ -97,8 +98,8 @@ def save_function(function: Any, scratch: Path) -> tuple[Path, str]:
         ) from error
     sent = SentFunction(
         f"{name}.{method}" if method else name,
-        method,
-        arguments,
+        call,
+        code.co_filename if code else "",
         _CAVEAT if parts.has_results else "",
         sorted(parts.modules),
         [str(Path(folder).absolute()) for folder in sys.path],
@@ -120,27 +121,26 @@ def contents_of(path: Path) -> Contents:
     return Contents((found,), "python")
 
 
-def _how_to_call(function: Any, name: str) -> tuple[str, int]:
-    """The method, if it is a class or an object with one, and how many ends it takes."""
-    method, called, given = "", function, list[None]()
+def _how_to_call(function: Any, name: str) -> tuple[str, str]:
+    """The method, if it is a class or an object with one, and the whole call."""
+    method, called, given, callee = "", function, list[None](), "sent"
     if inspect.isclass(function) or not callable(function):
         public = [m for m in dir(function) if m[0] != "_" and callable(getattr(function, m, None))]
         named = [m for m in public if is_named_like_the_solver(m, exactly=True)] or public
         if len(named) != 1:
-            raise TypeError(
-                f"{name} is no solver; give a function of n, or a class with getMoneyAmount"
-            )
+            raise TypeError(f"{name} is no function of n, and no class with getMoneyAmount")
         method, called = named[0], getattr(function, named[0])
         is_static = isinstance(inspect.getattr_static(function, method), staticmethod | classmethod)
         given = [None] if inspect.isclass(function) and not is_static else []
-    for arguments in (1, 2):
+        callee = f"sent{'()' * inspect.isclass(function)}.{method}"
+    for ends in (["n"], ["1", "n"]):
         try:
-            inspect.signature(called).bind(*given, *range(arguments))
+            inspect.signature(called).bind(*given, *ends)
         except TypeError:
             continue
         except ValueError:  # a built-in function may have no signature
             pass
-        return method, arguments
+        return method, f"{callee}({', '.join(ends)})"
     raise TypeError(f"{name} must take n, or the two ends of a range")
 
 

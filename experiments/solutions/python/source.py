@@ -16,10 +16,8 @@ from experiments.solutions.blocks import (
 from experiments.solutions.found import names_the_solver
 from experiments.solutions.python.among_prose import without_prose
 from experiments.solutions.python.parsing import Parsed, parse_python
-from experiments.text.files import decode
 
 LONGEST_PROSE = 200_000  # characters; a longer text is data, and would take long to sift
-_TWO_BYTE_ENCODINGS = ("gb18030", "cp932", "cp949")
 
 
 @dataclass
@@ -45,12 +43,6 @@ class Source:
 def parse_source(file: CodeFile) -> Source:
     source = _parse_file(file.text, file.suffix)
     source.notes += file.notes
-    # A few letters are too few to tell an encoding by. But only the right one makes them Python.
-    for encoding in _TWO_BYTE_ENCODINGS if source.flaw and file.legacy_bytes else ():
-        other = _parse_file(decode(file.legacy_bytes, encoding), file.suffix)
-        if not other.flaw:
-            source = replace(other, notes=[*other.notes, f"is not UTF-8; guessed {encoding}"])
-            break
     if file.suffix != ".py":
         _give_methods_a_class(source)
     return source

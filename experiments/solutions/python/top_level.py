@@ -9,13 +9,14 @@ import marshal
 import sys
 from collections.abc import Container, Iterator
 from contextlib import contextmanager, nullcontext
-from types import CoroutineType, FrameType
+from types import FrameType
 from typing import Any
 
 from experiments.solutions.python import python2_runtime
 from experiments.solutions.python.callables import asking_for_input
 from experiments.solutions.python.names import Definition, bound_anywhere, bound_outside, used
 from experiments.solutions.python.parsing import COMPILER_FLAGS
+from experiments.solutions.python.serving import awaited
 
 # Annotations are not evaluated: a type that was never imported does no harm.
 _FLAGS = COMPILER_FLAGS | __future__.annotations.compiler_flag
@@ -74,14 +75,6 @@ class TopLevel:
             sys.settrace(None)
 
 
-def awaited(result: Any) -> Any:
-    if not isinstance(result, CoroutineType):
-        return result
-    import asyncio  # slow to import, and seldom needed
-
-    return asyncio.run(result)
-
-
 def _leetcode_names(statements: list[ast.stmt]) -> tuple[dict[str, object], list[str]]:
     """The names of LeetCode's imports that the code mentions, and which of them it lacks."""
     tree = ast.Module(statements, [])
@@ -94,10 +87,7 @@ def _leetcode_names(statements: list[ast.stmt]) -> tuple[dict[str, object], list
     supplied = {name: offered[name] for name in used(tree) & offered.keys() - vars(builtins).keys()}
     own = bound_anywhere(tree)
     for node in ast.walk(tree):
-        if (
-            isinstance(node, ast.ImportFrom)
-            and node.names[0].name == "*"
-            and node.module in modules
-        ):
-            own |= vars(modules[node.module]).keys()
+        match node:
+            case ast.ImportFrom(str(name), [ast.alias("*")]) if name in modules:
+                own |= vars(modules[name]).keys()
     return supplied, sorted(supplied.keys() - own)

@@ -1,0 +1,54 @@
+"""Which files one person's code needs. It is built and run with those, and can find no others."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from experiments.solutions.archives import is_clutter
+from experiments.solutions.blocks import data_named, rough_text
+from experiments.solutions.contents import is_source
+from experiments.solutions.files import NOT_CODE, UserFile
+
+_FOLDERS_UP = 4
+_WORD = re.compile(r"[\w-]+")
+_IMPORTING = re.compile(r"(?im)^.*?(?:import|include|require|path).*")
+
+
+def needed_by(files: Sequence[UserFile], classmates: Sequence[Path] = ()) -> list[Path]:
+    """Their code, the data that it names, and what a file that was named alone uses."""
+    code = [file.path.resolve() for file in files if not (file.skip or file.problem)]
+    is_named = data_named("\n".join(map(rough_text, code)))
+    data = [file.path.resolve() for file in files if file.skip == NOT_CODE and is_named(file.path)]
+    named = (file.path.resolve() for file in files if file.is_named)
+    used = (each for path in named for each in used_by(path, set(classmates) - {path}))
+    return list(dict.fromkeys([*code, *data, *used]))
+
+
+def used_by(path: Path, classmates: set[Path]) -> list[Path]:
+    """The file, what it names in its folder, what it imports from above, and so on.
+
+    Nothing is taken from a folder that holds a classmate's file.
+    """
+    found, words, imports = [path], {"__init__", "index"}, {"__init__"}
+    for file in found:
+        text = rough_text(file) if file is path or is_source(file) else ""
+        words.update(_WORD.findall(text))
+        imports.update(_WORD.findall(" ".join(_IMPORTING.findall(text))))
+        for level, folder in enumerate(file.parents[:_FOLDERS_UP] if text else ()):
+            if not any(other.is_relative_to(folder) for other in classmates):
+                near = _named_in(folder, imports, "") if level else _named_in(folder, words, text)
+                found += [each for each in near if each not in found]
+    return found
+
+
+def _named_in(folder: Path, words: set[str], text: str) -> Iterator[Path]:
+    """Code is named by its stem, and data by its whole name or a pattern such as *.in."""
+    with suppress(OSError):
+        for entry in (each for each in sorted(folder.iterdir()) if not is_clutter(each)):
+            if entry.name in words and entry.is_dir() and not entry.is_symlink():
+                yield from _named_in(entry, words, text)
+            elif is_source(entry):
+                yield from [entry] * (entry.stem in words and entry.is_file())
+            elif entry.suffix and (entry.name in text or f"*{entry.suffix}" in text):
+                yield entry

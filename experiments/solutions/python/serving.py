@@ -1,0 +1,126 @@
+"""Python code in a worker. A cold call is made in a fork, and any cache ends with that fork."""
+
+import gc
+import io
+import os
+import shutil
+import signal
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout, suppress
+from functools import partial
+from numbers import Number
+from pathlib import Path
+from types import CoroutineType
+from typing import Any
+
+from experiments.solutions.program import Tail, last_number
+from experiments.text.display import printable
+from experiments.workers import jit, meters
+from experiments.workers.protocol import Failure, Note, Ready, Reply, Task, death, decode, encode
+from experiments.workers.serve import Channel, Guest, guarded, our_fault
+
+CAN_FORK = hasattr(os, "fork")
+RECURSION_LIMIT = 10_000  # LeetCode raises it too, and solutions count on that
+
+
+class Solution(ABC):
+    """Code, and an expression that calls it with `n`, and for a range with `_lo` too."""
+
+    def __init__(self, expression: str, namespace: dict[str, Any]) -> None:
+        sys.dont_write_bytecode = True
+        sys.setrecursionlimit(RECURSION_LIMIT)
+        self._function = f"lambda _lo, n: ({expression})"
+        self.namespace, self._blank = namespace, dict(namespace)
+        self.note: Callable[[str], None] = lambda _: None
+
+    @abstractmethod
+    def fill(self, namespace: dict[str, Any]) -> None:
+        """With a copy of the code that has never been called."""
+
+    @abstractmethod
+    def failure(self, error: BaseException) -> Failure:
+        """What to report of an error in it."""
+
+    def load(self) -> Ready | Failure:
+        self.fill(self.namespace)
+        jit.compile_ahead(lambda lo, hi: self.fresh(lo, hi)())  # or each fork would compile
+        return Ready(single_use=not CAN_FORK)
+
+    def fresh(self, lo: int, hi: int) -> meters.Call:
+        self.fill(namespace := dict(self._blank))
+        return partial(eval(self._function, namespace), lo, hi)
+
+    def call(self, lo: int, hi: int) -> object:
+        function = eval(self._function, self.namespace)
+        if (answer := awaited(function(lo, hi))) is None:
+            with captured_output() as output:
+                awaited(function(lo, hi))
+            raise meters.no_cost("None", last_number(output.text()))
+        if type(answer) is not int and isinstance(answer, Number) and answer % 1 == 0:  # type: ignore[operator]
+            self.note("took whole numbers of another type than int as answers")
+        return answer
+
+    def as_guest(self) -> Guest | Failure:
+        loaded = guarded(self.load, self.failure)
+        return loaded if isinstance(loaded, Failure) else Guest(self.fresh, self.failure)
+
+
+def serve(make: Callable[..., Solution]) -> None:
+    """It is made of the worker's arguments."""
+    channel, scratch = Channel(), Path.cwd()
+    if isinstance(solution := guarded(partial(make, *sys.argv[1:]), our_fault), Failure):
+        return channel.send(solution)
+    solution.note = lambda text: channel.send(Note(printable(text)))
+    channel.send(guarded(solution.load, solution.failure))
+    kept = set(scratch.rglob("*"))
+    gc.freeze()  # or a fork's first collection would copy all of our own objects
+    for request in channel.requests():
+        same_call = partial(partial, solution.call, request.lo, request.hi)  # the fork is the copy
+        work = partial(guarded, partial(meters.measure, request.task, same_call), solution.failure)
+        is_cold = CAN_FORK and request.task is not Task.WARM
+        channel.send(_in_a_fork(work, scratch, kept) if is_cold else work())
+    return None
+
+
+def awaited(result: Any) -> Any:
+    if not isinstance(result, CoroutineType):
+        return result
+    import asyncio  # slow to import, and seldom needed
+
+    return asyncio.run(result)
+
+
+@contextmanager
+def captured_output() -> Iterator[Tail]:
+    stream = io.TextIOWrapper(io.BufferedWriter(tail := Tail()), "utf-8", "replace")
+    try:
+        with redirect_stdout(stream):
+            yield tail
+    finally:
+        with suppress(ValueError):  # the program has closed it
+            stream.flush()
+
+
+def _in_a_fork(call: Callable[[], Reply], scratch: Path, kept: set[Path]) -> Reply:
+    """A cache may be a file too, so all that is in `scratch` and not `kept` is removed after."""
+    receiving, sending = os.pipe()
+    if not (child := os.fork()):
+        try:
+            os.setpgid(0, 0)
+            os.write(sending, encode(call()))
+        finally:
+            os._exit(0)
+    os.close(sending)
+    _, status = os.waitpid(child, 0)
+    with suppress(OSError):
+        os.killpg(child, signal.SIGKILL)  # whatever it started
+    for path in set(scratch.rglob("*")) - kept:
+        shutil.rmtree(path, ignore_errors=True)
+        with suppress(OSError):
+            path.unlink()
+    os.set_blocking(receiving, False)
+    with os.fdopen(receiving, "rb") as pipe:
+        reply = decode(pipe.readline())
+    return reply if isinstance(reply, Reply) else death(os.waitstatus_to_exitcode(status))
