@@ -124,7 +124,7 @@ def _checks(scratch: Path) -> dict[str, tuple[Callable[[], object], int]]:
     for name, text, suffix, count, flags in (
         ("check, one cubic file", _PYTHON, ".py", 1, ()),
         ("check, each of 20 cubic files", _PYTHON, ".py", 20, ()),
-        ("check --no-growth, each of 200 lookups", lookup, ".py", 200, ("--no-growth",)),
+        ("check --no-growth, each of 20 lookups", lookup, ".py", 20, ("--no-growth",)),
         ("check, one C++ file", _CPP, ".cpp", 1, ()),
         ("check, each of 20 C++ files", _CPP, ".cpp", 20, ()),
         ("check, one Java file", _JAVA, ".java", 1, ()),

@@ -29,6 +29,13 @@ def cli(capsys):
     return call
 
 
+@pytest.fixture
+def rows_only(monkeypatch):
+    """For a test of a run that looks at no figure and no study, which take most of its time."""
+    monkeypatch.setattr("experiments.benchmark.report._draw", lambda *_: [])
+    monkeypatch.setattr("experiments.benchmark.running.STUDIES", ())
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     """CI installs every toolchain, so there a skipped test is a failed one."""

@@ -16,7 +16,7 @@ from experiments.solutions.contents import is_source, toolchain_versions
 from experiments.solutions.entries import Entry, entries_of, flaws_of, read_files
 from experiments.solutions.files import UserFile, files_of, named_file
 from experiments.solutions.found import FoundFunction, load_description
-from experiments.solutions.needs import used_by
+from experiments.solutions.needs import needed_by, used_by
 from experiments.solutions.python import sent_functions
 from experiments.text.display import numbered, print_error, printable
 from experiments.workers.pool import Workers
@@ -68,8 +68,8 @@ def load_own_solvers(words: Sequence[object], settings: Settings, scratch: Path)
     own_solvers, largest = list[OwnSolver](), max(settings.sizes or [0]) or None
     with Workers(scratch) as workers:
         referee = Referee(workers, settings.timeout)
-        for file, beside in _files(words, scratch):
-            entries, kept = _entries(file, beside, scratch), list[OwnSolver]()
+        for file, needed in _files(words, scratch):
+            entries, kept = _entries(file, needed, scratch), list[OwnSolver]()
             for entry in entries:
                 with Caller(entry.function.command, workers, referee, settings.timeout) as caller:
                     kept += [_own_solver(entry, caller, largest)] if _solves(entry, caller) else []
@@ -79,8 +79,8 @@ def load_own_solvers(words: Sequence[object], settings: Settings, scratch: Path)
     return list(_told_apart(own_solvers))
 
 
-def _files(words: Sequence[object], scratch: Path) -> Iterator[tuple[UserFile, list[UserFile]]]:
-    """Each, with those that it may be built with."""
+def _files(words: Sequence[object], scratch: Path) -> Iterator[tuple[UserFile, list[Path]]]:
+    """Each, with those that it may need."""
     for word in {w if isinstance(w, str | Path) else id(w): w for w in words}.values():
         if not isinstance(word, str | os.PathLike):
             path, name = sent_functions.save_function(word, scratch)
@@ -88,14 +88,15 @@ def _files(words: Sequence[object], scratch: Path) -> Iterator[tuple[UserFile, l
         elif os.path.isdir(word):  # noqa: PTH112 - this never raises
             folder = UserFile(Path(word), str(Path(word)), str(Path(word)))
             files = list(files_of(folder, Unpacker(scratch), 0))
-            yield from ((file, files) for file in files if not (file.skip or file.is_side_file))
+            needed = needed_by([file for file in files if not file.is_test])
+            yield from ((file, needed) for file in files if not (file.skip or file.is_side_file))
         else:
-            yield named_file(os.fspath(word), scratch), []
+            yield (file := named_file(os.fspath(word), scratch)), needed_by([file])
 
 
-def _entries(file: UserFile, beside: list[UserFile], scratch: Path) -> list[Entry]:
+def _entries(file: UserFile, needed: list[Path], scratch: Path) -> list[Entry]:
     """A function is timed rather than its program."""
-    read = read_files([file], scratch, beside)
+    read = read_files([file], needed, scratch)
     entries = entries_of(read, programs_last=True)
     if flaws_of(read, entries):
         raise InputError(f"cannot use {file.shown}: {read[file].flaw}")

@@ -7,21 +7,21 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from experiments.marking.observing import Observations, Observer
+from experiments.marking.observing import Observer
 from experiments.marking.request import CheckRequest, parse_program
 from experiments.marking.result import Grade, Gradebook, Mark, Verdict, unreadable
 from experiments.marking.spreadsheet import is_output, write_outputs
 from experiments.marking.students import Student, find_students, run_by
-from experiments.marking.surroundings import Surroundings
+from experiments.marking.surroundings import Place, Surroundings
 from experiments.marking.verdicts import how_to_settle, verdict_of
 from experiments.measure.caller import Caller
 from experiments.measure.parallel import cores, in_parallel
 from experiments.measure.referee import Referee
 from experiments.solutions.archives import ZIP
 from experiments.solutions.contents import SUFFIXES
-from experiments.solutions.entries import entries_of, flaws_of, read_files
+from experiments.solutions.entries import Entry, entries_of, flaws_of, read_files
 from experiments.solutions.files import EARLIER, UserFile
-from experiments.solutions.found import Contents, FoundFunction
+from experiments.solutions.found import Contents
 from experiments.text.display import printable
 from experiments.text.progress import tqdm
 from experiments.workers.built_in import built_in_command
@@ -79,13 +79,14 @@ def _check_students(
     has_spare_core = len(students) < (request.jobs or cores())
 
     def check(pair: tuple[Student, Grade], workers: Workers, referee: Referee) -> None:
-        def observe(function: FoundFunction) -> Observations:
-            with Caller(function.command, own, referee, request.timeout) as caller:
-                return Observer(function, caller, request).observe(has_spare_core)
-
         referee.learn(built_in_command(best()), min_cost)
-        with surroundings.of(pair[0], workers.cancelled) as (student, own):
-            _check_student(student, pair[1], request, observe, own.scratch)
+        with surroundings.of(pair[0], workers.cancelled) as place:
+            _check_student(place, pair[1], partial(judge, place.workers, referee))
+
+    def judge(workers: Workers, referee: Referee, entry: Entry) -> Mark:
+        with Caller(entry.function.command, workers, referee, request.timeout) as caller:
+            seen = Observer(entry.function, caller, request).observe(has_spare_core)
+        return verdict_of(entry, seen, request.allowed)
 
     with closing(in_parallel(check, [*waiting], scratch, request.timeout, request.jobs)) as checked:
         try:
@@ -97,29 +98,22 @@ def _check_students(
             raise
 
 
-def _check_student(
-    student: Student,
-    grade: Grade,
-    request: CheckRequest,
-    observe: Callable[[FoundFunction], Observations],
-    scratch: Path,
-) -> None:
+def _check_student(place: Place, grade: Grade, judge: Callable[[Entry], Mark]) -> None:
     def add(mark: Mark, file: UserFile, shown: str = "") -> None:
         grade.marks.append(replace(mark, file=shown or file.shown, submission=file.submission))
 
-    first = student.files[0]
+    first = place.files[0]
     try:
-        read = read_files(student.files, scratch)
+        read = read_files(place.files, place.needed, place.workers.scratch)
         entries = entries_of(read)
         flawed = flaws_of(read, entries)
         for file in flawed:
             add(replace(unreadable(read[file].flaw), language=read[file].language), file)
         for entry in entries:
-            mark = verdict_of(entry, observe(entry.function), request.allowed)
-            add(replace(mark, language=entry.function.language), entry.file)
+            add(replace(judge(entry), language=entry.function.language), entry.file)
         if not grade.marks:
-            add(*_without_an_entry(student, read))
-        for file in student.files:
+            add(*_without_an_entry(place.files, read))
+        for file in place.files:
             if not any(file.shown == mark.file for mark in grade.marks):
                 grade.passed_over[file.shown] = file.skip or "nothing in it is judged"
     except (CancelledError, MemoryError):
@@ -131,7 +125,7 @@ def _check_student(
 
 
 def _without_an_entry(
-    student: Student, read: Mapping[UserFile, Contents]
+    files: list[UserFile], read: Mapping[UserFile, Contents]
 ) -> tuple[Mark, UserFile, str]:
     if code := [file for file, own in read.items() if own.language or own.names]:
         names = [name for own in read.values() for name in own.names]
@@ -139,9 +133,9 @@ def _without_an_entry(
         why = f"It has {lacks} that takes n and answers. "
         why += how_to_settle(names, read[code[0]].language)
         return Mark(None, Verdict.UNCLEAR, language=read[code[0]].language, why=why), code[0], ""
-    last = [file for file in student.files if file.skip != EARLIER]
+    last = [file for file in files if file.skip != EARLIER]
     listed = ", ".join(Path(file.shown).name for file in last[:3])
-    listed += "; only the last attempt counts" * (last != student.files)
+    listed += "; only the last attempt counts" * (last != files)
     cause = f"no code was found in what was handed in ({listed})"
     return unreadable(cause), last[0], last[0].top
 

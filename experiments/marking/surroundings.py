@@ -6,7 +6,7 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event
@@ -16,6 +16,7 @@ from experiments.marking.rights import installed, why_not_confined
 from experiments.marking.students import Student
 from experiments.solutions.blocks import MOST_BYTES, rough_text
 from experiments.solutions.compiled.building import BUILDS
+from experiments.solutions.files import UserFile
 from experiments.solutions.needs import needed_by
 from experiments.solutions.python.neighbours import IN_A_CLASS
 from experiments.solutions.python.sent_functions import SUFFIX
@@ -27,6 +28,15 @@ from experiments.workers.worker import Setting
 from solvers.inputs import InputError
 
 _LOCKS_IN_SHARED_MEMORY = re.compile(r"multiprocessing|concurrent|joblib")
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where one student's code is read and run."""
+
+    files: list[UserFile]
+    needed: list[Path]
+    workers: Workers
 
 
 class Surroundings:
@@ -61,23 +71,21 @@ class Surroundings:
             print_error(f"warning: it runs with your own rights, as it cannot be confined ({why})")
 
     @contextmanager
-    def of(self, student: Student, cancelled: Event) -> Iterator[tuple[Student, Workers]]:
+    def of(self, student: Student, cancelled: Event) -> Iterator[Place]:
         with TemporaryDirectory(dir=self._scratch, ignore_cleanup_errors=True) as name:
-            own, setting = Path(name), Setting(self._environment)
+            own, setting, files = Path(name), Setting(self._environment), student.files
+            needed = needed_by(files, self._named if self._is_class else ())
             if _is_a_function(student):  # the user's own code
                 setting = Setting()
             elif self._rights or self._is_class:
                 setting = self._setting(student, own)
-                student = self._copied(student, own / "files")
+                copies = copy_into(
+                    own / "files", needed, math.inf if files[0].program else MOST_BYTES
+                )
+                files = [replace(f, path=copies.get(f.path.resolve(), f.path)) for f in files]
+                needed = list(copies.values())
             with Workers(own, cancelled=cancelled, setting=setting) as workers:
-                yield student, workers
-
-    def _copied(self, student: Student, folder: Path) -> Student:
-        needed = needed_by(student.files, self._named if self._is_class else ())
-        most_bytes = math.inf if student.files[0].program else MOST_BYTES
-        copies = copy_into(folder, needed, most_bytes) if needed else {}
-        files = [replace(f, path=copies.get(f.path.resolve(), f.path)) for f in student.files]
-        return replace(student, files=files)
+                yield Place(files, needed, workers)
 
     def _setting(self, student: Student, own: Path) -> Setting:
         (builds := own / BUILDS).mkdir()

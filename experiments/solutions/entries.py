@@ -19,7 +19,6 @@ from experiments.solutions.found import (
     UnreadableError,
     is_named_like_the_solver,
 )
-from experiments.solutions.needs import needed_by
 from experiments.solutions.program import as_program
 
 
@@ -32,7 +31,7 @@ class Entry:
 
 
 def read_files(
-    files: Sequence[UserFile], scratch: Path, others: Sequence[UserFile] = ()
+    files: Sequence[UserFile], needed: Sequence[Path], scratch: Path
 ) -> dict[UserFile, Contents]:
     """Tests, READMEs and web pages count only if nothing else has a function or a flaw."""
 
@@ -42,14 +41,13 @@ def read_files(
                 return Contents(flaw=file.problem)
             if file.program:
                 return as_program(file.path, file.program)
-            tests = (f.path.resolve() for f in code if f.is_test and f.path.stem not in file.uses)
+            tests = (f.path.resolve() for f in files if f.is_test and f.path.stem not in file.uses)
             apart = {file.path.resolve(), *tests}
             beside = tuple(path for path in needed if path not in apart)
             return contents_of(file.path, scratch, beside, file.wanted)
         except UnreadableError as error:
             return Contents(flaw=str(error))
 
-    needed, code = needed_by([*files, *others]), [f for f in (*files, *others) if not f.skip]
     files = [file for file in files if not file.skip]
     main = {file: read(file) for file in files if not file.is_side_file}
     if any(each.functions or each.names or each.flaw for each in main.values()):

@@ -20,7 +20,9 @@ def needed_by(files: Sequence[UserFile], classmates: Sequence[Path] = ()) -> lis
     code = [file.path.resolve() for file in files if not (file.skip or file.problem)]
     is_named = data_named("\n".join(map(rough_text, code)))
     data = [file.path.resolve() for file in files if file.skip == NOT_CODE and is_named(file.path)]
-    named = (file.path.resolve() for file in files if file.is_named)
+    named = (
+        file.path.resolve() for file in files if file.is_named and file.path == Path(file.shown)
+    )
     used = (each for path in named for each in used_by(path, set(classmates) - {path}))
     return list(dict.fromkeys([*code, *data, *used]))
 
@@ -30,13 +32,15 @@ def used_by(path: Path, classmates: set[Path]) -> list[Path]:
 
     Nothing is taken from a folder that holds a classmate's file.
     """
-    found, words, imports = [path], {"__init__", "index"}, {"__init__"}
+    found, reach = [path], path.parents[:_FOLDERS_UP][-1]
     for file in found:
         text = rough_text(file) if file is path or is_source(file) else ""
-        words.update(_WORD.findall(text))
-        imports.update(_WORD.findall(" ".join(_IMPORTING.findall(text))))
-        for level, folder in enumerate(file.parents[:_FOLDERS_UP] if text else ()):
-            if not any(other.is_relative_to(folder) for other in classmates):
+        words = {*_WORD.findall(text), "__init__", "index"}
+        imports = {*_WORD.findall(" ".join(_IMPORTING.findall(text))), "__init__"}
+        for level, folder in enumerate(file.parents if text else ()):
+            if folder.is_relative_to(reach) and not any(
+                p.is_relative_to(folder) for p in classmates
+            ):
                 near = _named_in(folder, imports, "") if level else _named_in(folder, words, text)
                 found += [each for each in near if each not in found]
     return found

@@ -3,6 +3,7 @@
 import sys
 from collections import defaultdict
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from types import FrameType
 
 from solvers.puzzle import Amount
@@ -22,19 +23,17 @@ def calls_of(solver: Solver, n: int) -> list[tuple[Range, Range]]:
 
     def watch(frame: FrameType, event: str, _: object) -> None:
         code = frame.f_code
-        if code.co_argcount == 2 and event == "call":
+        is_of_a_range = code.co_argcount == 2 and frame.f_globals is solver.function.__globals__
+        if is_of_a_range and event == "call":
             lo, hi = (frame.f_locals[parameter] for parameter in code.co_varnames[:2])
             calls[code].append(((lo, hi), callers[-1]))
             callers.append((lo, hi))
-        elif code.co_argcount == 2 and event == "return":
+        elif is_of_a_range and event == "return":
             callers.pop()
 
-    earlier = sys.getprofile()
-    sys.setprofile(watch)
-    try:
-        solver.function(1, n)
-    finally:
-        sys.setprofile(earlier)
+    # A thread has a profiler of its own, so one that watches this program is left alone.
+    with ThreadPoolExecutor(1, initializer=sys.setprofile, initargs=(watch,)) as thread:
+        thread.submit(solver.function, 1, n).result()
     return max(calls.values(), key=len)
 
 

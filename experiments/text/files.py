@@ -71,7 +71,7 @@ def _put_in_place(path: Path, content: bytes) -> None:
 
 def copy_into(folder: Path, files: Sequence[Path], most_bytes: float) -> dict[Path, Path]:
     """Where each went. They keep their places among one another, and the name of their folder."""
-    top, copies = Path(os.path.commonpath([file.parent for file in files])).parent, {}
+    top, copies = Path(os.path.commonpath([file.parent for file in files] or [folder])).parent, {}
     for file in files:
         with suppress(OSError):
             if file.is_file() and file.stat().st_size <= most_bytes:

@@ -12,6 +12,8 @@ from experiments.measure.settings import Settings
 from experiments.workers.pool import Workers
 from experiments.workers.protocol import Task
 
+pytestmark = pytest.mark.usefixtures("rows_only")
+
 RUNS = DATA / "runs"
 MEMO_CPP = """int memo[99][99];
 int pay(int a, int b) {
@@ -94,5 +96,5 @@ def test_namesakes_are_named_by_their_folders_in_any_order(tmp_path):
     for file in files:
         file.parent.mkdir()
         shutil.copy(RUNS / "same.py", file)
-    names = [own.command.name for own in loaded(tmp_path, *reversed(files))]
+    names = [own.command.name for own in loaded(tmp_path, *reversed(files), files[0])]
     assert names == ["new/sol.py", "old/sol.py"]

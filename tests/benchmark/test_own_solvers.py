@@ -12,6 +12,8 @@ from experiments.benchmark.analyse.results import load_results
 from solvers.exact import bottom_up
 from solvers.registry import Solver
 
+pytestmark = pytest.mark.usefixtures("rows_only")
+
 SAMPLES = DATA / "solutions"
 
 
@@ -22,7 +24,7 @@ def test_a_run_with_a_solution_resumes_only_while_it_is_unchanged(cli, tmp_path)
     assert cli("run", *flags, "--out", out, "--with", tmp_path / "imports_neighbour.py")[0] == 0
     own = [row for row in read_csv(out / "timings.csv") if row["solver"] != "reach"]
     assert {(row["status"], row["checked_against"]) for row in own} == {("ok", "reach")}
-    assert read_csv(out / "growth.csv")[1]["memory_rate"] == ""
+    assert {row["lo"] for row in read_csv(out / "work.csv") if row["solver"] != "reach"} == {"1"}
     assert str(tmp_path) not in (out / "run.json").read_text()
     assert cli("run", "--resume", "--out", out)[0] == 0
     (tmp_path / "tables.py").write_text("square = None")

@@ -9,6 +9,8 @@ from support import DATA, read_csv
 
 from experiments.benchmark.store.manifest import this_machine
 
+pytestmark = pytest.mark.usefixtures("rows_only")
+
 
 @pytest.fixture
 def folder(tmp_path):

@@ -89,6 +89,18 @@ def test_memory_that_was_never_set(check):
 
 
 @pytest.mark.usefixtures("compiler")
+def test_a_table_from_malloc_is_watched_at_every_n(check, tmp_path):
+    """Its answers stay right, since nothing else lies behind the table."""
+    (file := tmp_path / "mine.c").write_text(
+        "int getMoneyAmount(int n) { int costs[] = {0, 0, 1, 2, 4, 6, 8, 10, 12, 14, 16, 18, 21};\n"
+        "volatile char *seen = malloc(12); seen[n] = 1; return costs[n]; }"
+    )
+    (result,) = check(file, *QUICK)
+    assert outcomes([result]) == {("error", 12)}
+    assert result["why"].endswith("past the end of memory from malloc or new (line 2).")
+
+
+@pytest.mark.usefixtures("compiler")
 def test_a_program_that_reads_n_is_counted(check):
     assert check(WORK / "reads_n.cpp", "--max-n", 12)[0]["growth"]["order"] == "n^3"
 
@@ -190,12 +202,16 @@ def test_a_broken_toolchain_is_not_the_files_fault(cli, tmp_path, monkeypatch):
     assert "this machine cannot build even our own c++ sample" in output
 
 
-def test_missing_counters_are_noted(check, tmp_path, monkeypatch):
-    refusal = "if '-g1' in sys.argv: sys.exit('error: no such option')"
+@pytest.mark.parametrize(
+    ("flag", "words"),
+    [("-g1", "with our step counters"), ("-fsanitize=address", "no AddressSanitizer")],
+)
+def test_missing_checks_are_noted(check, tmp_path, monkeypatch, flag, words):
+    refusal = f"if {flag!r} in sys.argv: sys.exit('error: no such option')"
     stand_in_compiler(tmp_path, monkeypatch, refusal)
     (result,) = check(DATA / "runs" / "quick.cpp", *QUICK)
     assert result["verdict"] == "right"
-    assert any("with our step counters" in note for note in result["notes"])
+    assert any(words in note for note in result["notes"])
 
 
 def test_a_file_that_does_not_compile_is_built_twice(check, tmp_path, monkeypatch):

@@ -44,7 +44,7 @@ def together(tmp_path):
             (folder := tmp_path / str(index)).mkdir()
             for name, code in files.items():
                 (folder / name).write_text(code)
-            found = contents_of(folder / "sol.py", tmp_path).functions[0]
+            found = contents_of(folder / "sol.py", tmp_path, tuple(folder.iterdir())).functions[0]
             company.append(replace(found.command, name=str(index)))
         return [
             lambda n, own=own: workers.ask(own.hosted(company), Task.TIME, 1, n, 20).reply

@@ -8,9 +8,8 @@ import pytest
 from support import is_gone, wait_until
 
 from experiments.measure.history import History
-from experiments.measure.plan import schedule
+from experiments.measure.plan import first_calls, schedule
 from experiments.measure.referee import Referee
-from experiments.measure.rows import Sample
 from experiments.measure.runner import run_jobs
 from experiments.measure.settings import Settings
 from experiments.workers.pool import Workers
@@ -67,8 +66,8 @@ def fake(tmp_path):
 def test_a_failure_becomes_a_row(workers, fake, misdeed, status, detail):
     settings = Settings(budget=0.01, timeout=1 if status == "timeout" else 20, sizes=(3, 4, 5))
     referee = Referee(workers, 20)
-    rows = list(run_jobs(schedule({fake(misdeed): History("fake")}, settings, 0), workers, referee))
-    first = [row for row in rows if isinstance(row, Sample) and row.round == 1]
+    jobs = first_calls(fake(misdeed), History("fake"), settings, allowance=99)
+    first = list(run_jobs(jobs, workers, referee))
     assert [row.status for row in first] == ["ok", status, "skipped"]
     assert detail in first[1].detail
     assert first[1].seconds is None

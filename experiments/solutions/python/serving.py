@@ -31,7 +31,8 @@ class Solution(ABC):
     def __init__(self, expression: str, namespace: dict[str, Any]) -> None:
         sys.dont_write_bytecode = True
         sys.setrecursionlimit(RECURSION_LIMIT)
-        self._function = f"lambda _lo, n: ({expression})"
+        self._text = f"lambda _lo, n: ({expression})"
+        self._function = eval(self._text, namespace)
         self.namespace, self._blank = namespace, dict(namespace)
         self.note: Callable[[str], None] = lambda _: None
 
@@ -50,13 +51,12 @@ class Solution(ABC):
 
     def fresh(self, lo: int, hi: int) -> meters.Call:
         self.fill(namespace := dict(self._blank))
-        return partial(eval(self._function, namespace), lo, hi)
+        return partial(eval(self._text, namespace), lo, hi)
 
     def call(self, lo: int, hi: int) -> object:
-        function = eval(self._function, self.namespace)
-        if (answer := awaited(function(lo, hi))) is None:
+        if (answer := awaited(self._function(lo, hi))) is None:
             with captured_output() as output:
-                awaited(function(lo, hi))
+                awaited(self._function(lo, hi))
             raise meters.no_cost("None", last_number(output.text()))
         if type(answer) is not int and isinstance(answer, Number) and answer % 1 == 0:  # type: ignore[operator]
             self.note("took whole numbers of another type than int as answers")
