@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
+from experiments.benchmark.draw import figures
 from experiments.cli import main
 
 # The tests start about a thousand processes, and each would compile our modules again.
@@ -30,10 +31,21 @@ def cli(capsys):
 
 
 @pytest.fixture
-def rows_only(monkeypatch):
-    """For a test of a run that looks at no figure and no study, which take most of its time."""
-    monkeypatch.setattr("experiments.benchmark.report._draw", lambda *_: [])
+def only_figures(monkeypatch):
+    """Drawing takes most of a report's time, so a test names the figures that it looks at."""
+
+    def keep(*names):
+        monkeypatch.setattr(figures, "FIGURES", [s for s in figures.FIGURES if s.name in names])
+
+    return keep
+
+
+@pytest.fixture
+def brief_runs(only_figures, monkeypatch):
+    """With no figure, no study, and the fewest batches that give an interval."""
+    only_figures()
     monkeypatch.setattr("experiments.benchmark.running.STUDIES", ())
+    monkeypatch.setattr("experiments.measure.plan.BATCHES", 4)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -68,6 +68,11 @@ def read_game(path: Path, price_column: str = "") -> GameFile:
     labels = _labels(sheet, records) if any(cells.get("label") for _, cells in records) else None
     others = [name for name in sheet.header if name and name not in _COLUMNS.values()]
     warnings = [f"{path}: did not use the column {name}; {_KNOWN}" for name in others]
+    if not (sheet.encoding.startswith("utf") or "".join(labels or ()).isascii()):
+        cure = "if a label looks wrong, save the file as UTF-8"
+        warnings.append(
+            f"{path} does not say its encoding, and was read as {sheet.encoding}; {cure}"
+        )
     if all(map(_ends_in_its_sum, amounts.values())):
         cause = "this row is the sum of those above; if it is a total, remove it"
         if not labels:

@@ -11,10 +11,10 @@ from pathlib import Path
 
 from experiments.text.display import print_error, printable
 
-# Left to choose among all, chardet takes a Western "4,50 €" for Hebrew, and "10 µm" for Korean.
+# Left to choose among all, chardet takes a Western "4,50 €" for Hebrew, and "5µm" for Chinese.
 _ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "gb18030", "cp932", "koi8-r", "cp437"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254"),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "gb18030", "cp932", "euc_kr"),
+    *("koi8-r", "cp437", "cp866", *(f"cp{page}" for page in range(1250, 1258))),
 )
 DRAFT_SUFFIX = ".draft"
 

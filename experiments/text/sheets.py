@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from experiments.text.files import decode
+from experiments.text.files import decode, encoding_of
 from solvers.inputs import InputError
 
 _LINES_ABOVE_HEADER = 20
@@ -25,6 +25,7 @@ class Sheet:
     header_line: int  # counted from 1
     delimiter: str
     header: list[str]
+    encoding: str
 
     @property
     def width(self) -> int:
@@ -49,7 +50,8 @@ class Sheet:
 
 def read_sheet(path: Path, columns: Mapping[str, str]) -> Sheet:
     """The header is the line with the most of these columns, which are given by all their names."""
-    lines = io.StringIO(decode(path.read_bytes())).readlines()
+    encoding = encoding_of(content := path.read_bytes())
+    lines = io.StringIO(decode(content, encoding)).readlines()
 
     def header(line: str, delimiter: str) -> list[str]:
         cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
@@ -62,7 +64,7 @@ def read_sheet(path: Path, columns: Mapping[str, str]) -> Sheet:
     ]
     number, delimiter, names = max(readings, key=lambda r: len({*columns.values()} & {*r[2]}))
     # Under a single column, a comma can only be a decimal one.
-    sheet = Sheet(path, lines, number, delimiter if len(names) > 1 else ";", names)
+    sheet = Sheet(path, lines, number, delimiter if len(names) > 1 else ";", names, encoding)
     for name in set(columns.values()):
         if names.count(name) > 1:
             raise sheet.error(number, f"two columns are called {name}")

@@ -120,7 +120,7 @@ def test_a_lock_and_a_memo_of_records():
     assert "cannot be emptied" in result.notes[-1]
 
 
-@pytest.mark.usefixtures("rows_only")
+@pytest.mark.usefixtures("brief_runs")
 def test_an_interrupted_run_keeps_its_samples_and_resumes(tmp_path, monkeypatch):
     import experiments.benchmark.running
 

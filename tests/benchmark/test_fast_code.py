@@ -12,7 +12,7 @@ from experiments.measure.settings import Settings
 from experiments.workers.pool import Workers
 from experiments.workers.protocol import Task
 
-pytestmark = pytest.mark.usefixtures("rows_only")
+pytestmark = pytest.mark.usefixtures("brief_runs")
 
 RUNS = DATA / "runs"
 MEMO_CPP = """int memo[99][99];

@@ -92,7 +92,8 @@ def test_the_headline_shows_the_core_solvers_alone(run):
     assert named & set(gb.names()) == set(CORE)
 
 
-def test_a_choice_of_solvers_leaves_the_tables_whole(cli, tmp_path):
+def test_a_choice_of_solvers_leaves_the_tables_whole(cli, tmp_path, only_figures):
+    only_figures("faster")
     folder = shutil.copytree(REFERENCE, tmp_path / "run")
     assert cli("report", folder, "--solvers", "naive,greedy")[0] == 2
     assert cli("report", folder, "--solvers", "naive,Bottom_up")[0] == 0
@@ -102,7 +103,8 @@ def test_a_choice_of_solvers_leaves_the_tables_whole(cli, tmp_path):
     assert not (folder / "plots" / "faster.png").exists()
 
 
-def test_the_paper_compiles_whatever_a_solver_is_named(cli, tmp_path):
+def test_the_paper_compiles_whatever_a_solver_is_named(cli, tmp_path, only_figures):
+    only_figures("growth")
     need("pdflatex")
     folder = shutil.copytree(REFERENCE, tmp_path / "run")
     for path in (folder / name for name in ("run.json", "timings.csv", "work.csv")):

@@ -12,7 +12,7 @@ from experiments.benchmark.analyse.results import load_results
 from solvers.exact import bottom_up
 from solvers.registry import Solver
 
-pytestmark = pytest.mark.usefixtures("rows_only")
+pytestmark = pytest.mark.usefixtures("brief_runs")
 
 SAMPLES = DATA / "solutions"
 

@@ -145,7 +145,8 @@ def test_the_page_has_each_cost_and_time(folder):
     assert [by_n["10"][name] for name in ("naive", "bottom-up")] == ["5.9 ms ± 1%", "1 ms ± 1%"]
 
 
-def test_the_terminal_the_page_and_the_paper_say_the_same(folder, tmp_path, cli):
+def test_the_terminal_the_page_and_the_paper_say_the_same(folder, tmp_path, cli, only_figures):
+    only_figures("normalised")
     copy = shutil.copytree(folder, tmp_path / "run")
     output = cli("report", copy, "--paper", "--solvers", "bottom-up,quadratic")[1]
     words = report_tables(copy)[0][2][4]

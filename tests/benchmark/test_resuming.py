@@ -9,7 +9,7 @@ from support import DATA, read_csv
 
 from experiments.benchmark.store.manifest import this_machine
 
-pytestmark = pytest.mark.usefixtures("rows_only")
+pytestmark = pytest.mark.usefixtures("brief_runs")
 
 
 @pytest.fixture

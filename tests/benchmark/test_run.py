@@ -47,8 +47,9 @@ def test_every_solver_has_its_order_and_a_factor_with_an_interval(quick_run):
     assert all(row["time_rate_low"] and row["time_from_n"] for row in rows)
 
 
-@pytest.mark.usefixtures("rows_only")
-def test_the_same_command_takes_the_same_samples(quick_run, tmp_path, cli):
+def test_the_same_command_takes_the_same_samples(quick_run, tmp_path, cli, only_figures):
+    only_figures()
+
     def plan(folder):
         columns = ("solver", "n", "round", "batch", "turn", "status")
         return [[row[name] for name in columns] for row in read_csv(folder / "timings.csv")]
@@ -57,7 +58,7 @@ def test_the_same_command_takes_the_same_samples(quick_run, tmp_path, cli):
     assert plan(tmp_path) == plan(quick_run)
 
 
-@pytest.mark.usefixtures("rows_only")
+@pytest.mark.usefixtures("brief_runs")
 def test_a_dense_list_is_checked_from_one_table(tmp_path, cli):
     assert cli("run", *TINY, "--solvers", "reach", "--n", "801..840", "--out", tmp_path)[0] == 0
     rows = read_csv(tmp_path / "summary.csv")
@@ -83,7 +84,8 @@ def test_the_manifest_names_no_person_or_place(quick_run):
 @pytest.mark.parametrize(
     ("form", "magic"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")]
 )
-def test_report_needs_only_the_saved_files(quick_run, tmp_path, cli, form, magic):
+def test_report_needs_only_the_saved_files(quick_run, tmp_path, cli, only_figures, form, magic):
+    only_figures("growth")
     for name in ("run.json", "timings.csv", "work.csv"):
         shutil.copy(quick_run / name, tmp_path)
     assert cli("report", tmp_path, "--plot-format", form)[0] == 0
@@ -102,7 +104,7 @@ def assert_continues(folder, earlier):
 
 @pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 @pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
-@pytest.mark.usefixtures("rows_only")
+@pytest.mark.usefixtures("brief_runs")
 def test_a_stopped_run_leaves_no_worker_and_resumes(tmp_path, cli, name):
     folder, timings = tmp_path / "my run", tmp_path / "my run" / "timings.csv"
     flags = ("--quick", "--solvers", "naive", "--n", "3,4,14", "--budget", "0.2", "--timeout", "99")
@@ -135,7 +137,7 @@ def heed_interrupts():
     signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
-@pytest.mark.usefixtures("rows_only")
+@pytest.mark.usefixtures("brief_runs")
 def test_a_full_disk_stops_the_run_and_it_resumes(tmp_path, cli, monkeypatch):
     def fill_up(folder, row):
         if row.FILE == "timings.csv" and row.n == 5:

@@ -201,7 +201,8 @@ def test_a_folder_of_the_second_release_opens_whole():
     assert (len(run.ratios) > 50, run.ratios["low"].count(), len(run.guesses)) == (True, 0, 0)
 
 
-def test_a_folder_with_batches_and_no_turns_keeps_its_times_and_ratios(tmp_path, cli):
+def test_a_folder_with_batches_and_no_turns_keeps_its_times_and_ratios(tmp_path, cli, only_figures):
+    only_figures("growth")
     folder = shutil.copytree(DATA / "format1_with_batches", tmp_path / "saved")
     before = {name: read_csv(folder / name) for name in ("summary.csv", "ratios.csv")}
     status, output, _ = cli("report", folder)

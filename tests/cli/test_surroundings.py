@@ -77,8 +77,11 @@ def waiting_run(tmp_path):
 
 def first_sample(process, tmp_path):
     (tmp_path / "go").touch()
+    timings = tmp_path / "run" / "timings.csv"
+    wait_until(lambda: b"mine.py" in timings.read_bytes())
+    process.kill()
     process.communicate()
-    return next(r for r in read_csv(tmp_path / "run" / "timings.csv") if r["solver"] == "mine.py")
+    return next(row for row in read_csv(timings) if row["solver"] == "mine.py")
 
 
 @posix_only

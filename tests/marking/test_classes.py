@@ -112,13 +112,25 @@ EXPORTS = {
 }
 
 
-@pytest.mark.parametrize("as_zip", [False, True])
 @pytest.mark.parametrize("name", EXPORTS)
-def test_exports(check, tmp_path, name, as_zip):
+def test_exports(check, name):
     need(*(["c++", "javac"] if name in ("canvas", "name_in_comment") else []))
+    results = check(DATA / "exports" / name, "--max-n", 12, "--no-growth")
+    assert set(verdicts(results)) == EXPORTS[name].items()
+
+
+@pytest.mark.parametrize("name", EXPORTS)
+def test_a_zip_gives_each_student_the_files_that_its_folder_does(tmp_path, name):
+    def handed_in(given):
+        return {
+            (each.name, each.id, each.is_late): {
+                (file.path.name, file.path.read_bytes()) for file in each.files if not file.skip
+            }
+            for each in find_students([given], tmp_path).students
+        }
+
     folder = DATA / "exports" / name
-    given = shutil.make_archive(tmp_path / "class", "zip", folder) if as_zip else folder
-    assert set(verdicts(check(given, "--max-n", 12, "--no-growth"))) == EXPORTS[name].items()
+    assert handed_in(shutil.make_archive(tmp_path / "class", "zip", folder)) == handed_in(folder)
 
 
 def test_a_row_has_the_exports_id_and_lateness(check, tmp_path):

@@ -196,8 +196,11 @@ def stand_in_compiler(tmp_path, monkeypatch, code):
     monkeypatch.setenv("CXX", shlex.join([sys.executable, str(script)]))
 
 
-def test_a_broken_toolchain_is_not_the_files_fault(cli, tmp_path, monkeypatch):
-    stand_in_compiler(tmp_path, monkeypatch, "sys.exit('xcrun: error: invalid developer path')")
+@pytest.mark.parametrize(
+    "fault", ["sys.exit('xcrun: error: invalid developer path')", "sys.argv.append('-nostdinc++')"]
+)
+def test_a_broken_toolchain_is_not_the_files_fault(cli, tmp_path, monkeypatch, fault):
+    stand_in_compiler(tmp_path, monkeypatch, fault)
     _, output, _ = cli("check", WORK / "overflow.cpp", *QUICK)
     assert "this machine cannot build even our own c++ sample" in output
 

@@ -115,11 +115,15 @@ def test_labels_stay_text(cli, saved, tmp_path):
         (("малый", "большой"), "cp1251"),
         (("小さい", "大きい"), "cp932"),
         (("10 µm", "20 µm"), "cp1252"),
+        (("작은 서버", "큰 서버"), "cp949"),
+        (("חיפה", "ירושלים"), "cp1255"),
     ],
 )
 def test_labels_in_a_legacy_encoding(saved, labels, encoding):
     text = "label,price\n{},1\n{},2\n".format(*labels)
-    assert read_game(saved(text, encoding)).labels == labels
+    game = read_game(saved(text, encoding))
+    assert (game.labels, "does not say its encoding" in game.warnings[0]) == (labels, True)
+    assert not read_game(saved(text)).warnings
 
 
 def test_a_short_file_of_pounds(saved):

@@ -205,7 +205,7 @@ def _language(
         partial(build, is_cpp=tool is CXX),
         frozenset(telltales.split()),
         input_words=frozenset(["cin", "scanf", "fgets", "argv"]),
-        sample="int f(int n) { return n; }",
+        sample=f"int f(int n) {{ return {'vector<int>(n).size()' if tool is CXX else 'n'}; }}",
         step_rate=60,
         has_checks=True,
         restarts=True,
