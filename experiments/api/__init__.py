@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from experiments.measure.settings import TIMEOUT
 
@@ -33,6 +33,7 @@ def run(
 
     Each of `solvers` is a built-in solver's name, a file, a function or a `Solution` class.
     """
+    given = dict(locals())  # the request's fields have the names of these arguments
     from experiments.api import arguments
     from experiments.api.saved_run import Run
     from experiments.benchmark.analyse.results import load_results
@@ -40,8 +41,8 @@ def run(
     from experiments.benchmark.request import RunRequest, open_run
 
     names, solutions = arguments.names_and_solutions(solvers)
-    options: tuple[Any, ...] = sizes, budget, timeout, seed, quick, out, resume, baseline
-    request = RunRequest(names, solutions, *options)
+    given.update(solvers=names, solutions=solutions)
+    request = RunRequest(**given)
     with open_run(request) as opened:
         try:
             opened.execute()
@@ -90,14 +91,13 @@ def check(
     entry: str | None = None,
 ) -> CheckResults:
     """Judge functions, `Solution` classes, files, folders or zips, as `guessbench check` does."""
+    given = dict(locals())  # the request's fields have the names of these arguments
     from experiments.api import arguments
     from experiments.marking.checking import run_check
     from experiments.marking.request import CheckRequest
     from experiments.marking.result import Gradebook
 
-    options: tuple[Any, ...] = max_n, timeout, growth, require, jobs, program, csv, xlsx
-    options += unconfined, entry
-    request = CheckRequest(arguments.flattened(solutions), *options)
+    request = CheckRequest(arguments.flattened(given.pop("solutions")), **given)
     book = Gradebook()
     run_check(request, book, describe=None)
     return book.results

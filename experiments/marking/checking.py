@@ -72,10 +72,7 @@ def _check_students(
     take: Callable[[Grade], None],
 ) -> None:
     """Hand over each grade, in the students' order however many jobs there are."""
-    waiting = deque(
-        (student, Grade(student.name, student.id, student.is_late)) for student in students
-    )
-
+    waiting = deque((each, Grade(each.name, each.id, each.is_late)) for each in students)
     has_spare_core = len(students) < (request.jobs or cores())
 
     def check(pair: tuple[Student, Grade], workers: Workers, referee: Referee) -> None:
@@ -106,8 +103,7 @@ def _check_student(place: Place, grade: Grade, judge: Callable[[Entry], Mark]) -
     try:
         read = read_files(place.files, place.needed, place.workers.scratch)
         entries = entries_of(read)
-        flawed = flaws_of(read, entries)
-        for file in flawed:
+        for file in flaws_of(read, entries):
             add(replace(unreadable(read[file].flaw), language=read[file].language), file)
         for entry in entries:
             add(replace(judge(entry), language=entry.function.language), entry.file)

@@ -79,9 +79,8 @@ class Surroundings:
                 setting = Setting()
             elif self._rights or self._is_class:
                 setting = self._setting(student, own)
-                copies = copy_into(
-                    own / "files", needed, math.inf if files[0].program else MOST_BYTES
-                )
+                most_bytes = math.inf if files[0].program else MOST_BYTES
+                copies = copy_into(own / "files", needed, most_bytes)
                 files = [replace(f, path=copies.get(f.path.resolve(), f.path)) for f in files]
                 needed = list(copies.values())
             with Workers(own, cancelled=cancelled, setting=setting) as workers:

@@ -56,7 +56,7 @@ def summary(book: Gradebook, is_class: bool) -> str:
     if count := sum(mark.blames_machine for mark in worst):
         lines.append(f"Unreadable for want of a tool or a module, so perhaps right: {count}")
     if count := len(book.passed_over):
-        lines.append(f"Files passed over: {count} (--list-skipped names them)")
+        lines.append(f"Files not judged, such as helpers: {count} (--list-skipped names them)")
     if not is_class:
         return "\n".join(lines)
     verdicts = Counter(grade.verdict for grade in book.grades)

@@ -39,7 +39,8 @@ def verdict_of(entry: Entry, seen: Observations, allowed: Order | Family | None)
             mark, miss = replace(mark, checked=seen.checked[:-1]), None
     if miss:
         mark = _failed(mark, function, miss, seen)
-        doubt = "" if mark.is_only_slow else _doubt(entry, miss, seen)
+        is_settled = mark.is_only_slow or (function.reads_one_value and _diagnosed(miss, seen))
+        doubt = "" if is_settled else _doubt(entry, miss, seen)
         return replace(mark, verdict=Verdict.UNCLEAR, why=doubt, mistake="") if doubt else mark
     if growth and growth.order == "1":
         why = (

@@ -19,7 +19,8 @@ _COLUMNS = {
 }
 _COLUMNS |= {f"{name}s": column for name, column in _COLUMNS.items()}
 _TOTAL = re.compile(
-    r"((grand |sub)?totale?s?|summe|suma|gesamt|合计|总计|合計|итого)( (cost|price)s?| ?\(.*\))?:?",
+    r"((grand |sub)?totale?s?|summe|suma|gesamt|合计|总计|合計|總計|합계|итого)"
+    r"( (cost|price)s?| ?\(.*\))?:?",
     re.IGNORECASE,
 )
 _KNOWN = "the known ones are label, price and weight"

@@ -26,7 +26,8 @@ class Log:
                 "open it once with those that it was made with, and then you can change the prices"
             )
         elif heading and heading != self._heading:
-            raise InputError(f"{path} is no log of a search among these candidates; name another")
+            cure = "give the game and the --pass-fail that it was made with, or name another"
+            raise InputError(f"{path} is no log of a search among these candidates; {cure}")
         self.lines = lines
 
     def save(self) -> None:

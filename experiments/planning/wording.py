@@ -3,6 +3,7 @@
 from experiments.text.display import printable
 from experiments.text.notation import parse_number
 from solvers.formatting import format_amount
+from solvers.inputs import InputError
 from solvers.puzzle import Amount, Puzzle
 from solvers.strategies import Strategy, figures, middle
 
@@ -60,6 +61,10 @@ def parse_candidate(text: str, puzzle: Puzzle) -> int:
     is_number = text.isdecimal() and len(text) < 9 and puzzle.lo <= int(text) <= puzzle.hi
     if text.lower() in labels and not is_number:
         return puzzle.lo + labels.index(text.lower())
+    if labels and not text.isdecimal():
+        raise InputError(
+            f"there is no candidate {text[:40]!r}; give its number, or its whole label"
+        )
     return parse_number(text)
 
 

@@ -52,7 +52,7 @@ def read_code(path: Path) -> CodeFile:
         raise UnreadableError(f"it cannot be opened: {error.strerror}") from None
     encoding = _declared_encoding(content) or encoding_of(content)
     usual = {"ascii": (), "utf-8": (), "utf-8-sig": ("starts with a byte-order mark",)}
-    notes = usual.get(encoding, (f"is not UTF-8; guessed {encoding}",))
+    notes = usual.get(encoding, (f"is not UTF-8; read as {encoding}",))
     text = decode(content, encoding)
     return CodeFile(path, _PageText(text).text if path.suffix.lower() in HTML else text, notes)
 

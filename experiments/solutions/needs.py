@@ -9,8 +9,10 @@ from experiments.solutions.archives import is_clutter
 from experiments.solutions.blocks import data_named, rough_text
 from experiments.solutions.contents import is_source
 from experiments.solutions.files import NOT_CODE, UserFile
+from experiments.workers.protocol import ROOT
 
 _FOLDERS_UP = 4
+_OURS = {ROOT / name for name in ("solvers", "experiments", "guessbench.py")}  # those stay whole
 _WORD = re.compile(r"[\w-]+")
 _IMPORTING = re.compile(r"(?im)^.*?(?:import|include|require|path).*")
 
@@ -49,7 +51,8 @@ def used_by(path: Path, classmates: set[Path]) -> list[Path]:
 def _named_in(folder: Path, words: set[str], text: str) -> Iterator[Path]:
     """Code is named by its stem, and data by its whole name or a pattern such as *.in."""
     with suppress(OSError):
-        for entry in (each for each in sorted(folder.iterdir()) if not is_clutter(each)):
+        entries = sorted(set(folder.iterdir()) - _OURS)
+        for entry in (each for each in entries if not is_clutter(each)):
             if entry.name in words and entry.is_dir() and not entry.is_symlink():
                 yield from _named_in(entry, words, text)
             elif is_source(entry):

@@ -44,6 +44,11 @@ NO_NUMBER = NoCost(Status.WRONG, "printed no whole number")
 _START_UP_SAMPLES = 3
 
 _COUNTED = re.compile(r"\nguessbench counted (\d+) (\d+)\s*")  # steps and calls, from a driver
+_SANITIZER = (  # it is to stop only what can change an answer, and to leave the stack to the driver
+    "detect_leaks=0:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0:abort_on_error=1:"
+    "symbolize=0:malloc_context_size=0:detect_stack_use_after_return=0:max_malloc_fill_size=9999999:"
+    "malloc_fill_byte={}"
+)
 _KEPT_BYTES = 10_000
 _WHOLE_NUMBER = re.compile(r"(?<!\w)(?<!\d\.)(-?\d{1,60})(?:\.0+)?(?!\w|\.\d)", re.ASCII)
 
@@ -92,6 +97,20 @@ def serve_program(
         channel.send(reply)
 
 
+def environment_for(n: int) -> dict[str, str]:
+    """In a checked build of C or C++, new memory holds a large number or a negative one, by turns.
+
+    A `max` would hide the one, and a `min` the other.
+    """
+    fill = "190" if n % 2 else "1"
+    return os.environ | {"GUESSBENCH_FILL": fill, "ASAN_OPTIONS": _SANITIZER.format(fill)}
+
+
+def start(words: Sequence[str], n: int) -> "subprocess.Popen[bytes]":
+    pipe = subprocess.PIPE
+    return subprocess.Popen(words, stdin=pipe, stdout=pipe, stderr=pipe, env=environment_for(n))
+
+
 def step_count(cost: int, n: int, steps: str, calls: str) -> StepCount:
     """A few library calls for each row of a table come to no more than the table itself."""
     return StepCount(cost, int(steps), library="library calls" if int(calls) > 8 * n + 50 else "")
@@ -100,10 +119,9 @@ def step_count(cost: int, n: int, steps: str, calls: str) -> StepCount:
 def _run(
     words: Sequence[str], task: Task, n: int, path: str, explain_death: Callable[[int, str], str]
 ) -> Reply:
-    pipe = subprocess.PIPE
-    cpu_start, start = _children_cpu_seconds(), time.perf_counter()
+    cpu_start, began = _children_cpu_seconds(), time.perf_counter()
     try:
-        process = subprocess.Popen(words, stdin=pipe, stdout=pipe, stderr=pipe)
+        process = start(words, n)
     except OSError as error:
         return CannotRun(Status.ERROR, f"the program cannot be started: {error.strerror}")
     with process:
@@ -112,12 +130,12 @@ def _run(
         with suppress(OSError), process.stdin:
             process.stdin.write(f"{n}\n".encode())
         output, messages = (tail.text(patience=None) for tail in tails)
-    seconds = time.perf_counter() - start
+    seconds = time.perf_counter() - began
     if task is Task.OUTPUT:
         return Output(output)
     if process.returncode:
         if cause := explain_death(process.returncode, messages):
-            return Failure(Status.ERROR, printable(cause))
+            return replace(death(process.returncode), detail=printable(cause))
         said = without_paths(_COUNTED.sub("", messages), path).strip()
         failure = death(process.returncode)
         first = printable(said.split("\n")[-1 if said.startswith("Traceback") else 0], 200)

@@ -19,11 +19,15 @@ _ENCODINGS = (
 DRAFT_SUFFIX = ".draft"
 
 
-def encoding_of(content: bytes) -> str:
+def encoding_of(content: bytes, *others: str) -> str:
+    """It may be one of those too."""
     import chardet  # slow to import, and most commands read no file
 
     found = chardet.detect(
-        content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS, compat_names=False
+        content,
+        max_bytes=len(content) + 1,
+        include_encodings=(*_ENCODINGS, *others),
+        compat_names=False,
     )
     return found["encoding"] or "utf-8"
 

@@ -326,16 +326,22 @@ def test_the_marks_as_files(cli, tmp_path):
     assert (row["submission"], row["language"]) == ("'=José.py", "python")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
-def test_a_name_whose_encoding_is_not_marked(cli, tmp_path, encoding):
-    name = "王伟".encode(encoding)
-    (tmp_path / "c.zip").write_bytes(
-        zipped({"?" * len(name) + ".py": RIGHT}).replace(b"?" * len(name), name)
-    )
-    assert (
-        json.loads(cli("check", tmp_path / "c.zip", *QUICK, "--json")[1])[0]["submission"]
-        == "王伟.py"
-    )
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("王伟", "utf-8"),
+        ("王伟", "gbk"),
+        ("김민준", "cp949"),
+        ("陳怡君", "big5"),
+        ("Иванов", "cp866"),
+    ],
+)
+def test_a_name_whose_encoding_is_not_marked(tmp_path, name, encoding):
+    saved = name.encode(encoding)
+    content = zipped({"?" * len(saved) + ".py": RIGHT}).replace(b"?" * len(saved), saved)
+    (tmp_path / "c.zip").write_bytes(content)
+    (student,) = find_students([tmp_path / "c.zip"], tmp_path).students
+    assert student.files[0].submission == f"{name}.py"
 
 
 def test_unmarked_names_are_decoded_together(check, tmp_path):

@@ -88,6 +88,18 @@ def test_memory_that_was_never_set(check):
     assert "never set" in check(WORK / "uninitialised.c", *QUICK)[0]["why"]
 
 
+@pytest.mark.parametrize("unset", ["new int[999]", "table"])
+@pytest.mark.parametrize("hiding", ["max(*unset, n - 1)", "min(*unset, 0) + n - 1"])
+def test_unset_memory_cannot_hide_in_a_max_or_a_min(check, tmp_path, unset, hiding):
+    need("c++")
+    (file := tmp_path / "mine.cpp").write_text(
+        f"int getMoneyAmount(int n) {{ int table[999], *volatile unset = {unset} + n;"
+        f"return {hiding}; }}"
+    )
+    (result,) = check(file, "--max-n", 3, "--no-growth")
+    assert (result["verdict"], "never set" in result["why"]) == ("wrong", True)
+
+
 @pytest.mark.usefixtures("compiler")
 def test_a_table_from_malloc_is_watched_at_every_n(check, tmp_path):
     """Its answers stay right, since nothing else lies behind the table."""

@@ -1,5 +1,7 @@
 """Which files a solution is given. They are all that it can read."""
 
+from support import DATA
+
 from experiments.solutions.files import UserFile
 from experiments.solutions.needs import needed_by
 
@@ -31,3 +33,8 @@ def test_pasted_code_has_no_neighbours(tmp_path):
     (pasted := tmp_path / "pasted.txt").write_text("import near")
     (tmp_path / "near.py").touch()
     assert needed_by([UserFile(pasted, "-", "-", is_named=True)]) == [pasted]
+
+
+def test_our_own_packages_are_not_copied_in_part():
+    path = DATA / "python" / "solver_file.py"
+    assert needed_by([UserFile(path, str(path), str(path), is_named=True)]) == [path]

@@ -16,6 +16,7 @@ from experiments.solutions.compiled.c_syntax import functions
 from experiments.solutions.compiled.functions import blanked, end_of_setup, words_in
 from experiments.solutions.compiled.language import BESIDE, DRIVERS, Build, Language, Tool, Words
 from experiments.solutions.found import MachineError, UnreadableError
+from experiments.solutions.program import environment_for
 from experiments.solutions.syntax import Edit, edited, parse, text_of, walk
 
 CC = Tool("cc", "a C compiler, such as gcc or clang", "CC")
@@ -25,12 +26,7 @@ _HEADER_FILES = (".h", ".hpp", ".hh")
 _NAME_CLASH = re.compile("ambiguous|redecl|redefin|conflict|different kind|expected identifier")
 _NOT_LINKED = re.compile("undefined (reference|symbol)", re.IGNORECASE)
 _OLD_C = ("-Wno-implicit-function-declaration", "-Wno-implicit-int")  # errors in new compilers
-_DIAGNOSES = (
-    "-O0",
-    "-DGUESSBENCH_FILLS",
-    "-fsanitize=signed-integer-overflow",
-    "-ftrivial-auto-var-init=pattern",
-)
+_DIAGNOSES = ("-O0", "-fsanitize=signed-integer-overflow", "-DGUESSBENCH_OTHER_FILL")
 # Without -no-pie an older AddressSanitizer fails now and then, on a newer Linux.
 _SANITIZES = ("-fsanitize=address", *["-no-pie"] * (sys.platform == "linux"))
 _NO_SANITIZER = (
@@ -45,7 +41,7 @@ _OLD_LIBCXX_CHECKS = """#if __clang__ && !__APPLE__ && __clang_major__ < 15
 _CHECKS = (
     *("-O1", "-g1", "-fsanitize-coverage=trace-pc", "-D_GLIBCXX_ASSERTIONS"),
     *("-D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_FAST",),
-    *("-fsanitize=bounds", "-fsanitize-undefined-trap-on-error"),
+    *("-fsanitize=bounds", "-fsanitize-undefined-trap-on-error", "-DGUESSBENCH_FILLS"),
 )
 _WRAPPED = [f"{prefix}mem{job}" for prefix in ("", "__asan_") for job in ("cpy", "move", "set")]
 _WRAPS = ("-DGUESSBENCH_WRAPS", *(f"-Wl,--wrap={name}" for name in _WRAPPED))
@@ -118,7 +114,7 @@ def _flags(job: Build, tool: Tool) -> Iterator[str]:
 def _can_sanitize(job: Build, tool: Tool) -> bool:
     """An empty program must build with it, and run."""
     building = *tool.words(), *_SANITIZES, job.write("empty.c", "int main() {}"), "-o", "empty.exe"
-    run = partial(subprocess.run, cwd=job.folder, capture_output=True)
+    run = partial(subprocess.run, cwd=job.folder, capture_output=True, env=environment_for(1))
     return not (run(building).returncode or run([job.folder / "empty.exe"]).returncode)
 
 

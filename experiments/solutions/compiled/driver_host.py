@@ -36,6 +36,7 @@ from experiments.solutions.program import (
     Tail,
     last_number,
     serve_program,
+    start,
     step_count,
 )
 from experiments.text.display import printable
@@ -129,7 +130,9 @@ class _Driver:
             keep_to_one_core(thread.id for thread in psutil.Process(self._process.pid).threads())
 
     def call(self, task: Task, n: int, is_warm: bool, loops: int = 1) -> Reply:
-        process = self._process or self._start()
+        if not (process := self._process):
+            process = self._process = start(self._command, n)
+            self._messages = Tail(process.stderr)
         assert process.stdin
         assert process.stdout
         with suppress(OSError):
@@ -147,12 +150,6 @@ class _Driver:
             return Failure(Status.MEMORY, "ran out of memory")
         cause = self._language.explain_death(self._command, exit_code, messages)
         return replace(death(exit_code), detail=printable(cause)) if cause else death(exit_code)
-
-    def _start(self) -> "subprocess.Popen[bytes]":
-        pipe = subprocess.PIPE
-        process = subprocess.Popen(self._command, stdin=pipe, stdout=pipe, stderr=pipe)
-        self._process, self._messages = process, Tail(process.stderr)
-        return process
 
     def _stop(self) -> None:
         assert self._process

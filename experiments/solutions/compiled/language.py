@@ -59,7 +59,7 @@ class Build:
     counted: bool  # with counters and checks, and not for timing
     with_setup: bool  # its `main` is run first
     beside: tuple[Path, ...] = ()  # the author's other files
-    diagnoses: bool = False  # it stops at an overflow, and fills new memory with a pattern
+    diagnoses: bool = False  # it stops at an overflow, and fills new memory the other way
     notes: list[str] = field(default_factory=list)  # for the user, on how it was built
 
     def others(self, *suffixes: str) -> dict[Path, str]:

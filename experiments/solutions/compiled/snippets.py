@@ -180,5 +180,7 @@ def contents_of(snippet: Snippet, path: Path, beside: tuple[Path, ...], scratch:
             cold_start=0.005 if language.restarts else 0.05,  # a runtime is slow to start
         )
         whole = FoundFunction(SCRIPT, 1, language.name, program, Shape.PROGRAM)
+        if language.has_checks:
+            whole = replace(whole, diagnoser=command(SCRIPT, SCRIPT, "setup+diagnoses+counted"))
         functions.append(replace(whole, reads_one_value=reads_one_value(snippet.text)))
     return Contents(tuple(functions), language.name, names)

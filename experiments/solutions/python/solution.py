@@ -83,7 +83,7 @@ class _Function(Solution):
         if not self._callee.making:
             yield "it lacks the parameter self, so it was called on its class"
         if lines := sorted(statement.lineno for statement in top_level.left_out)[:5]:
-            yield f"left out the top-level code that tries it out: {', '.join(map(where, lines))}"
+            yield f"left out the top-level code that tries it out: {'; '.join(map(where, lines))}"
         if top_level.lacking:
             yield f"supplied names that LeetCode imports: {', '.join(top_level.lacking)}"
         if self._neighbours.imported:

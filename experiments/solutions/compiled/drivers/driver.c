@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 #if __has_include(<execinfo.h>)
@@ -63,12 +64,6 @@ GUESSBENCH_WRAP(__asan_memset, int)
 #endif
 #endif
 
-/* AddressSanitizer is to stop only what can change an answer, and to leave the stack to us. */
-GUESSBENCH_C __attribute__((no_sanitize_address)) GUESSBENCH_UNCOUNTED const char *__asan_default_options(void) {
-    return "detect_leaks=0:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0:abort_on_error=1"
-           ":symbolize=0:malloc_context_size=0:print_legend=0";
-}
-
 /* Print the stack, from which the line of the crash is found. */
 static void guessbench_on_crash(int number) {
 #if __has_include(<execinfo.h>)
@@ -83,6 +78,22 @@ __attribute__((constructor(101))) static void guessbench_watch_for_crashes(void)
     int crashes[] = {SIGABRT, SIGFPE, SIGILL, SIGSEGV, 5 /* SIGTRAP, which Windows lacks */};
     for (int i = 0; i < 5; i++) signal(crashes[i], guessbench_on_crash);
 }
+
+#ifdef GUESSBENCH_FILLS
+/* Memory that was never set must not happen to hold zeros. AddressSanitizer sees to its own heap. */
+__attribute__((constructor(102))) static void guessbench_fill_memory(void) {
+    int fill = getenv("GUESSBENCH_FILL") ? atoi(getenv("GUESSBENCH_FILL")) : 1;
+#ifdef GUESSBENCH_OTHER_FILL
+    fill = fill == 1 ? 190 : 1;
+#endif
+#ifdef M_PERTURB
+    mallopt(M_PERTURB, fill ^ 0xFF);
+#endif
+    char stack[1 << 19], *volatile place = stack;
+    memset(place, fill, sizeof stack);
+    guessbench_steps = 0;
+}
+#endif
 
 #ifndef GUESSBENCH_CALL /* a program that reads n */
 __attribute__((destructor)) static void guessbench_end(void) {
@@ -140,9 +151,6 @@ static void guessbench_enter(void) {
 }
 
 static int guessbench_begin(void) {
-#if defined(GUESSBENCH_FILLS) && defined(M_PERTURB)
-    mallopt(M_PERTURB, 0xFE); /* each new byte is 1: large in an int, yet far from an overflow */
-#endif
     guessbench_requests = fdopen(dup(0), "r");
     guessbench_replies = fdopen(dup(1), "w");
     freopen(GUESSBENCH_NULL, "w", stdout);
