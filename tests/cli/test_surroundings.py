@@ -62,10 +62,12 @@ def test_a_series_stops_quietly_only_if_its_reader_has_gone(monkeypatch, capsys,
 def waiting_run(tmp_path):
     """A run, caught in its first timed call, which goes on once the file `go` exists."""
     (tmp_path / "mine.py").write_text(
-        "import os, pathlib, sys\n"
+        "import pathlib\n"
         f"HERE = pathlib.Path({str(tmp_path)!r})\n"
         "def getMoneyAmount(n):\n"
-        "    while not sys.gettrace() and not (HERE / 'go').exists():\n"
+        "    work = HERE / 'run' / 'work.csv'\n"
+        "    is_timed = work.exists() and 'mine.py' in work.read_text()\n"
+        "    while is_timed and not (HERE / 'go').exists():\n"
         "        (HERE / 'called').touch()\n"
         "    return [0, 0, 1, 2][n]\n"
     )

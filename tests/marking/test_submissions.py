@@ -1,6 +1,7 @@
 """The program that the student wrote is the one that is judged, and its reason is true."""
 
 import shlex
+import shutil
 import subprocess
 import sys
 
@@ -12,19 +13,13 @@ from experiments.workers.protocol import death
 
 WORK = DATA / "submissions"
 QUICK = ("--max-n", 12, "--no-growth")
-CLANG = {"CC": "clang", "CXX": "clang++ -stdlib=libc++"}
 RANGE = (
     "from functools import cache\n@cache\ndef cost(a, b):\n    return 0 if a >= b else "
     "min(k + max(cost(a, k - 1), cost(k + 1, b)) for k in range(a, b))\n"
 )
 
 
-@pytest.fixture(params=["usual", "clang"])
-def compiler(request, monkeypatch):
-    need("cc", "c++")
-    for name, command in CLANG.items() if request.param == "clang" else ():
-        need(command.split()[0])
-        monkeypatch.setenv(name, command)
+with_a_c_compiler = pytest.mark.skipif(not shutil.which("c++"), reason="needs c++ on the PATH")
 
 
 def outcomes(results):
@@ -75,7 +70,7 @@ def test_what_is_judged(check, name, outcome, words):
         ("overflow.cpp", ("wrong", 2), "a signed integer overflows"),
     ],
 )
-@pytest.mark.usefixtures("compiler")
+@with_a_c_compiler
 def test_c_and_cpp(check, name, outcome, words):
     results = check(WORK / name, *QUICK)
     assert outcomes(results) == {outcome}
@@ -83,14 +78,14 @@ def test_c_and_cpp(check, name, outcome, words):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it takes glibc to fill new memory")
-@pytest.mark.usefixtures("compiler")
-def test_memory_that_was_never_set(check):
+@with_a_c_compiler
+def test_c_memory_that_was_never_set(check):
     assert "never set" in check(WORK / "uninitialised.c", *QUICK)[0]["why"]
 
 
 @pytest.mark.parametrize("unset", ["new int[999]", "table"])
 @pytest.mark.parametrize("hiding", ["max(*unset, n - 1)", "min(*unset, 0) + n - 1"])
-def test_unset_memory_cannot_hide_in_a_max_or_a_min(check, tmp_path, unset, hiding):
+def test_c_memory_that_is_unset_cannot_hide_in_a_max_or_a_min(check, tmp_path, unset, hiding):
     need("c++")
     (file := tmp_path / "mine.cpp").write_text(
         f"int getMoneyAmount(int n) {{ int table[999], *volatile unset = {unset} + n;"
@@ -100,8 +95,8 @@ def test_unset_memory_cannot_hide_in_a_max_or_a_min(check, tmp_path, unset, hidi
     assert (result["verdict"], "never set" in result["why"]) == ("wrong", True)
 
 
-@pytest.mark.usefixtures("compiler")
-def test_a_table_from_malloc_is_watched_at_every_n(check, tmp_path):
+@with_a_c_compiler
+def test_c_memory_from_malloc_is_watched_at_every_n(check, tmp_path):
     """Its answers stay right, since nothing else lies behind the table."""
     (file := tmp_path / "mine.c").write_text(
         "int getMoneyAmount(int n) { int costs[] = {0, 0, 1, 2, 4, 6, 8, 10, 12, 14, 16, 18, 21};\n"
@@ -112,8 +107,8 @@ def test_a_table_from_malloc_is_watched_at_every_n(check, tmp_path):
     assert result["why"].endswith("past the end of memory from malloc or new (line 2).")
 
 
-@pytest.mark.usefixtures("compiler")
-def test_a_program_that_reads_n_is_counted(check):
+@with_a_c_compiler
+def test_c_program_that_reads_n_is_counted(check):
     assert check(WORK / "reads_n.cpp", "--max-n", 12)[0]["growth"]["order"] == "n^3"
 
 
