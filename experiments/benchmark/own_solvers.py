@@ -81,7 +81,8 @@ def load_own_solvers(words: Sequence[object], settings: Settings, scratch: Path)
 
 def _files(words: Sequence[object], scratch: Path) -> Iterator[tuple[UserFile, list[Path]]]:
     """Each, with those that it may need."""
-    for word in {w if isinstance(w, str | Path) else id(w): w for w in words}.values():
+    once = {word if isinstance(word, str | Path) else id(word): word for word in words}
+    for word in once.values():
         if not isinstance(word, str | os.PathLike):
             path, name = sent_functions.save_function(word, scratch)
             yield UserFile(path, name, name, is_named=True), []
@@ -114,9 +115,8 @@ def _solves(entry: Entry, caller: Caller) -> bool:
         raise InputError(f"cannot use {entry.file.shown}: {caller.loaded.detail}")
     if entry.is_sure or any(isinstance(caller.cold(n), Answer) for n in range(2, 6)):
         return True
-    print_error(
-        printable(f"{entry.file.shown}:{entry.function.entry} never matches; it is left out")
-    )
+    name = printable(f"{entry.file.shown}:{entry.function.entry}")
+    print_error(f"{name} is left out; it never matches")
     return False
 
 

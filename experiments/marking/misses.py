@@ -30,8 +30,8 @@ def warm_miss(caller: Caller) -> Miss | None:
     """Make calls in one process, as LeetCode does. If one fails, find the fewest that show it."""
     if Task.WARM not in caller.solver.tasks:
         return None
-    right = (n for n in WARM if isinstance(caller.replies.get(n), Answer))
-    miss = _miss_in_one_process(caller, [n for n in right if caller.seconds(n) < QUICK_SECONDS])
+    right, work = (n for n in WARM if isinstance(caller.replies.get(n), Answer)), caller.work()
+    miss = _miss_in_one_process(caller, [n for n in right if work.at(n) < QUICK_SECONDS])
     if not miss or miss.failure.status is Status.TIMEOUT:
         return miss
     pairs = ((earlier, miss.n) for earlier in dict.fromkeys(reversed(miss.earlier)))

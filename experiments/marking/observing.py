@@ -80,7 +80,7 @@ class Observer:
             yield from larger_sizes(caller.solver, caller.history, top)
 
     def _is_quick(self, n: int) -> bool:
-        return n <= self._limit and self._caller.seconds(n) < QUICK_SECONDS
+        return n <= self._limit and self._caller.work().at(n) < QUICK_SECONDS
 
     def _growth(self) -> Growth | None:
         if not self._request.growth or self._limit < FEWEST_FOR_GROWTH:
@@ -122,7 +122,7 @@ class Observer:
             return seen
         further = range(miss.n + 1, 1 + (5 if failure.cost is None else max(miss.n + 3, 20)))
         sizes = chain(further, [LEETCODE_LIMIT] * (20 < miss.n < LEETCODE_LIMIT))
-        for n in takewhile(lambda n: caller.seconds(n) < 5 * QUICK_SECONDS, sizes):
+        for n in takewhile(lambda n: caller.work().at(n) < 5 * QUICK_SECONDS, sizes):
             if isinstance(reply := caller.cold(n), Failure) and not reply.status.is_fault:
                 break
         replies, outputs = sorted(caller.replies.items()), {}

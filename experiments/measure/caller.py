@@ -48,9 +48,9 @@ class Caller(ExitStack):
         for n in sizes:
             self._ahead[n] = thread.submit(spare.ask, self.solver, Task.TIME, 1, n, self.timeout)
 
-    def seconds(self, n: int) -> float:
-        """What a call is taken to need, by the counts so far."""
-        return Work(self.solver, self.history).at(n)
+    def work(self) -> Work:
+        """What its calls are taken to need, by the counts so far."""
+        return Work(self.solver, self.history)
 
     def _outcome(self, task: Task, n: int) -> Outcome:
         if isinstance(self.loaded, Failure):

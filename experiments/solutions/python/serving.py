@@ -74,7 +74,7 @@ def serve(make: Callable[..., Solution]) -> None:
         return channel.send(solution)
     solution.note = lambda text: channel.send(Note(printable(text)))
     channel.send(guarded(solution.load, solution.failure))
-    kept = set(scratch.rglob("*"))
+    kept = _all_in(scratch)
     gc.freeze()  # or a fork's first collection would copy all of our own objects
     for request in channel.requests():
         same_call = partial(partial, solution.call, request.lo, request.hi)  # the fork is the copy
@@ -103,7 +103,11 @@ def captured_output() -> Iterator[Tail]:
             stream.flush()
 
 
-def _in_a_fork(call: Callable[[], Reply], scratch: Path, kept: set[Path]) -> Reply:
+def _all_in(folder: Path) -> set[str]:
+    return {f"{top}/{name}" for top, folders, files in os.walk(folder) for name in folders + files}
+
+
+def _in_a_fork(call: Callable[[], Reply], scratch: Path, kept: set[str]) -> Reply:
     """A cache may be a file too, so all that is in `scratch` and not `kept` is removed after."""
     receiving, sending = os.pipe()
     if not (child := os.fork()):
@@ -116,10 +120,10 @@ def _in_a_fork(call: Callable[[], Reply], scratch: Path, kept: set[Path]) -> Rep
     _, status = os.waitpid(child, 0)
     with suppress(OSError):
         os.killpg(child, signal.SIGKILL)  # whatever it started
-    for path in set(scratch.rglob("*")) - kept:
+    for path in _all_in(scratch) - kept:
         shutil.rmtree(path, ignore_errors=True)
         with suppress(OSError):
-            path.unlink()
+            Path(path).unlink()
     os.set_blocking(receiving, False)
     with os.fdopen(receiving, "rb") as pipe:
         reply = decode(pipe.readline())

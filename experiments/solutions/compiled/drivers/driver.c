@@ -5,7 +5,6 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <time.h>
 #include <unistd.h>
 #if __has_include(<execinfo.h>)
@@ -75,8 +74,11 @@ static void guessbench_on_crash(int number) {
 }
 
 __attribute__((constructor(101))) static void guessbench_watch_for_crashes(void) {
-    int crashes[] = {SIGABRT, SIGFPE, SIGILL, SIGSEGV, 5 /* SIGTRAP, which Windows lacks */};
-    for (int i = 0; i < 5; i++) signal(crashes[i], guessbench_on_crash);
+    int crashes[] = {SIGABRT, SIGFPE, SIGILL, SIGSEGV};
+    for (int i = 0; i < 4; i++) signal(crashes[i], guessbench_on_crash);
+#ifdef SIGTRAP
+    signal(SIGTRAP, guessbench_on_crash);
+#endif
 }
 
 #ifdef GUESSBENCH_FILLS
@@ -90,7 +92,7 @@ __attribute__((constructor(102))) static void guessbench_fill_memory(void) {
     mallopt(M_PERTURB, fill ^ 0xFF);
 #endif
     char stack[1 << 19], *volatile place = stack;
-    memset(place, fill, sizeof stack);
+    __builtin_memset(place, fill, sizeof stack);
     guessbench_steps = 0;
 }
 #endif
