@@ -11,7 +11,7 @@ ALWAYS_UP_TO = 64
 SPARSE = (80, 100, 124, 128, LEETCODE_LIMIT)  # public solutions break at 124 and 128
 CHEAP_SECONDS = 2.0  # for all the other n together
 # Rising, falling, the same n twice, and rising again.
-WARM = (1, 2, 3, 5, 8, 10, 16, 25, 40, 64, 200, 100, 50, 30, 12, 10, 10, 7, 4, 2, 1, 20)
+WARM = (1, 2, 3, 5, 8, 10, 16, 25, 40, 64, 200, 50, 30, 12, 10, 10, 7, 4, 2, 1, 20)
 QUICK_SECONDS = 0.06  # a longer call is made only where it must be
 
 

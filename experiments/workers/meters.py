@@ -33,6 +33,9 @@ from experiments.workers.protocol import (
     Timing,
 )
 
+if sys.platform != "win32":
+    import resource
+
 Call = Callable[[], object]
 Fresh = Callable[[int, int], Call]
 
@@ -69,11 +72,7 @@ def measure(task: Task, fresh: Callable[[], Call], loops: int = 1) -> Reply:
 
 def times_slept() -> int:
     """How often this process has given up its core of its own accord."""
-    if sys.platform == "win32":
-        return 0
-    import resource
-
-    return resource.getrusage(resource.RUSAGE_SELF).ru_nvcsw
+    return 0 if sys.platform == "win32" else resource.getrusage(resource.RUSAGE_SELF).ru_nvcsw
 
 
 @dataclass(frozen=True)
