@@ -71,7 +71,7 @@ class Observer:
             if self._steep and self._request.allowed:
                 self._limit = n
                 return
-            if n == 16 and has_spare_core and not self._steep:  # those are half of a cubic's work
+            if n == 8 and has_spare_core:  # those are half of a cubic's work
                 caller.ask_ahead(n for n in SPARSE[-3:] if n <= top)
         count_up_to(min(top, ALWAYS_UP_TO), caller)
         if self._request.max_n:

@@ -51,7 +51,7 @@ def read_code(path: Path) -> CodeFile:
     except OSError as error:
         raise UnreadableError(f"it cannot be opened: {error.strerror}") from None
     encoding = _declared_encoding(content) or encoding_of(content)
-    usual = {"ascii": (), "utf-8": (), "utf-8-sig": ("starts with a byte-order mark",)}
+    usual = {"utf-8": (), "utf-8-sig": ("starts with a byte-order mark",)}
     notes = usual.get(encoding, (f"is not UTF-8; read as {encoding}",))
     text = decode(content, encoding)
     return CodeFile(path, _PageText(text).text if path.suffix.lower() in HTML else text, notes)
@@ -88,11 +88,11 @@ class _PageText(HTMLParser):
 
 
 def _declared_encoding(content: bytes) -> str:
-    """As in `# coding: latin-2`. Templates say UTF-8 however the file is then saved."""
+    """UTF-8, or what a line such as `# coding: latin-2` names; but only if it is so."""
     with suppress(SyntaxError, UnicodeError, LookupError):
         encoding, _ = tokenize.detect_encoding(io.BytesIO(content).readline)
-        if not encoding.startswith("utf") and content.decode(encoding):
-            return encoding
+        content.decode(encoding)
+        return encoding
     return ""
 
 
