@@ -12,9 +12,8 @@ def main() -> int:
     from pathlib import Path
 
     root = Path(__file__).resolve().parent.parent
-    required = tomllib.loads((root / "pyproject.toml").read_text(encoding="utf-8"))["project"][
-        "dependencies"
-    ]
+    settings = tomllib.loads((root / "pyproject.toml").read_text(encoding="utf-8"))
+    required = settings["project"]["dependencies"]
     names = (each.partition(">")[0] for each in required if ";" not in each)  # of every system
     if missing := [name for name in names if not list(metadata.distributions(name=name))]:
         install = shlex.join([sys.executable, "-m", "pip", "install", "-e", str(root)])

@@ -59,7 +59,7 @@ class Observer:
         last = miss.n if miss and not miss.earlier else self._limit
         checked = tuple(sorted(n for n in caller.replies if n <= last))
         notes = (*self._notes, *caller.workers.notes(caller.solver))
-        seen = Observations(checked, miss, caller.replies, growth=growth, notes=notes)
+        seen = Observations(checked, miss, dict(caller.replies), growth=growth, notes=notes)
         return self._around(miss, seen) if miss and not miss.earlier else seen
 
     def _cold_sizes(self, has_spare_core: bool) -> Iterator[int]:
@@ -125,11 +125,11 @@ class Observer:
         for n in takewhile(lambda n: caller.work().at(n) < 5 * QUICK_SECONDS, sizes):
             if isinstance(reply := caller.cold(n), Failure) and not reply.status.is_fault:
                 break
-        replies, outputs = sorted(caller.replies.items()), {}
-        faults = [n for n, r in replies if isinstance(r, Failure) and r.status.is_fault]
+        replies, outputs = dict(sorted(caller.replies.items())), {}
+        faults = [n for n, r in replies.items() if isinstance(r, Failure) and r.status.is_fault]
         for n in faults[:_OUTPUTS_READ] if Task.OUTPUT in caller.solver.tasks else ():
             outputs[n] = said.text if isinstance(said := caller.ask(Task.OUTPUT, n), Output) else ""
         if (diagnoser := self._function.diagnoser) and failure.status is Status.WRONG:
             outcome = caller.workers.ask(diagnoser, Task.ANSWER, 1, miss.n, caller.timeout)
             seen = replace(seen, diagnosis=outcome.reply)
-        return replace(seen, outputs=outputs)
+        return replace(seen, replies=replies, outputs=outputs)

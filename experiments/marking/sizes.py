@@ -1,4 +1,4 @@
-"""Which n a solution is asked. It depends on counted work, and so not on the machine."""
+"""Which n a solution is asked. Counted work decides; the clock only where counts cannot see."""
 
 from collections.abc import Sequence
 

@@ -40,9 +40,8 @@ def used_by(path: Path, classmates: set[Path]) -> list[Path]:
         words = {*_WORD.findall(text), "__init__", "index"}
         imports = {*_WORD.findall(" ".join(_IMPORTING.findall(text))), "__init__"}
         for level, folder in enumerate(file.parents if text else ()):
-            if folder.is_relative_to(reach) and not any(
-                p.is_relative_to(folder) for p in classmates
-            ):
+            is_shared = any(other.is_relative_to(folder) for other in classmates)
+            if folder.is_relative_to(reach) and not is_shared:
                 near = _named_in(folder, imports, "") if level else _named_in(folder, words, text)
                 found += [each for each in near if each not in found]
     return found

@@ -135,7 +135,7 @@ def _run(
         return Output(output)
     if process.returncode:
         if cause := explain_death(process.returncode, messages):
-            return replace(death(process.returncode), detail=printable(cause))
+            return death(process.returncode, printable(cause))
         said = without_paths(_COUNTED.sub("", messages), path).strip()
         failure = death(process.returncode)
         first = printable(said.split("\n")[-1 if said.startswith("Traceback") else 0], 200)

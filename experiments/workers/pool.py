@@ -99,7 +99,6 @@ class Workers:
             worker.stop()
 
     def _start(self, solver: SolverCommand) -> None:
-        """Without waiting for it."""
         if (words := solver.words) not in self._running:
             on_note = self._notes[words].setdefault
             self._running[words] = Worker(

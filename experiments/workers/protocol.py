@@ -195,17 +195,19 @@ _WINDOWS_CRASHES = {
 }
 
 
-def death(exit_code: int) -> Failure:
-    """What to report of a process that ended without a reply."""
+def death(exit_code: int, cause: str = "") -> Failure:
+    """What to report of a process that ended without a reply, with its cause if that is known."""
+    number = -exit_code if exit_code < 0 else None
+    return Failure(Status.ERROR, cause or _how_it_ended(exit_code), signal=number)
+
+
+def _how_it_ended(exit_code: int) -> str:
     if exit_code >= 0xC000_0000:  # how Windows tells of a crash
-        crash = _WINDOWS_CRASHES.get(exit_code, f"status {exit_code:#x}")
-        return Failure(Status.ERROR, f"its process crashed ({crash})")
+        return f"its process crashed ({_WINDOWS_CRASHES.get(exit_code, f'status {exit_code:#x}')})"
     if exit_code >= 0:
-        return Failure(Status.ERROR, f"its process exited with status {exit_code}")
-    cause = signal.strsignal(-exit_code)
+        return f"its process exited with status {exit_code}"
     hint = "; endless recursion can do that" if -exit_code == signal.SIGSEGV else ""
-    detail = f"its process was ended by signal {-exit_code} ({cause}){hint}"
-    return Failure(Status.ERROR, detail, signal=-exit_code)
+    return f"its process was ended by signal {-exit_code} ({signal.strsignal(-exit_code)}){hint}"
 
 
 def module_command(module: str, *arguments: str) -> tuple[str, ...]:

@@ -18,7 +18,6 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
-from dataclasses import replace
 from decimal import Decimal, InvalidOperation
 from functools import partial
 from pathlib import Path
@@ -149,7 +148,7 @@ class _Driver:
         if "bad_alloc" in messages or "out of memory" in messages:
             return Failure(Status.MEMORY, "ran out of memory")
         cause = self._language.explain_death(self._command, exit_code, messages)
-        return replace(death(exit_code), detail=printable(cause)) if cause else death(exit_code)
+        return death(exit_code, printable(cause))
 
     def _stop(self) -> None:
         assert self._process

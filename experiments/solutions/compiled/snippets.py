@@ -172,9 +172,8 @@ def contents_of(snippet: Snippet, path: Path, beside: tuple[Path, ...], scratch:
 
     functions = list(starmap(found, enumerate(callable_functions(snippet))))
     names = tuple(each.name for each in everything)
-    if ("main" in names or language.has_top_level) and words_in(
-        snippet.root
-    ) & language.input_words:
+    can_start = "main" in names or language.has_top_level
+    if can_start and words_in(snippet.root) & language.input_words:
         program = replace(
             command(SCRIPT, SCRIPT, "setup+counted", Task.OUTPUT),
             cold_start=0.005 if language.restarts else 0.05,  # a runtime is slow to start

@@ -5,14 +5,13 @@ import io
 import sys
 import threading
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 import dill
 
 from experiments.solutions.found import load_description
 from experiments.solutions.python.sent_functions import SentFunction
-from experiments.solutions.python.serving import CAN_FORK, Solution, serve
+from experiments.solutions.python.serving import Solution, serve
 from experiments.workers.protocol import CannotRun, Failure, Ready, Status
 from experiments.workers.serve import Guest, describe_error
 
@@ -39,7 +38,7 @@ class _Sent(Solution):
             super().load()
         except Exception as error:
             return CannotRun(Status.ERROR, f"a worker cannot load it: {self.failure(error).detail}")
-        return replace(self._about.declared, single_use=not CAN_FORK)
+        return self._about.declared
 
     def fill(self, namespace: dict[str, Any]) -> None:
         namespace["sent"] = _Unpickler(io.BytesIO(self._about.pickled)).load()

@@ -9,6 +9,7 @@ import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
+from dataclasses import replace
 from functools import partial
 from numbers import Number
 from pathlib import Path
@@ -47,7 +48,7 @@ class Solution(ABC):
     def load(self) -> Ready | Failure:
         self.fill(self.namespace)
         jit.compile_ahead(lambda lo, hi: self.fresh(lo, hi)())  # or each fork would compile
-        return Ready(single_use=not CAN_FORK)
+        return Ready()
 
     def fresh(self, lo: int, hi: int) -> meters.Call:
         self.fill(namespace := dict(self._blank))
@@ -73,7 +74,8 @@ def serve(make: Callable[..., Solution]) -> None:
     if isinstance(solution := guarded(partial(make, *sys.argv[1:]), our_fault), Failure):
         return channel.send(solution)
     solution.note = lambda text: channel.send(Note(printable(text)))
-    channel.send(guarded(solution.load, solution.failure))
+    loaded = guarded(solution.load, solution.failure)
+    channel.send(replace(loaded, single_use=not CAN_FORK) if isinstance(loaded, Ready) else loaded)
     kept = _all_in(scratch)
     gc.freeze()  # or a fork's first collection would copy all of our own objects
     for request in channel.requests():

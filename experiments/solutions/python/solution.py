@@ -16,7 +16,7 @@ from experiments.solutions.program import NO_NUMBER, last_number
 from experiments.solutions.python.callables import DECLARED, Callee, names_reached
 from experiments.solutions.python.names import modules_imported
 from experiments.solutions.python.neighbours import isolated_module
-from experiments.solutions.python.serving import CAN_FORK, Solution, captured_output, serve
+from experiments.solutions.python.serving import Solution, captured_output, serve
 from experiments.solutions.python.source import Source
 from experiments.solutions.python.top_level import TopLevel
 from experiments.text.display import printable
@@ -65,7 +65,7 @@ class _Function(Solution):
         if self._callee.name != DECLARED:
             return ready
         own = self.namespace[DECLARED]
-        return Ready(not CAN_FORK, str(own.name), str(own.claimed), int(own.limit))
+        return Ready(name=str(own.name), claimed=str(own.claimed), limit=int(own.limit))
 
     def failure(self, error: BaseException) -> Failure:
         if isinstance(error, ModuleNotFoundError):
