@@ -65,17 +65,13 @@ def load_own_solvers(words: Sequence[object], settings: Settings, scratch: Path)
     for word in (os.fspath(each) for each in words if isinstance(each, str | os.PathLike)):
         if word == "-" or word.lower().endswith(ZIP):
             raise InputError(f"a run may have to read {word} again; save its code as a file first")
-    own_solvers, largest = list[OwnSolver](), max(settings.sizes or [0]) or None
+    own_solvers = list[OwnSolver]()
     with Workers(scratch) as workers:
         referee = Referee(workers, settings.timeout)
         for file, needed in _files(words, scratch):
-            entries, kept = _entries(file, needed, scratch), list[OwnSolver]()
-            for entry in entries:
-                with Caller(entry.function.command, workers, referee, settings.timeout) as caller:
-                    kept += [_own_solver(entry, caller, largest)] if _solves(entry, caller) else []
-            own_solvers += (each.named(file, len(kept)) for each in kept)
+            own_solvers += _solvers_in(file, needed, workers, referee, settings)
     if not own_solvers:
-        raise InputError("no solver was found; name a file that holds one, or FILE:NAME")
+        raise InputError("there is no solver in that folder; name a file that holds one")
     return list(_told_apart(own_solvers))
 
 
@@ -95,18 +91,25 @@ def _files(words: Sequence[object], scratch: Path) -> Iterator[tuple[UserFile, l
             yield (file := named_file(os.fspath(word), scratch)), needed_by([file])
 
 
-def _entries(file: UserFile, needed: list[Path], scratch: Path) -> list[Entry]:
+def _solvers_in(
+    file: UserFile, needed: list[Path], workers: Workers, referee: Referee, settings: Settings
+) -> list[OwnSolver]:
     """A function is timed rather than its program."""
-    read = read_files([file], needed, scratch)
+    read = read_files([file], needed, workers.scratch)
     entries = entries_of(read, programs_last=True)
     if flaws_of(read, entries):
         raise InputError(f"cannot use {file.shown}: {read[file].flaw}")
-    if file.is_named and not entries:
+    kept, largest = [], max(settings.sizes or [0]) or None
+    for entry in entries:
+        with Caller(entry.function.command, workers, referee, settings.timeout) as caller:
+            if _solves(entry, caller):
+                kept.append(_own_solver(entry, caller, largest))
+    if file.is_named and not kept:
         names = printable(", ".join(each.entry for each in read[file].functions)) or "nothing"
         raise InputError(
             f"cannot use {file.shown}: no solver was found; FILE:NAME can name {names}"
         )
-    return entries
+    return [each.named(file, len(kept)) for each in kept]
 
 
 def _solves(entry: Entry, caller: Caller) -> bool:

@@ -43,7 +43,9 @@ class Student:
 
     @property
     def has_code(self) -> bool:
-        return any(is_source(file.path) or file.path.suffix == NOTEBOOK for file in self.files)
+        return any(
+            is_source(file.path) or file.path.suffix.lower() == NOTEBOOK for file in self.files
+        )
 
 
 @dataclass

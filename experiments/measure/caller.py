@@ -6,7 +6,7 @@ from contextlib import ExitStack
 
 from experiments.measure.history import History
 from experiments.measure.referee import Referee
-from experiments.measure.rows import Sample
+from experiments.measure.rows import Sample, WorkCount
 from experiments.measure.work import Work
 from experiments.workers.pool import Outcome, Workers
 from experiments.workers.protocol import Failure, Ready, Reply, SolverCommand, Status, Task
@@ -30,7 +30,11 @@ class Caller(ExitStack):
         self.limit = self.declared.limit or solver.limit
 
     def ask(self, task: Task, n: int) -> Reply:
-        return self._judged(n, self._outcome(task, n))
+        """A wrong answer to a count is kept in the history, as one to a cold call is."""
+        reply = self._judged(n, self._outcome(task, n))
+        if task is Task.STEPS and isinstance(reply, Failure) and reply.status is Status.WRONG:
+            self.history.record(WorkCount, n, lo=1, **vars(reply))
+        return reply
 
     def cold(self, n: int) -> Reply:
         """It is made only once."""

@@ -105,3 +105,10 @@ def test_a_solver_from_python_keeps_its_claim_its_limit_and_its_memory(tmp_path)
     assert (run.growth["claimed"][0], list(run.summary["status"])) == ("n^3", ["ok", "skipped"])
     assert set(run.work.dropna(subset="peak_bytes")["lo"]) == {1000}
     assert run.timings["loops"].max() > 1
+
+
+def test_a_named_file_with_no_solver_is_refused_beside_one_that_has_one(cli, tmp_path):
+    (tmp_path / "helper.py").write_text("def square(n): return n * n")
+    files = DATA / "runs" / "same.py", tmp_path / "helper.py"
+    status, _, message = cli("run", "--n", 4, "--out", tmp_path / "run", "--with", *files)
+    assert (status, "FILE:NAME can name square" in message) == (2, True)

@@ -200,6 +200,11 @@ def test_only_a_demo_is_left_out_of_the_top_level(check_text, more, verdict):
     [
         ("class Solution:\n  def getMoneyAmount(n): return n - 1", "lacks the parameter self"),
         ("from solvers import min_cost\ndef f(n): return min_cost(n)", "guessbench's own solvers"),
+        (
+            "from solvers.registry import Solver, min_cost\n"
+            "SOLVER = Solver('mine', 'n', 9, lambda lo, hi: min_cost(hi, lo=lo))",
+            "guessbench's own solvers",
+        ),
         ("def getMoneyAmount(*, n): return float(n - 1)", "whole numbers of another type"),
         ("def f(n): return floor(n - 1)", "supplied names that LeetCode imports: floor"),
     ],

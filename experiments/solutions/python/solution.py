@@ -1,5 +1,6 @@
 """The worker of a user's Python file. It calls a function of it, or runs it as a program."""
 
+import ast
 import builtins
 import importlib
 import os
@@ -90,7 +91,8 @@ class _Function(Solution):
             yield f"imported from its folder: {', '.join(self._neighbours.imported)}"
         modules = set(modules_imported(self._source.tree)) - {"solvers.registry"}
         uses_ours = any(name.partition(".")[0] in ("solvers", "guessbench") for name in modules)
-        if "solvers.registry" in sys.modules and (uses_ours or self._callee.name != DECLARED):
+        taken = {each.name for each in ast.walk(self._source.tree) if isinstance(each, ast.alias)}
+        if "solvers.registry" in sys.modules and (uses_ours or taken & {"min_cost", "get", "best"}):
             yield "it imports guessbench's own solvers, so its answers may not be its own work"
 
 
