@@ -1,4 +1,4 @@
-"""Labelling lines at their ends, so that no label touches another label or a curve."""
+"""Labelling lines at their ends, so that no label touches another, a curve or a band."""
 
 import io
 import math
@@ -14,10 +14,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
+from numpy.typing import ArrayLike, NDArray
 
 from experiments.drawing.style import BLACK, is_for_paper
 
 _MOST_LABELS = 14  # more never fit, and the search for places would take long
+_CELL_PIXELS = 6
 
 
 @dataclass(frozen=True)
@@ -32,14 +34,14 @@ def label_lines(figure: Figure, ends: Sequence[End], key: Sequence[Artist] = ())
     """If one label finds no room, all go into a legend below, with the `key` to the marks."""
     legend = _add_legend(figure, key, [str(each.get_label()) for each in key])
     if layout := figure.get_layout_engine():
-        layout.execute(figure)  # which settles the size of the axes
+        layout.execute(figure)
+    figure.set_layout_engine("none")  # the labels fit the axes as they are now
     needed = [end for end in ends if not end.is_optional]
     placed: dict[End, list[Artist]] = {}
     for axes in figure.axes if len(needed) <= _MOST_LABELS else ():
         placed |= _place(axes, [end for end in ends if end.line.axes is axes])
-    if placed.keys() >= set(needed):
-        figure.set_layout_engine("none")  # the labels fit the axes as they are now
-    else:
+    if not placed.keys() >= set(needed):
+        figure.set_layout_engine(layout)
         for part in (part for parts in placed.values() for part in parts):
             part.remove()
         _list_below(figure, needed, key, legend)
@@ -49,9 +51,9 @@ def _place(axes: Axes, ends: list[End]) -> dict[End, list[Artist]]:
     """The text and the leader of each label that finds room."""
     if not ends:
         return {}
-    curves = [np.asarray(line.get_xydata(), float) for line in axes.lines]
-    curves = [curve for curve in curves if len(curve) > 1]
-    dots = np.concatenate([np.asarray(line.get_xydata(), float) for line in axes.lines])
+    bands = [path.vertices for each in axes.collections for path in each.get_paths()]
+    curves = [_thinned(axes, each) for each in (*(c.get_xydata() for c in axes.lines), *bands)]
+    dots, curves = np.concatenate(curves), [curve for curve in curves if len(curve) > 1]
     colours = [end.line.get_color() for end in ends]
     with redirect_stdout(io.StringIO()):  # it prints a complaint if there is no room
         *_, texts, leaders = textalloc.allocate(
@@ -77,6 +79,13 @@ def _place(axes: Axes, ends: list[End]) -> dict[End, list[Artist]]:
         )
     parts = zip(ends, texts, leaders, strict=True)
     return {end: [text, *filter(None, [leader])] for end, text, leader in parts if text}
+
+
+def _thinned(axes: Axes, curve: ArrayLike) -> NDArray[np.float64]:
+    """Without the points that nearly lie on the one before. The search is slow for many."""
+    points = np.asarray(curve, float)
+    cells = np.floor(axes.transData.transform(points) / _CELL_PIXELS)
+    return points.compress(np.diff(cells, axis=0, prepend=np.inf).any(axis=1), axis=0)
 
 
 def _list_below(

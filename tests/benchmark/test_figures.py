@@ -25,11 +25,13 @@ def run():
 
 
 def assert_nothing_touches(figure):
-    figure.draw_without_rendering()
     for axes in (axes for axes in figure.axes if axes.axison):
         boxes = [text.get_window_extent() for text in axes.texts]
         assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
         assert all(figure.bbox.count_contains(box.corners()) == 4 for box in boxes)
+        for band in (path for each in axes.collections for path in each.get_paths()):
+            outline = axes.transData.transform_path(band)
+            assert not any(outline.intersects_bbox(box) for box in boxes)
         for line in (line for line in axes.lines if line.get_label() != "_leader"):
             path = line.get_transform().transform_path(line.get_path())
             if line.get_linestyle() == "None":
