@@ -1,7 +1,8 @@
 // Part 3: the table, filled cell by cell.
 (() => {
   const MILLISECONDS_A_CELL = 700;
-  let size, order, step, chosen, timer;
+  const GAP_PIXELS = 10; // for the double lines that stand for what is hidden
+  let size, order, cells, step, chosen, timer;
 
   const isPruned = () => Boolean(byId("pruned")?.checked);
   const isTried = option => option.isTried || !isPruned();
@@ -10,12 +11,34 @@
     size = newSize;
     byId("grid").closest(".pair").classList.toggle("large", size > 12);
     byId("grid").closest(".pair").style.minHeight = "";
-    byId("grid").replaceChildren();
     byId("options").replaceChildren();
     order = [];
     for (let length = 1; length <= size; length++)
       for (let first = 0; first + length <= size; first++) order.push([first, first + length - 1]);
+    makeGrid();
     goTo(order.length - 1);
+  }
+
+  function makeGrid() {
+    const numbers = game.candidates.slice(0, size).map(candidate => candidate.number);
+    const rows = numbers.map(() => numbers.map(() => make("td")));
+    cells = order.map(([first, last], index) => {
+      const cell = rows[first][last];
+      cell.dataset.room = `▼${cellOf([first, last]).cost}`; // so that its column keeps its width
+      cell.addEventListener("click", () => {
+        const before = cell.getBoundingClientRect();
+        goTo(index);
+        const after = cell.getBoundingClientRect();
+        byId("grid").parentElement.scrollLeft += after.left - before.left; // it stays under the pointer
+        scrollBy(0, after.top - before.top);
+        focusCurrent();
+      });
+      return cell;
+    });
+    byId("grid").replaceChildren(
+      make("tr", {}, make("td"), ...numbers.map(number => make("th", { scope: "col" }, number))),
+      ...rows.map((row, first) => make("tr", {}, make("th", { scope: "row" }, numbers[first]), ...row)),
+    );
   }
 
   function goTo(newStep, isPlaying = false) {
@@ -42,19 +65,18 @@
   function fold(width, height) {
     const rows = [...byId("grid").rows];
     const marked = [...byId("grid").querySelectorAll(".read, .current")];
-    const span = (near, far) => {
-      const boxes = marked.map(cell => cell.getBoundingClientRect());
-      return Math.max(...boxes.map(box => box[far])) - Math.min(...boxes.map(box => box[near]));
-    };
-    const hide = part => {
+    const boxes = marked.map(cell => cell.getBoundingClientRect());
+    const span = (near, far) => Math.max(...boxes.map(box => box[far])) - Math.min(...boxes.map(box => box[near]));
+    const toHide = (places, excess, sizeOf) =>
+      [...rows.keys()]
+        .filter(i => excess > 0 && Math.min(...places) < i && i < Math.max(...places) && !places.includes(i))
+        .filter(i => (excess -= sizeOf(i)) + sizeOf(i) > -GAP_PIXELS);
+    const hiddenColumns = toHide(marked.map(cell => cell.cellIndex), span("left", "right") - width, i => rows[0].cells[i].offsetWidth);
+    const hiddenRows = toHide(marked.map(cell => cell.parentElement.rowIndex), span("top", "bottom") - height, i => rows[i].offsetHeight);
+    for (const part of [...hiddenColumns.flatMap(i => rows.map(row => row.cells[i])), ...hiddenRows.map(i => rows[i])]) {
       part.hidden = true;
       part.nextElementSibling.classList.add("after-gap");
-    };
-    const between = places => order.map((_, i) => i).filter(i => Math.min(...places) < i && i < Math.max(...places) && !places.includes(i));
-    for (const column of between(marked.map(cell => cell.cellIndex)))
-      if (span("left", "right") > width) for (const row of rows) hide(row.cells[column]);
-    for (const row of between(marked.map(cell => cell.parentElement.rowIndex)))
-      if (span("top", "bottom") > height) hide(rows[row]);
+    }
   }
 
   /** Scroll the grid, but never the page, as little as will show each. The last one wins. */
@@ -90,28 +112,17 @@
 
   function showGrid() {
     byId("bill").textContent = bill();
-    const numbers = game.candidates.slice(0, size).map(candidate => candidate.number);
-    const cells = numbers.map(() => numbers.map(() => make("td")));
-    order.forEach(([first, last], index) => {
-      const side = (chosen?.sides ?? []).findIndex(range => range?.join() === `${first},${last}`);
-      const cell = cells[first][last];
+    for (const part of byId("grid").querySelectorAll("[hidden], .after-gap")) {
+      part.hidden = false;
+      part.classList.remove("after-gap");
+    }
+    order.forEach((range, index) => {
+      const [cell, side] = [cells[index], (chosen?.sides ?? []).findIndex(each => each?.join() === range.join())];
+      const text = index > step ? "" : ("◀▼"[side] ?? "") + cellOf(range).cost;
+      if (cell.textContent !== text) cell.textContent = text;
       cell.className = `range ${index === step ? "current" : side >= 0 ? "read" : ""}`;
-      cell.textContent = index > step ? "" : ("◀▼"[side] ?? "") + cellOf([first, last]).cost;
-      cell.dataset.room = `▼${cellOf([first, last]).cost}`; // so that its column keeps its width
-      if (index === step) cell.tabIndex = 0;
-      cell.addEventListener("click", () => {
-        const before = cell.getBoundingClientRect();
-        goTo(index);
-        const after = byId("grid").querySelector(".current").getBoundingClientRect();
-        byId("grid").parentElement.scrollLeft += after.left - before.left; // it stays under the pointer
-        scrollBy(0, after.top - before.top);
-        focusCurrent();
-      });
+      cell.tabIndex = index === step ? 0 : -1;
     });
-    byId("grid").replaceChildren(
-      make("tr", {}, make("td"), ...numbers.map(number => make("th", { scope: "col" }, number))),
-      ...cells.map((row, first) => make("tr", {}, make("th", { scope: "row" }, numbers[first]), ...row)),
-    );
   }
 
   function showOptions(cell) {

@@ -11,22 +11,40 @@ from experiments.teaching.calls import naive_calls
 at_each_width = pytest.mark.parametrize("width", [390, 900, 1280])
 
 
+@pytest.fixture(scope="module")
+def tab(browser):
+    return browser.new_page()
+
+
+@pytest.fixture(scope="module")
+def written():
+    """The file of each page, by the words of its command."""
+    return {}
+
+
 @pytest.fixture
-def explore(browser, cli, tmp_path):
+def explore(tab, written, cli, tmp_path):
     """Opens a game's page, by default on a phone. It must raise no error, and fetch nothing."""
-    page, problems = browser.new_page(viewport={"width": 360, "height": 700}), []
-    page.on("pageerror", problems.append)
-    page.on("request", lambda r: r.is_navigation_request() or problems.append(r.url))
+    problems = []
+    listeners = {
+        "pageerror": lambda error: problems.append(error),
+        "request": lambda r: r.is_navigation_request() or problems.append(r.url),
+    }
 
     def open_page(*words, width=360):
-        page.set_viewport_size({"width": width, "height": 700})
-        assert cli("explore", *words, "--out", tmp_path / "page.html")[0] == 0
-        page.goto((tmp_path / "page.html").as_uri())
-        return page
+        if words not in written:
+            written[words] = tmp_path / f"{len(written)}.html"
+            assert cli("explore", *words, "--out", written[words])[0] == 0
+        tab.set_viewport_size({"width": width, "height": 700})
+        tab.goto(f"{written[words].as_uri()}?{tmp_path.name}")  # or it would count as a reload
+        return tab
 
+    for event, listener in listeners.items():
+        tab.on(event, listener)
     yield open_page
-    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
-    page.close()
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
+    assert tab.evaluate("document.documentElement.scrollWidth") <= tab.viewport_size["width"]
     assert not problems
 
 
@@ -192,7 +210,7 @@ def test_the_page_says_only_what_is_so(explore, tmp_path):
     (game := tmp_path / "game.csv").write_text("label,price,weight\na,2,1\nb,2,1\n")
     text = explore(game).inner_text("body")
     assert ("likelier" in text, "differ in price" in text) == (False, False)
-    game.write_text("label,price,weight\na,1,1\nb,2,999\nc,2,0\n")
+    (game := tmp_path / "other.csv").write_text("label,price,weight\na,1,1\nb,2,999\nc,2,0\n")
     page = explore(game)
     said = page.locator("#tiles small:nth-child(2)").all_inner_texts()
     assert [each.partition("chance ")[2] for each in said] == ["<1%", ">99%", "0%"]
