@@ -4,12 +4,13 @@ from collections import deque
 from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from experiments.marking.observing import Observer
 from experiments.marking.request import CheckRequest, parse_program
 from experiments.marking.result import Grade, Gradebook, Mark, Verdict, unreadable
+from experiments.marking.sizes import LEETCODE_LIMIT
 from experiments.marking.spreadsheet import is_output, write_outputs
 from experiments.marking.students import Student, find_students, run_by
 from experiments.marking.surroundings import Place, Surroundings
@@ -28,6 +29,7 @@ from experiments.workers.built_in import built_in_command
 from experiments.workers.pool import Workers
 from experiments.workers.processes import scratch_folder
 from experiments.workers.worker import CancelledError
+from solvers.exact import quadratic
 from solvers.inputs import InputError
 from solvers.registry import best, min_cost
 
@@ -77,6 +79,7 @@ def _check_students(
 
     def check(pair: tuple[Student, Grade], workers: Workers, referee: Referee) -> None:
         referee.learn(built_in_command(best()), min_cost)
+        referee.learn(built_in_command(quadratic.SOLVER), _second_opinion)
         with surroundings.of(pair[0], workers.cancelled) as place:
             _check_student(place, pair[1], partial(judge, place.workers, referee))
 
@@ -93,6 +96,11 @@ def _check_students(
             for _, grade in waiting:
                 take(replace(grade, marks=list(grade.marks)))
             raise
+
+
+@cache
+def _second_opinion(n: int) -> int | None:
+    return quadratic.cost(1, n) if n <= LEETCODE_LIMIT else None
 
 
 def _check_student(place: Place, grade: Grade, judge: Callable[[Entry], Mark]) -> None:

@@ -39,16 +39,9 @@ class Referee:
         """A disagreement gets a second opinion, so one faulty solver cannot condemn the rest."""
         if not isinstance(reply, Answer):
             return Ruling(reply)
-        for other, cost in self._known.items():
-            if other != solver and lo == 1 and cost(hi) == reply.cost:
-                return Ruling(reply, other.name)
         dissent: dict[SolverCommand, int] = {}
-        for other in self._panel:
-            # A second opinion is rare, so it is worth a slow call.
-            goes_to = other.limit if dissent else other.limit // REFEREE_LIMIT_DIVISOR
-            if other == solver or hi - lo + 1 > goes_to:
-                continue
-            want = self._answer(other, lo, hi)
+        for other in (each for each in self._panel if each != solver):
+            want = self._answer(other, lo, hi, is_second_opinion=bool(dissent))
             if want == reply.cost:
                 self.dismiss(*dissent)
                 return Ruling(reply, other.name)
@@ -64,13 +57,21 @@ class Referee:
         return Ruling(wrong, other.name)
 
     def learn(self, solver: SolverCommand, cost: Callable[[int], int | None]) -> None:
-        """Take these as that solver's answers for 1..n. Agreeing with them is enough."""
+        """Take these as that solver's answers for 1..n. It is then asked first."""
         self._known[solver] = cost
+        self._panel.sort(key=lambda member: member not in self._known)
 
     def dismiss(self, *solvers: SolverCommand) -> None:
         self._panel = [member for member in self._panel if member not in solvers]
 
-    def _answer(self, solver: SolverCommand, lo: int, hi: int) -> int | None:
+    def _answer(
+        self, solver: SolverCommand, lo: int, hi: int, is_second_opinion: bool
+    ) -> int | None:
+        if lo == 1 and solver in self._known and (cost := self._known[solver](hi)) is not None:
+            return cost
+        # A second opinion is rare, so it is worth a slow call.
+        if hi - lo + 1 > solver.limit // (1 if is_second_opinion else REFEREE_LIMIT_DIVISOR):
+            return None
         if (solver, lo, hi) not in self._answers:
             reply = self._workers.ask(solver, Task.ANSWER, lo, hi, self._timeout).reply
             self._answers[solver, lo, hi] = reply.cost if isinstance(reply, Answer) else None

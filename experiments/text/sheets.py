@@ -16,6 +16,7 @@ _CELL_START = r"(?<=[;\t\r\n])"
 _FORMULA = r"""(?=['"\s]*[-=+@])"""
 _FIRST = r"""(?=[-=+@'\s]|"['"\s]*[-=+@])"""  # here an apostrophe or a space would be lost too
 _GAP = r"(?=(?:#?N/?A|n/a|NaN|nan|NULL|null|None|<NA>)\Z)"  # pandas and R read these as missing
+_ESCAPE = re.compile(f"^'{_FIRST}|^'{_GAP}|{_CELL_START}'{_FORMULA}")
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ def escape_formulas(text: str) -> str:
 
 
 def unescape_formulas(text: str) -> str:
-    return re.sub(f"^'{_FIRST}|^'{_GAP}|{_CELL_START}'{_FORMULA}", "", text)
+    return _ESCAPE.sub("", text)
 
 
 def csv_lines(lines: Iterable[Iterable[object]]) -> bytes:

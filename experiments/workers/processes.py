@@ -35,15 +35,15 @@ def usage(pid: int) -> Usage:
 
 def kill_marked(scratch: Path, session: int | None = None) -> None:
     """End each process whose mark lies in `scratch`, with its descendants and its session."""
-    killed: set[psutil.Process] = set()
+    killed: set[int] = set()
     while fresh := _marked(scratch, session) - killed:
-        for process in fresh:
+        for process in {process for pid in fresh for process in _with_descendants(pid)}:
             with suppress(psutil.Error):
                 process.kill()
         killed |= fresh
 
 
-def _marked(scratch: Path, session: int | None) -> set[psutil.Process]:
+def _marked(scratch: Path, session: int | None) -> set[int]:
     sessions, marked = {}, set()
     for pid in psutil.pids():
         with suppress(psutil.Error, OSError, SystemError):  # the last from environ() on macOS
@@ -52,8 +52,7 @@ def _marked(scratch: Path, session: int | None) -> set[psutil.Process]:
             if mark and Path(mark).is_relative_to(scratch):
                 marked.add(pid)
     # A process can drop its mark, or leave its session, but seldom does both.
-    pids = marked | {pid for pid, leader in sessions.items() if leader in (session, *marked)}
-    return {process for pid in pids for process in _with_descendants(pid)}
+    return marked | {pid for pid, leader in sessions.items() if leader in (session, *marked)}
 
 
 def _with_descendants(pid: int) -> list[psutil.Process]:

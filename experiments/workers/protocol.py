@@ -211,10 +211,13 @@ def _how_it_ended(exit_code: int) -> str:
 
 
 def module_command(module: str, *arguments: str) -> tuple[str, ...]:
-    """Runs the `main` of one of our modules, out of reach of Ctrl-C and of namesake files."""
+    """Runs the `main` of one of our modules, out of reach of Ctrl-C and of namesake files.
+
+    The imports leave no rubbish, so the collector is spared them.
+    """
     program = (
-        "import signal, sys; signal.signal(signal.SIGINT, signal.SIG_IGN); "
+        "import gc, signal, sys; signal.signal(signal.SIGINT, signal.SIG_IGN); gc.disable(); "
         f"sys.path.insert(0, {str(ROOT)!r}); from {module} import main; "
-        "del sys.path[0]; main()"
+        "del sys.path[0]; gc.freeze(); gc.enable(); main()"
     )
     return sys.executable, "-P", "-c", program, *arguments

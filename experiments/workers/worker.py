@@ -20,7 +20,7 @@ from experiments.workers.confinement import Rights, confined
 from experiments.workers.processes import MARK, kill_marked, usage
 from experiments.workers.protocol import Failure, Message, Note, Ready, Reply, Status, Timing
 
-_LOOK_SECONDS = 0.05
+_LOOK_SECONDS = 0.1
 _LONGEST_LINE = 100_000  # bytes
 _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",  # the same steps on every run

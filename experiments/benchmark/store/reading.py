@@ -49,20 +49,21 @@ def parse_cell(text: str, kind: Any) -> object:
     if kind is int:
         return _whole(text)
     if kind is float:
-        value = float(_decimal(text))
+        value = float(_with_a_point(text))
         if not 0 <= value < math.inf:
             raise ValueError(f"{text!r} is not a measurement")
         return value
-    if text.lower() not in list(kind):
-        raise ValueError(f"{text!r} is not one of {', '.join(kind)}")
-    return kind(text.lower())
+    try:
+        return kind(text.lower())
+    except ValueError:
+        raise ValueError(f"{text!r} is not one of {', '.join(kind)}") from None
 
 
-def _decimal(text: str) -> Decimal:
+def _with_a_point(text: str) -> str:
     plain = text.replace(",", ".")
     if not _NUMBER.fullmatch(plain):
         raise ValueError(f"{text[:40]!r} is not a number")
-    return Decimal(plain)
+    return plain
 
 
 def _whole(text: str) -> int:
@@ -72,7 +73,7 @@ def _whole(text: str) -> int:
         raise ValueError(f"{text!r} could be {text[0]} or {text[0]}000; save it with no separator")
     if grouped := _GROUPED.fullmatch(text):
         text = text.replace(grouped[1], "")
-    number = _decimal(text)
+    number = Decimal(_with_a_point(text))
     if number != number.to_integral_value():
         raise ValueError(f"{text!r} is not a whole number")
     value = int(number)

@@ -22,8 +22,6 @@ from decimal import Decimal, InvalidOperation
 from functools import partial
 from pathlib import Path
 
-import psutil
-
 from experiments.solutions.compiled.building import BUILDS, build_once
 from experiments.solutions.compiled.language import Build, Language, Words
 from experiments.solutions.compiled.registry import LANGUAGES
@@ -126,6 +124,8 @@ class _Driver:
         ):
             loops = 1 + int(0.002 / last.seconds)
         if self._process:
+            import psutil  # slow to import, and a check does not warm up
+
             keep_to_one_core(thread.id for thread in psutil.Process(self._process.pid).threads())
 
     def call(self, task: Task, n: int, is_warm: bool, loops: int = 1) -> Reply:
