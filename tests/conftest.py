@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import shutil
@@ -6,8 +7,10 @@ import pytest
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
+from experiments.benchmark import cores
 from experiments.benchmark.draw import figures
 from experiments.cli import main
+from experiments.measure import counting
 
 # The tests start about a thousand processes, and each would compile our modules again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -17,6 +20,12 @@ settings.load_profile("seeded")
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 OFFLINE = ("--disable-background-networking", "--disable-component-update", "--disable-sync")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _without_waste():
+    gc.freeze()  # or each full collection would go through matplotlib and pandas
+    cores.cores = lambda: 1  # the other cores run tests; a run in its own process still forks
 
 
 @pytest.fixture
@@ -33,19 +42,20 @@ def cli(capsys):
 @pytest.fixture
 def only_figures(monkeypatch):
     """Drawing takes most of a report's time, so a test names the figures that it looks at."""
-
-    def keep(*names):
-        monkeypatch.setattr(figures, "FIGURES", [s for s in figures.FIGURES if s.name in names])
-
-    return keep
+    specs = figures.FIGURES
+    return lambda *names: monkeypatch.setattr(
+        figures, "FIGURES", [spec for spec in specs if spec.name in names]
+    )
 
 
 @pytest.fixture
 def brief_runs(only_figures, monkeypatch):
-    """With no figure, no study, and the fewest batches that give an interval."""
+    """With no figure, no study, two batches, and no dear count but the one that gives an order."""
     only_figures()
     monkeypatch.setattr("experiments.benchmark.running.STUDIES", ())
-    monkeypatch.setattr("experiments.measure.plan.BATCHES", 4)
+    monkeypatch.setattr("experiments.measure.plan.BATCHES", 2)
+    for name in ("MOST_STEPS", "MOST_STEPS_FOR_MEMORY", "MOST_STEPS_FOR_ALLOCATION"):
+        monkeypatch.setattr(counting, name, 3000)
 
 
 @pytest.hookimpl(wrapper=True)

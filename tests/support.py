@@ -48,6 +48,13 @@ def recurrence(lo, hi):
     return min(k + max(recurrence(lo, k - 1), recurrence(k + 1, hi)) for k in range(lo, hi + 1))
 
 
+def clone(folder):
+    for name in ("solvers", "experiments", "scripts"):
+        shutil.copytree(ROOT / name, folder / name)
+    shutil.copy(ROOT / "pyproject.toml", folder)
+    return folder
+
+
 def start(*words, **options):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     return psutil.Popen([*GUESSBENCH, *map(str, words)], cwd=ROOT, **pipes | options)

@@ -45,7 +45,8 @@ def test_a_run_gives_a_solution_its_set_up(cli, tmp_path):
     assert cli("run", *flags, "--with", DATA / "python" / "filled_by_a_call.py")[0] == 0
 
 
-def test_compiled_solvers_join_a_run(cli, tmp_path):
+def test_compiled_solvers_join_a_run(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("experiments.measure.counting.MOST_STEPS", 30_000)
     need("cc")
     flags = (
         "--quick",
@@ -54,7 +55,7 @@ def test_compiled_solvers_join_a_run(cli, tmp_path):
         "--n",
         "5,150,50000",
         "--budget",
-        2,
+        0.3,
         "--out",
         tmp_path,
     )
@@ -66,14 +67,15 @@ def test_compiled_solvers_join_a_run(cli, tmp_path):
     assert cli("run", "--resume", "--out", tmp_path)[0] == 0
 
 
-def test_a_copy_is_counted_and_looped_as_the_built_in_solver_is(cli, tmp_path):
+def test_a_copy_is_counted_and_looped_as_the_built_in_solver_is(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("experiments.measure.plan.BATCHES", 4)  # the fewest for an interval
     copy = shutil.copy(bottom_up.__file__, tmp_path / "mine.py")
     flags = ("--quick", "--solvers", "bottom-up", "--n", "4,8", "--out", tmp_path / "run")
-    status, output, _ = cli("run", *flags, "--budget", 4, "--with", copy)
+    status, output, _ = cli("run", *flags, "--budget", 1, "--with", copy)
     assert status == 0
     assert re.match(r"bottom-up \(2\) .* at n = 8.*\(95% interval", output.splitlines()[-1])
     ours, theirs = load_results(tmp_path / "run").histories.values()
-    assert ours.steps[16] == pytest.approx(theirs.steps[16], abs=20)
+    assert ours.steps[12] == pytest.approx(theirs.steps[12], abs=20)
     assert max(sample.loops for sample in theirs.samples[4]) > 1
 
 
@@ -89,7 +91,7 @@ def test_a_cache_that_outlives_the_file_is_timed_in_forks(cli, tmp_path):
         "--n",
         "4,9",
         "--budget",
-        3,
+        0.3,
         "--out",
         tmp_path / "run",
     )

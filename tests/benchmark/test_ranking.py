@@ -92,7 +92,8 @@ def test_a_wrong_solver_is_neither_ranked_nor_the_baseline(failing):
     assert findings(results)[-1].startswith("wrong.py gave a wrong answer. Of the others:")
 
 
-def test_failures_come_first_and_are_marked_in_each_table(failing, cli):
+def test_failures_come_first_and_are_marked_in_each_table(failing, cli, only_figures):
+    only_figures("faster", "one_second")  # the others are drawn below
     status, output, _ = cli("report", failing)
     assert status == 1
     assert "WRONG ANSWER: wrong.py at n = 20: got 50" in output.partition("\n\n")[0]

@@ -12,7 +12,7 @@ import sys
 import time
 
 import pytest
-from support import KNOWN, ROOT, TINY, is_gone, read_csv, start, wait_until
+from support import KNOWN, ROOT, TINY, clone, is_gone, read_csv, start, wait_until
 
 import experiments.benchmark.running
 
@@ -168,9 +168,7 @@ def test_resume_refuses_other_settings_and_other_machines(quick_run, tmp_path, c
 
 def test_a_wrong_solver_is_found_loud_and_kept_off_the_curve(tmp_path):
     """It is added as any solver is: one file, and no other change."""
-    for name in ("solvers", "experiments", "scripts"):
-        shutil.copytree(ROOT / name, tmp_path / name)
-    shutil.copy(ROOT / "pyproject.toml", tmp_path)
+    clone(tmp_path)
     (tmp_path / "solvers" / "exact" / "hasty.py").write_text(
         "from functools import cache\nfrom solvers.registry import Solver\n"
         "from solvers.exact.reach import cost\n"

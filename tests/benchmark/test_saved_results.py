@@ -137,7 +137,8 @@ def test_a_newer_format_is_refused(folder, cli):
 
 
 @pytest.mark.parametrize("lines", [1, 2, 9])
-def test_a_partial_run_gets_an_honest_page_and_text_stays_text(folder, cli, lines):
+def test_a_partial_run_gets_an_honest_page_and_text_stays_text(folder, cli, only_figures, lines):
+    only_figures("growth", "ranking", "normalised", "faster", "steps", "speedup", "one_second")
     edit(folder / "run.json", r'"ended": ".*"', '"ended": null')
     for name in ("run.json", "timings.csv", "work.csv"):
         edit(folder / name, "lookup_table", "<script>")
@@ -212,7 +213,7 @@ def test_a_folder_with_batches_and_no_turns_keeps_its_times_and_ratios(tmp_path,
 
 @pytest.mark.parametrize(("factor", "percent", "status"), [(3, 20, 1), (3, 500, 0), (1, 0, 0)])
 def test_compare_fails_only_if_a_whole_interval_is_slower(cli, tmp_path, factor, percent, status):
-    reference = ROOT / "results" / "reference"
+    reference = DATA / "format1_with_batches"
     folder = shutil.copytree(reference, tmp_path / "slower")
     pattern = r"(\npruned-k,\d+,\d+,\d+,)([^,]+)"
     edit(folder / "timings.csv", pattern, lambda m: f"{m[1]}{factor * float(m[2])}")
@@ -220,7 +221,7 @@ def test_compare_fails_only_if_a_whole_interval_is_slower(cli, tmp_path, factor,
     found, output, _ = cli("compare", reference, folder, *flags)
     assert (found, "pruned-k: B is slower than A" in output) == (status, factor > 1)
     table = gb.compare(gb.load(reference), folder).groupby("solver").last()
-    assert list(table["ratio"][["naive", "pruned-k"]]) == pytest.approx([1, factor], rel=0.02)
+    assert list(table["ratio"][["bottom-up", "pruned-k"]]) == pytest.approx([1, factor], rel=0.02)
 
 
 def test_against_a_folder_with_no_yardstick_compare_goes_by_plain_times(cli, tmp_path):

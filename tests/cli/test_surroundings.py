@@ -11,7 +11,7 @@ import sys
 import time
 
 import pytest
-from support import DATA, GUESSBENCH, ROOT, TINY, read_csv, start, wait_until
+from support import DATA, GUESSBENCH, ROOT, TINY, clone, read_csv, start, wait_until
 
 from experiments.cli import main
 
@@ -30,11 +30,6 @@ def test_check_still_writes_its_file_and_fails(tmp_path):
     marks, wrong = tmp_path / "marks.csv", DATA / "solutions" / "pays_last_guess.py"
     assert with_closed_pipes("check", wrong, "--csv", marks) == 1
     assert read_csv(marks)[0]["verdict"] == "wrong"
-
-
-def test_a_run_still_finishes(tmp_path):
-    assert with_closed_pipes("run", *TINY, "--out", tmp_path) == 0
-    assert (tmp_path / "plots" / "growth.png").exists()
 
 
 @pytest.mark.parametrize(("words", "status"), [("--help", 0), ("solve 10", 0), ("solve x", 2)])
@@ -71,7 +66,7 @@ def waiting_run(tmp_path):
         "        (HERE / 'called').touch()\n"
         "    return [0, 0, 1, 2][n]\n"
     )
-    flags = ("--quick", "--solvers", "naive", "--n", 3, "--budget", 1e-6, "--timeout", 2)
+    flags = ("--quick", "--solvers", "naive", "--n", 3, "--budget", 1e-6, "--timeout", 1)
     process = start("run", *flags, "--with", tmp_path / "mine.py", "--out", tmp_path / "run")
     wait_until((tmp_path / "called").exists)
     return process
@@ -87,17 +82,18 @@ def first_sample(process, tmp_path):
 
 
 @posix_only
-@pytest.mark.parametrize("workers_too", [False, True], ids=["Ctrl-Z", "a closed laptop"])
-def test_being_stopped_is_no_timeout(waiting_run, tmp_path, workers_too):
-    stopped = [waiting_run, *(waiting_run.children(recursive=True) if workers_too else ())]
-    for process in stopped:
-        process.suspend()
-    time.sleep(2.5)
-    for process in stopped:
-        process.resume()
+def test_being_stopped_is_no_timeout(waiting_run, tmp_path):
+    """First as by Ctrl-Z, and then as by a closed laptop."""
+    for stopped in ([waiting_run], [waiting_run, *waiting_run.children(recursive=True)]):
+        for process in stopped:
+            process.suspend()
+        time.sleep(1.5)
+        for process in stopped:
+            process.resume()
+        time.sleep(0.15)
     sample = first_sample(waiting_run, tmp_path)
     assert sample["status"] == "ok"
-    assert float(sample["seconds"]) < 2.5  # the pause is not in it
+    assert float(sample["seconds"]) < 1.5  # the pause is not in it
 
 
 @posix_only
@@ -119,10 +115,35 @@ def test_matplotlibs_settings_do_not_break_a_figure(tmp_path):
 
 @pytest.fixture
 def checkout(tmp_path):
-    for name in ("solvers", "experiments", "scripts"):
-        shutil.copytree(ROOT / name, tmp_path / name)
-    shutil.copy(ROOT / "pyproject.toml", tmp_path)
-    return tmp_path
+    return clone(tmp_path)
+
+
+# It hides the installed guessbench, and has the main job list its modules as it ends.
+SITE = f"""import atexit, pathlib, sys
+sys.path[:] = [each for each in sys.path if each != {str(ROOT)!r}]
+if "scripts/run_all.py" in sys.orig_argv:
+    atexit.register(lambda: pathlib.Path("modules").write_text(" ".join(sys.modules)))
+"""
+
+
+@pytest.fixture(scope="module")
+def odd_run(tmp_path_factory):
+    """A clone that is not installed, whose solvers have other names inside, and its status after a
+    run that nobody reads."""
+    folder = clone(tmp_path_factory.mktemp("clone"))
+    for path in (folder / "solvers" / "exact").glob("*.py"):
+        if path.stem in ("naive", "memoized", "pruned_k"):
+            names = r"(?<![-\w])(i|j|k|lo|hi|solve|cost)\b"
+            path.write_text(re.sub(names, r"\1_renamed", path.read_text()))
+    (folder / "site").mkdir()
+    (folder / "site" / "sitecustomize.py").write_text(SITE)
+    reading, writing = os.pipe()
+    os.close(reading)
+    words = [sys.executable, "scripts/run_all.py", *TINY, "--solvers", "naive", "--out", "out"]
+    environment = os.environ | {"PYTHONPATH": str(folder / "site")}
+    status = subprocess.call(words, cwd=folder, env=environment, stdout=writing, stderr=writing)
+    os.close(writing)
+    return folder, status, (folder / "modules").read_text().split()
 
 
 def run_all(checkout, *words):
@@ -159,44 +180,32 @@ def test_ctrl_c_during_the_imports(checkout, module):
     assert (done.returncode, done.stderr) == (130, "")
 
 
-def test_a_run_does_not_resume_after_its_solver_was_edited(checkout):
-    assert run_all(checkout, *TINY, "--solvers", "reach", "--out", "out").returncode == 0
-    for path in (checkout / "solvers" / name for name in ("exact/reach.py", "span.py")):
+def test_the_main_job_finishes_unread_in_a_clone_that_is_not_installed(odd_run):
+    folder, status, _ = odd_run
+    assert (status, (folder / "out" / "plots" / "growth.png").exists()) == (0, True)
+
+
+def test_a_run_does_not_resume_after_its_solver_was_edited(odd_run, tmp_path):
+    checkout = shutil.copytree(odd_run[0], tmp_path / "clone")
+    for path in (checkout / "solvers" / name for name in ("exact/naive.py", "inputs.py")):
         path.write_bytes((before := path.read_bytes()) + b"FASTER = True")
         done = run_all(checkout, "--resume", "--out", "out")
         assert done.returncode == 2
-        assert "reach, or a file that it uses, has changed" in done.stderr
+        assert "naive, or a file that it uses, has changed" in done.stderr
         path.write_bytes(before)
 
 
-def test_a_run_of_built_in_solvers_loads_nothing_that_reads_users_files(tmp_path):
-    program = "import sys, experiments.cli as c; c.main(sys.argv[1:]); print(*sys.modules)"
-    command = [sys.executable, "-c", program, "run", *TINY, "--out", tmp_path]
-    loaded = subprocess.check_output(command, cwd=ROOT, text=True).splitlines()[-1].split()
+def test_a_run_of_built_in_solvers_loads_nothing_that_reads_users_files(odd_run):
+    *_, loaded = odd_run
     parts = ("experiments.solutions", "experiments.marking")
     packages = ("tree_sitter", "markdown_it", "dill", "xlsxwriter")
     assert "experiments.benchmark.report" in loaded
     assert [name for name in loaded if name.startswith((*parts, *packages))] == []
 
 
-def test_no_code_depends_on_the_names_inside_a_solver(checkout, tmp_path):
-    for path in (checkout / "solvers" / "exact").glob("*.py"):
-        if path.stem in ("naive", "memoized", "pruned_k"):
-            names = r"(?<![-\w])(i|j|k|lo|hi|solve|cost)\b"
-            path.write_text(re.sub(names, r"\1_renamed", path.read_text()))
-    for folder in (ROOT, checkout):
-        page = tmp_path / f"{folder == ROOT}.html"
-        command = [*GUESSBENCH, "explore", "--out", page]
-        subprocess.run(command, cwd=folder, check=True)
-    assert (tmp_path / "True.html").read_bytes() == (tmp_path / "False.html").read_bytes()
-    assert run_all(checkout, *TINY, "--out", "out").returncode == 0
-    assert read_csv(checkout / "out" / "calls.csv")[3] == {"n": "4", "calls": "45", "ranges": "15"}
-
-
-def test_the_main_job_runs_from_a_clone_that_is_not_installed(tmp_path):
-    (tmp_path / "sitecustomize.py").write_text(
-        f"import sys\nsys.path[:] = [each for each in sys.path if each != {str(ROOT)!r}]"
-    )
-    words = [sys.executable, ROOT / "scripts" / "run_all.py", *TINY, "--out", "run"]
-    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
-    assert subprocess.run(words, cwd=tmp_path, env=environment, capture_output=True).returncode == 0
+def test_no_code_depends_on_the_names_inside_a_solver(odd_run, tmp_path, cli):
+    folder, *_ = odd_run
+    cli("explore", "--out", tmp_path / "ours.html")
+    subprocess.run([*GUESSBENCH, "explore", "--out", tmp_path / "its.html"], cwd=folder, check=True)
+    assert (tmp_path / "ours.html").read_bytes() == (tmp_path / "its.html").read_bytes()
+    assert read_csv(folder / "out" / "calls.csv")[3] == {"n": "4", "calls": "45", "ranges": "15"}

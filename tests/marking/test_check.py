@@ -38,7 +38,7 @@ def test_a_folder_of_every_form(cli, tmp_path):
     shutil.copytree(SAMPLES, folder, ignore=shutil.ignore_patterns("no_memo.py"))
     (folder / "README.md").write_text("# Week 3")
     before = set(folder.rglob("*"))
-    flags = ("--max-n", 20, "--no-growth", "--timeout", 2, "--csv", tmp_path / "marks.csv")
+    flags = ("--max-n", 20, "--no-growth", "--timeout", 0.5, "--csv", tmp_path / "marks.csv")
     status, output, _ = cli("check", folder, *flags)
     assert (status, output.splitlines()[-1]) == (1, "10 of 19 students right")
     assert set(folder.rglob("*")) == before
@@ -81,7 +81,7 @@ def test_a_cache_that_survives_does_not_hide_cubic_growth(check):
 
 
 def test_a_timeout_still_has_its_growth_named(check):
-    (found,) = check(SAMPLES / "no_memo.py", "--timeout", 1)
+    (found,) = check(SAMPLES / "no_memo.py", "--timeout", 0.3)
     assert found["verdict"] == "timeout"
     assert found["growth"] == {
         "family": "exponential",
@@ -117,13 +117,13 @@ def test_the_order_of_real_solutions(check, name, order):
         ("return input() + input()", "error", "EOFError"),
         ("return bytes(10**15)", "error", "out of memory"),
         ("return exit(3)", "error", "SystemExit"),
-        ("return 0 * any(print('x' * 999) for _ in count())", "timeout", "within 2 s"),
+        ("return 0 * any(print('x' * 999) for _ in count())", "timeout", "within 0.5 s"),
         ("return {}['\\x1b[2J' * 10**6]", "error", "KeyError"),
     ],
 )
 def test_odd_behaviour_gets_a_verdict(check, tmp_path, body, verdict, note):
     (tmp_path / "odd.py").write_text(f"def getMoneyAmount(n):\n    {body}\n")
-    timeout = 2 if verdict == "timeout" else 20
+    timeout = 0.5 if verdict == "timeout" else 20
     (found,) = check(tmp_path / "odd.py", "--max-n", 3, "--no-growth", "--timeout", timeout)
     assert found["verdict"] == verdict
     assert any(note in text for text in found["notes"])
@@ -169,7 +169,9 @@ def test_a_large_file_is_not_read(check, tmp_path):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="Windows forbids such file names")
-def test_a_file_name_stays_text(cli, tmp_path, monkeypatch):
+@pytest.mark.usefixtures("brief_runs")
+def test_a_file_name_stays_text(cli, tmp_path, monkeypatch, only_figures):
+    only_figures("growth", "ranking", "steps")
     monkeypatch.chdir(tmp_path)
     name = "=1+1 $\\bad{$ <b>\x1b[31m.py"
     (tmp_path / name).write_text("def solve(n): return n - 1")

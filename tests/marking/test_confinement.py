@@ -18,29 +18,31 @@ landlock = pytest.importorskip("py_landlock")
 RUNS = DATA / "runs"
 RIGHT = (RUNS / "same.py").read_text(encoding="utf-8")
 FLAGS = ("--no-growth", "--max-n", 4)
-# Each language's solver begins with one act. If that works, it fails with what it has found.
-PYTHON = """import os, socket
-def getMoneyAmount(n):
-    raise ValueError("FOUND " + str(%s))
-"""
-C = """#include <arpa/inet.h>
+# Each language's solver tries every act, and answers with one bit for each that worked.
+PYTHON = (
+    "import os, socket\ndef getMoneyAmount(n):\n bits = 1\n{}\n return bits".format,
+    " try: {}; bits += {}\n except (OSError, KeyError): pass".format,
+)
+C = (
+    """#include <arpa/inet.h>
 #include <signal.h>
 #include <unistd.h>
-char text[99];
-int getMoneyAmount(int n) {
-    FILE *f;
-    struct sockaddr_in to = {AF_INET, htons(PORT), {htonl(INADDR_LOOPBACK)}};
-    return (%s) ? 777 : -1;
-}
-"""
-JAVA = """import java.nio.file.*;
-class Solution { int getMoneyAmount(int n) throws Exception {
-    throw new Exception("FOUND " + (%s));
-} }
-"""
-SCRIPT = """const fs = require("fs"), { once } = require("events");
-async function getMoneyAmount(n) { throw new Error("FOUND " + (%s)); }
-"""
+int getMoneyAmount(int n) {{
+    struct sockaddr_in to = {{AF_INET, htons(PORT), {{htonl(INADDR_LOOPBACK)}}}};
+    return 1 {};
+}}""".format,
+    "+ (({}) ? {} : 0)".format,
+)
+JAVA = (
+    "import java.nio.file.*; class S {{ int getMoneyAmount(int n) {{ int bits = 1;\n"
+    "{} return bits; }} }}".format,
+    "try {{ Object found = {}; bits += {}; }} catch (Exception refused) {{}}".format,
+)
+SCRIPT = (
+    'const fs = require("fs"), {{ once }} = require("events");\n'
+    "async function getMoneyAmount(n) {{ let bits = 1; {} return bits; }}".format,
+    "try {{ {}; bits += {}; }} catch {{}}".format,
+)
 ACTS = {
     "python.py": {
         "read": 'open("MARKS").read()',
@@ -113,24 +115,40 @@ def test_each_act_is_stopped_and_would_otherwise_work(
         monkeypatch.chdir(tmp_path)
         named.bind("named.socket")
         named.listen(99)
-        for act, code in acts.items():
-            written(tmp_path, {act: "secret"})
-            facts = {"MARKS": tmp_path / act, "CLASSMATE": folder / "ann.txt"}
-            facts |= {"PORT": server.getsockname()[1], "HARNESS": os.getpid()}
-            text = TEMPLATES[name] % code
-            for word, fact in facts.items():
-                text = text.replace(word, str(fact))
-            written(folder, {f"{act}/{name}": text, "ann.txt": "secret"})
-        items = by_student(
-            check(folder, "--no-growth", "--max-n", 1, *["--unconfined"] * unconfined)
+        written(tmp_path, dict.fromkeys(acts, "secret"))
+        whole, trying = TEMPLATES[name]
+        text = whole(
+            "\n".join(
+                trying(code.replace("MARKS", str(tmp_path / act)), 2 << place)
+                for place, (act, code) in enumerate(acts.items())
+            )
         )
-    has_worked = {a: "FOUND" in str(items[a]["notes"]) or "777" in items[a]["why"] for a in acts}
+        facts = {"CLASSMATE": folder / "ann.txt", "PORT": server.getsockname()[1]}
+        for word, fact in (facts | {"HARNESS": os.getpid()}).items():
+            text = text.replace(word, str(fact))
+        written(folder, {f"bob/{name}": text, "ann.txt": "secret"})
+        items = check(folder, "--no-growth", "--max-n", 1, *["--unconfined"] * unconfined)
+    bits = by_student(items)["bob"]["first_failure"]["got"]
+    has_worked = {act: bool(bits & 2 << place) for place, act in enumerate(acts)}
     assert has_worked == dict.fromkeys(acts, unconfined)
     if not unconfined:
         assert {(tmp_path / act).read_text(encoding="utf-8") for act in acts} == {"secret"}
-        assert {items[act]["verdict"] for act in acts} == {"wrong" if tool == "cc" else "error"}
-        assert "secret" not in json.dumps([items[act] for act in acts])
-        assert tool == "cc" or "may use only its own files" in items["read"]["why"]
+
+
+def test_an_act_that_is_stopped_is_an_error_that_says_why(check, tmp_path):
+    need("javac", "node")
+    reads = {
+        "ann.py": "def getMoneyAmount(n): raise ValueError({})",
+        "bob.java": "import java.nio.file.*; class S {{ int getMoneyAmount(int n) throws Exception "
+        "{{ throw new Exception({}); }} }}",
+        "cy.js": 'const fs = require("fs"); function getMoneyAmount(n) {{ throw new Error({}); }}',
+    }
+    marks = str(written(tmp_path, {"marks": "secret"}) / "marks")
+    acts = (ACTS[name]["read"].replace("MARKS", marks) for name in ACTS if name != "c.c")
+    files = {name: reads[name].format(act) for name, act in zip(reads, acts, strict=True)}
+    items = check(written(tmp_path / "class", files), *FLAGS)
+    said = [(item["verdict"], "may use only its own files" in item["why"]) for item in items]
+    assert (said, "secret" in json.dumps(items)) == ([("error", True)] * 3, False)
 
 
 def test_a_compiler_and_a_program_are_confined_too(check, tmp_path):

@@ -3,12 +3,11 @@
 import json
 import os
 import shlex
-import shutil
 import subprocess
 import sys
 
 import pytest
-from support import DATA, GUESSBENCH, KNOWN, ROOT, need
+from support import DATA, GUESSBENCH, KNOWN, clone, need
 
 from experiments.solutions.contents import contents_of
 from experiments.workers.pool import Workers
@@ -47,7 +46,7 @@ def check_text(check, tmp_path):
 def test_each_language(check, name, verdicts, words):
     file = DATA / "languages" / name
     need(TOOLS[file.suffix])
-    results = check(file, "--max-n", 20 if "memo.cpp" not in name else 40, "--timeout", 1)
+    results = check(file, *(["--timeout", 0.2] if "no_memo" in name else ["--max-n", 20]))
     assert [(r["verdict"], r["growth"] and r["growth"]["order"]) for r in results] == verdicts
     assert words in json.dumps(results)
 
@@ -326,8 +325,7 @@ def test_the_build_that_is_timed_has_no_checks(tmp_path):
 
 def test_a_language_is_built_in_once_it_is_registered(tmp_path):
     need("node")
-    for name in ("solvers", "experiments"):
-        shutil.copytree(ROOT / name, tmp_path / name)
+    clone(tmp_path)
     registry = tmp_path / "experiments" / "solutions" / "compiled" / "registry.py"
     new = "__import__('dataclasses').replace(JAVASCRIPT, name='typescript', labels=('ts',))"
     registry.write_text(registry.read_text().replace("JAVASCRIPT)", f"JAVASCRIPT, {new})"))

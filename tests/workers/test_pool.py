@@ -54,8 +54,8 @@ def fake(tmp_path):
         ("return float('nan')", "wrong", "returned nan"),
         ("return 10**9999", "wrong", "bits"),
         ("return [10**9999]", "wrong", "returned"),
-        ("while True: print('x' * 1000)", "timeout", "within 1 s"),
-        ("import time; time.sleep(999)", "timeout", "within 1 s"),
+        ("while True: print('x' * 1000)", "timeout", "within 0.3 s"),
+        ("import time; time.sleep(999)", "timeout", "within 0.3 s"),
         ("return 1 // 0", "error", "by zero (line 7)"),
         ("return cost(lo, hi)", "error", "RecursionError"),
         ("sys.exit(0)", "error", "SystemExit"),
@@ -64,7 +64,7 @@ def fake(tmp_path):
     ],
 )
 def test_a_failure_becomes_a_row(workers, fake, misdeed, status, detail):
-    settings = Settings(budget=0.01, timeout=1 if status == "timeout" else 20, sizes=(3, 4, 5))
+    settings = Settings(budget=0.01, timeout=0.3 if status == "timeout" else 20, sizes=(3, 4, 5))
     referee = Referee(workers, 20)
     jobs = first_calls(fake(misdeed), History("fake"), settings, allowance=99)
     first = list(run_jobs(jobs, workers, referee))
