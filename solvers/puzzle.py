@@ -99,6 +99,14 @@ class Puzzle:
         """What is left after each answer. A side that ends before it starts is empty."""
         return (lo, guess if self.rules.pass_fail else guess - 1), (guess + 1, hi)
 
+    def chances(self, lo: int, guess: int, hi: int) -> list[Fraction]:
+        """When lo..hi is left: that this guess is paid for, and that each side comes."""
+        whole = sum(map(self.weight, range(lo, hi + 1)))
+        ends = self.sides(lo, guess, hi)
+        sides = [sum(map(self.weight, range(i, j + 1))) for i, j in ends]
+        paid = whole if self.rules.pay_last else sum(sides)
+        return [Fraction(weight, whole or 1) for weight in (paid, *sides)]
+
     def skipping(self, guess: int, lo: int, hi: int) -> Puzzle:
         """The game on lo..hi without this guess. It ends where only skipped guesses are left."""
         check_table_size(hi - lo + 1)

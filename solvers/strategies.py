@@ -52,6 +52,10 @@ class Strategy(ABC):
     def within(self, lo: int, hi: int) -> Strategy:
         """The strategy for a part of the range, however one came to it."""
 
+    @property
+    def is_last(self) -> bool:
+        return self.lo == self.hi
+
     @cached_property
     def lower(self) -> Strategy | None:
         """What to do after "lower" or a yes, or None if that cannot be the answer."""

@@ -42,9 +42,9 @@ def cli(capsys):
 @pytest.fixture
 def only_figures(monkeypatch):
     """Drawing takes most of a report's time, so a test names the figures that it looks at."""
-    specs = figures.FIGURES
+    every = figures.FIGURES
     return lambda *names: monkeypatch.setattr(
-        figures, "FIGURES", [spec for spec in specs if spec.name in names]
+        figures, "FIGURES", [draw for draw in every if draw.__name__ in names]
     )
 
 

@@ -13,18 +13,10 @@ import pandas as pd
 
 from experiments.benchmark.analyse.comparison import time_changes
 from experiments.benchmark.analyse.results import Results
-from experiments.benchmark.store.rows import (
-    Calls,
-    Cost,
-    Counterexample,
-    Guesses,
-    Ratio,
-    Row,
-    Summary,
-)
+from experiments.benchmark.store.rows import Calls, Cost, Counterexample, Guesses, Ratio, Summary
 from experiments.benchmark.summary import summary_html, summary_text
 from experiments.measure.estimates import Estimate, speed_of
-from experiments.measure.rows import Growth, Sample, WorkCount
+from experiments.measure.rows import Growth, Row, Sample, WorkCount
 from solvers.inputs import InputError
 
 if TYPE_CHECKING:
@@ -57,9 +49,9 @@ class Run:
         from experiments.benchmark.draw.figures import FIGURES
         from experiments.drawing.style import figure_style
 
-        specs = {spec.name: spec for spec in FIGURES}
-        if name not in specs:
-            raise InputError(f"there is no figure {name!r}; choose from {', '.join(specs)}")
+        figures = {draw.__name__: draw for draw in FIGURES}
+        if name not in figures:
+            raise InputError(f"there is no figure {name!r}; choose from {', '.join(figures)}")
         results = self._results
         if solvers is not None:
             wanted = [solvers] if isinstance(solvers, str) else solvers
@@ -67,7 +59,7 @@ class Run:
                 str(getattr(s, "name", getattr(s, "__name__", s))) for s in wanted
             )
         with figure_style(paper):
-            if not (figure := specs[name].draw(results, paper)):
+            if not (figure := figures[name](results, paper)):
                 lacking = "a second solver" if name == "speedup" else "more data"
                 raise InputError(f"the figure {name} needs {lacking}")
             figure.draw_without_rendering()  # its ticks are made only now, and in our style

@@ -47,12 +47,13 @@ class OwnSolver:
             self.claimed,
             self.command.limit,
             entry=function.entry,
+            caveat=function.caveat,
             timing=self.timing,
             build=self.build or None,
         )
         if self.path.suffix == sent_functions.SUFFIX:  # it has no file to go back to
             sha256 = hashlib.sha256(load_description(self.path).pickled).hexdigest()
-            return replace(record, sha256=sha256, caveat=function.caveat)
+            return replace(record, sha256=sha256)
         file = _relative(self.path, folder.resolve())
         return replace(record, file=file, line=function.line, sha256=_fingerprint(self.path))
 

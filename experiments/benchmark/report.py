@@ -15,12 +15,14 @@ from experiments.benchmark.latex import growth_tex
 from experiments.benchmark.store.rows import Counterexample, Ratio, Summary
 from experiments.benchmark.store.writing import write_rows
 from experiments.measure.rows import Growth, Sample
+from experiments.measure.settings import EXAMPLE_SIZE
 from experiments.teaching.page import explore_page
 from experiments.text.display import printable
 from experiments.text.files import replace_file
 from experiments.text.pages import render_page
 from experiments.text.progress import tqdm
 from experiments.workers.protocol import Status
+from solvers.puzzle import Puzzle
 from solvers.shortcuts import SHORTCUTS
 
 PAGE, EXPLORE = "report.html", "explore.html"
@@ -43,7 +45,7 @@ FILES = {
 class Picture:
     file: str  # in the folder
     title: str
-    reading: str  # how to read it
+    caption: str
     uri: str  # the picture itself
 
 
@@ -68,32 +70,29 @@ def write_report(
         replace_file(folder / "paper" / "growth.tex", growth_tex(shown).encode())
     has_explore_page = plot_format is not None and not results.is_brief
     if has_explore_page:
-        replace_file(folder / EXPLORE, explore_page(results.example.puzzle, report=PAGE))
+        replace_file(folder / EXPLORE, explore_page(Puzzle(1, EXAMPLE_SIZE), report=PAGE))
     _write_page(folder, shown, pictures, EXPLORE if has_explore_page else "")
 
 
 def _draw(folder: Path, results: Results, format_: str, paper: bool = False) -> list[Picture]:
-    from experiments.benchmark.draw.figures import FIGURES, FigureSpec  # matplotlib is slow to load
+    from experiments.benchmark.draw.figures import Draw, figures_of  # matplotlib is slow to load
     from experiments.drawing.style import figure_style, render, with_small_copy
 
-    def draw(spec: FigureSpec) -> Picture | None:
-        path = folder / f"{spec.name}.{format_}"
-        if not (figure := spec.draw(results, paper)):
+    def picture(draw: Draw) -> Picture | None:
+        path = folder / f"{draw.__name__}.{format_}"
+        if not (figure := draw(results, paper)):
             path.unlink(missing_ok=True)  # it would be of other solvers
             return None
         png, small = (b"", b"") if paper else with_small_copy(figure)
         replace_file(path, png if format_ == "png" else render(figure, format_))
         uri = "data:image/png;base64," + base64.b64encode(small).decode()
-        return Picture(f"plots/{path.name}", figure.get_suptitle(), spec.reading, uri)
+        return Picture(f"plots/{path.name}", figure.get_suptitle(), str(draw.__doc__), uri)
 
     folder.mkdir(exist_ok=True)
-    specs = [spec for spec in FIGURES if spec.in_brief_run or not results.is_brief]
-    if len(results.manifest.settings.sizes or ()) == 1:
-        specs = [spec for spec in specs if not spec.needs_sizes]
+    tasks = [partial(picture, draw) for draw in figures_of(results)]
     with figure_style(paper):
-        drawn = on_all_cores([partial(draw, spec) for spec in specs])
-        bar = tqdm(drawn, total=len(specs), desc="drawing", leave=False, disable=None)
-        return [picture for picture in bar if picture]
+        bar = tqdm(on_all_cores(tasks), total=len(tasks), desc="drawing", leave=False, disable=None)
+        return list(filter(None, bar))
 
 
 def _write_page(

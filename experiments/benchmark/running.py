@@ -12,7 +12,6 @@ from pathlib import Path
 from experiments.benchmark.analyse.findings import describe_failure
 from experiments.benchmark.cores import on_all_cores
 from experiments.benchmark.store.manifest import Manifest, now, write_manifest
-from experiments.benchmark.store.rows import Row
 from experiments.benchmark.store.writing import (
     append_row,
     prepare_to_append,
@@ -25,7 +24,7 @@ from experiments.measure.history import History
 from experiments.measure.parallel import in_parallel
 from experiments.measure.plan import BATCHES, SHORT_LIST, Histories, schedule
 from experiments.measure.referee import Referee
-from experiments.measure.rows import Sample, WorkCount
+from experiments.measure.rows import Row, Sample, WorkCount
 from experiments.measure.runner import run_jobs
 from experiments.measure.settings import Settings
 from experiments.text.display import print_error

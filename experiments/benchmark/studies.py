@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import cache, partial
 
 import solvers
-from experiments.benchmark.store.rows import Calls, Cost, Counterexample, Guesses, Row
+from experiments.benchmark.store.rows import Calls, Cost, Counterexample, Guesses
+from experiments.measure.rows import Row
 from experiments.measure.settings import CORE
 from experiments.teaching.calls import pruned_guesses
 from experiments.workers.built_in import fresh_solver

@@ -8,7 +8,7 @@ from experiments.cli import FINE
 from experiments.cli.games import described_puzzle, puzzle_of, with_progress
 from experiments.planning import wording
 from experiments.planning.play import play
-from experiments.planning.trees import Form, as_dot, as_json, as_text, build_tree, json_amount
+from experiments.planning.trees import Form, Tree, as_dot, as_json, as_text, json_amount
 from experiments.planning.wording import parse_candidate
 from experiments.text.display import columns, print_error, printable
 from experiments.text.files import save
@@ -30,7 +30,7 @@ def strategy(args: Namespace) -> int:
         from experiments.drawing.style import save_plot
         from experiments.planning.figures import tree
 
-        save_plot(args.plot, lambda: tree(build_tree(best, Form.PICTURE)))
+        save_plot(args.plot, lambda: tree(best))
     if secret is not None and args.format == "json":
         game = best.game(secret)
         cost = json_amount(game.cost)
@@ -43,7 +43,7 @@ def strategy(args: Namespace) -> int:
 
 
 def _print_tree(best: Strategy, form: Form) -> None:
-    tree = build_tree(best, form)
+    tree = Tree(best, form)
     if form is Form.JSON:
         print(as_json(tree))
         if depth := tree.cut_depth:

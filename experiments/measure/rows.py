@@ -5,10 +5,23 @@ A field with a default is a cell that may be empty.
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import ClassVar
+from typing import Any, ClassVar, dataclass_transform
 
 from experiments.measure.order import parse_order
 from experiments.workers.protocol import Status
+
+
+@dataclass_transform(kw_only_default=True, frozen_default=True)
+class Row:
+    """A line of a CSV file. Each kind is a frozen dataclass, and no two rows share their `key`."""
+
+    __dataclass_fields__: ClassVar[dict[str, Any]]
+    FILE: ClassVar[str]
+    KEY: ClassVar[list[str]]
+
+    def __init_subclass__(cls, file: str, key: str) -> None:
+        cls.FILE, cls.KEY = file, key.split()
+        dataclass(cls, frozen=True, kw_only=True)
 
 
 class Family(StrEnum):
@@ -24,12 +37,8 @@ class Basis(StrEnum):
     TIME = "time"
 
 
-@dataclass(frozen=True, kw_only=True)
-class Sample:
+class Sample(Row, file="timings.csv", key="solver n round"):
     """One timing of a solver on 1..n."""
-
-    FILE: ClassVar[str] = "timings.csv"
-    KEY: ClassVar[tuple[str, ...]] = ("solver", "n", "round")
 
     solver: str
     n: int
@@ -63,12 +72,8 @@ class Sample:
         return 1
 
 
-@dataclass(frozen=True, kw_only=True)
-class WorkCount:
+class WorkCount(Row, file="work.csv", key="solver n lo"):
     """What was counted in untimed calls on n numbers from lo up."""
-
-    FILE: ClassVar[str] = "work.csv"
-    KEY: ClassVar[tuple[str, ...]] = ("solver", "n", "lo")
 
     solver: str
     n: int
@@ -83,12 +88,8 @@ class WorkCount:
     signal: int | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
-class Growth:
+class Growth(Row, file="growth.csv", key="solver"):
     """How one solver's work grows with n."""
-
-    FILE: ClassVar[str] = "growth.csv"
-    KEY: ClassVar[tuple[str, ...]] = ("solver",)
 
     solver: str
     family: Family

@@ -17,10 +17,11 @@ from wcwidth import wcswidth
 
 from experiments.drawing.style import GREY, RED, new_figure, shorten
 from experiments.planning import wording
-from experiments.planning.trees import Node, Tree
+from experiments.planning.trees import Form, Tree
 from experiments.text.display import printable
 from solvers.formatting import format_amount
 from solvers.puzzle import Amount
+from solvers.strategies import Strategy
 from solvers.table import Table
 
 Cell = tuple[int, int]
@@ -29,45 +30,44 @@ _PANEL_POINTS = 380  # the width of a heat map
 _LEGIBLE_POINTS = 9
 
 
-def tree(strategy: Tree, paper: bool = False) -> Figure:
-    root, puzzle = strategy.root, strategy.puzzle
-    nodes = list(root.walk())
-    place = {id(node): (x, -depth) for x, (node, depth) in enumerate(nodes)}
-    texts = {id(node): _box_lines(strategy, node) for node, _ in nodes}
+def tree(root: Strategy, paper: bool = False) -> Figure:
+    shown, puzzle = Tree(root, Form.PICTURE), root.puzzle
+    nodes = shown.depths
+    place = {node: (x, 1 - nodes[node]) for x, node in enumerate(nodes)}
+    texts = {node: _box_lines(shown, node) for node in nodes}
     widest = max(wcswidth(line) for lines in texts.values() for line in lines)
-    deepest = max(depth for _, depth in nodes)
+    deepest = max(nodes.values()) - 1
     size = max(10, len(nodes) * max(0.4, 0.075 * widest)), max(4.5, 2.2 + 0.9 * deepest)
     on_average = "" if puzzle.rules.is_worst else " on average"
-    title = f"How to win {root.lo}..{root.hi} with {format_amount(strategy.cost)}{on_average}"
+    title = f"How to win {root.lo}..{root.hi} with {format_amount(root.cost)}{on_average}"
     figure = new_figure(paper, title, size, paper_height=1.7)
     legend = "Left: {}. Right: {}. Orange: the costliest game.".format(*wording.answers(puzzle))
     if not (puzzle.rules.pay_last or puzzle.rules.pass_fail):
         legend += " A right guess is free."
     if puzzle.prices is None:
         legend = f"A {wording.verb(puzzle)} costs its own number. {legend}"
-    if strategy.cut_depth:
+    if shown.cut_depth:
         legend += " Dashed: goes on."
     if not paper:
-        figure.supxlabel(f"{legend}\n{strategy.caption}", color=GREY, size=12, wrap=True)
+        figure.supxlabel(f"{legend}\n{shown.caption}", color=GREY, size=12, wrap=True)
     axes = figure.add_subplot(xlim=(-1, len(nodes)), ylim=(-deepest - 0.4, 0.4))
     axes.set_axis_off()
     points = 8 if paper else 14 if len(nodes) * widest <= 90 else 11
-    for node, _ in nodes:
-        x, y = place[id(node)]
-        for _, side in strategy.sides(node):
-            to_x, to_y = place[id(side)]
-            colour, width = (RED, 3) if side.costliest else (GREY, 1)
-            axes.plot([x, to_x], [y, to_y], color=colour, linewidth=width)
-        box = {"boxstyle": "round,pad=0.35", "linestyle": "--" if node.cut else "-"}
-        box |= {"fc": "#FBE3D1", "ec": RED} if node.costliest else {"fc": "white", "ec": GREY}
-        axes.text(x, y, "\n".join(texts[id(node)]), ha="center", va="center", size=points, bbox=box)
+    for node, (x, y) in place.items():
+        for _, side in shown.sides(node):
+            colour, width = (RED, 3) if shown.is_costliest(side) else (GREY, 1)
+            axes.plot(*zip((x, y), place[side], strict=True), color=colour, linewidth=width)
+        fill, edge = ("#FBE3D1", RED) if shown.is_costliest(node) else ("white", GREY)
+        box = {"boxstyle": "round,pad=0.35", "fc": fill, "ec": edge}
+        box["linestyle"] = "--" if shown.is_cut(node) else "-"
+        axes.text(x, y, "\n".join(texts[node]), ha="center", va="center", size=points, bbox=box)
     return figure
 
 
-def _box_lines(strategy: Tree, node: Node) -> list[str]:
-    label = shorten(printable(strategy.puzzle.label(node.guess)))
+def _box_lines(shown: Tree, node: Strategy) -> list[str]:
+    label = shorten(printable(shown.puzzle.label(node.guess)))
     name = f"{node.guess}: {label}" if label else str(node.guess)
-    return [name] if strategy.puzzle.prices is None else [name, strategy.price(node)]
+    return [name] if shown.puzzle.prices is None else [name, shown.price(node)]
 
 
 def heat_map(table: Table) -> Figure:

@@ -38,7 +38,7 @@ class Search:
         position = self.positions[-1]
         best, puzzle = position.best, position.best.puzzle
         k = best.guess if guess is None else guess
-        if position.is_decided or k in puzzle.skipped or k not in puzzle.guesses(best.lo, best.hi):
+        if best.is_last or k in puzzle.skipped or k not in puzzle.guesses(best.lo, best.hi):
             return []
         can_plan_anew = best.hi - best.lo < MOST_CANDIDATES
         return [*position.outcomes(k), *([SKIP] if can_plan_anew else [])]
@@ -136,7 +136,7 @@ def _ending(search: Search) -> str:
     position, whole = search.positions[-1], search.positions[0].best
     best = position.best
     left = ", ".join(wording.candidate(best.puzzle, k) for k in range(best.lo, best.hi + 1))
-    found = left if position.is_decided else f"one of {left}; only what you skipped can tell which"
+    found = left if best.is_last else f"one of {left}; only what you skipped can tell which"
     said = f"\nIt is {found}. Spent: {format_amount(position.bill)}."
     if best.puzzle.rules.pass_fail and best.hi == whole.hi:
         last = wording.candidate(best.puzzle, best.hi)

@@ -20,10 +20,6 @@ class Position:
     spent: Amount = 0
 
     @property
-    def is_decided(self) -> bool:
-        return self.best.lo == self.best.hi
-
-    @property
     def bill(self) -> Amount:
         """What has been paid once the last candidate is named too."""
         return self.spent + self.best.puzzle.last_price(self.best.lo)
@@ -46,7 +42,7 @@ def play(best: Strategy, secret: int | None, has_adversary: bool, command: str) 
     print(task, _rules(puzzle), "Type a number, hint or quit.")
     answer = ""
     try:
-        while answer != RIGHT and not (puzzle.rules.pass_fail and position.is_decided):
+        while answer != RIGHT and not (puzzle.rules.pass_fail and position.best.is_last):
             if guess := _read_guess(position.best):
                 outcomes = position.outcomes(guess)
                 answer = _answer(puzzle, guess, secret, outcomes)

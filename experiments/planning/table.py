@@ -30,15 +30,19 @@ def _first_guesses(filled: Table) -> str:
     if lo == hi:
         return f"{lo}..{hi} costs {format_exact(filled.cost(lo, hi))}: there is only one candidate."
     verb, has_prices = wording.verb(puzzle), puzzle.prices is not None
-    rows = [(verb, *(["price"] if has_prices else []), "left", "right", "total", "")]
+    on_average = not puzzle.rules.is_worst
+    rows = [
+        (verb, *["price"] * has_prices, "left", "right", *["chances"] * on_average, "total", "")
+    ]
     for k, total in zip(puzzle.guesses(lo, hi), filled.costs_by_guess(lo, hi), strict=True):
-        amounts = [puzzle.price(k)] if has_prices else []
-        amounts += [*(filled.cost(*side) for side in puzzle.sides(lo, k, hi)), total]
+        amounts = [puzzle.price(k)] * has_prices
+        cells = map(format_exact, [*amounts, *(filled.cost(*s) for s in puzzle.sides(lo, k, hi))])
+        chances = [", ".join(map(format_exact, puzzle.chances(lo, k, hi)))] * on_average
         mark = "<- best" if total == filled.cost(lo, hi) else ""
-        rows.append((wording.candidate(puzzle, k), *map(format_exact, amounts), mark))
+        rows.append((wording.candidate(puzzle, k), *cells, *chances, format_exact(total), mark))
     price = "price" if has_prices else verb
     rule = f"{price} + max(left, right)"
-    if not puzzle.rules.is_worst:
-        rule = f"{price}, left and right, each times the chance that it is paid"
+    if on_average:
+        rule = f"{price}, left and right, each times its chance"
     working = columns(rows, ">" * (len(rows[0]) - 1))
     return f"Each first {verb} in {lo}..{hi}: total = {rule}\n{working}"

@@ -1,16 +1,13 @@
 """A strategy as a tree that is small enough to show, and that tree as text, JSON or DOT."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import StrEnum
 
 from experiments.planning import wording
 from solvers.formatting import format_amount, format_exact
-from solvers.puzzle import Amount, Puzzle
-from solvers.strategies import EXACT_UP_TO, Game, Strategy
+from solvers.puzzle import Amount
+from solvers.strategies import EXACT_UP_TO, Strategy
 
 
 class Form(StrEnum):
@@ -25,76 +22,47 @@ CUT_DEPTH = 5
 DEEPEST = 200  # steep prices make long chains, and few programs read JSON that is nested deeper
 
 
-@dataclass(frozen=True)
-class Node:
-    lo: int
-    hi: int
-    guess: int
-    costliest: bool  # whether the costliest game passes through it
-    cut: bool  # whether it has sides that are not shown
-    lower: Node | None = None
-    higher: Node | None = None
-
-    @property
-    def is_last(self) -> bool:
-        return self.lo == self.hi
-
-    def walk(self, depth: int = 0) -> Iterator[tuple[Node, int]]:
-        """Every node and its depth, from the lowest guess to the highest."""
-        if self.lower:
-            yield from self.lower.walk(depth + 1)
-        yield self, depth
-        if self.higher:
-            yield from self.higher.walk(depth + 1)
-
-
-@dataclass(frozen=True)
 class Tree:
-    """All that is shown of a strategy, worked out beforehand."""
+    """As much of a strategy as there is room for in this form. Each node is a strategy too."""
 
-    root: Node
-    puzzle: Puzzle
-    cost: Amount
-    worst_secret: int
-    costliest: Game
+    def __init__(self, root: Strategy, form: Form) -> None:
+        self.root, self.puzzle, self._deepest = root, root.puzzle, _depth_shown(root, form)
+        self.depths = dict(self._walk(root, 1))  # of each node, from the lowest guess up
+        self.cut_depth = self._deepest if any(map(self.is_cut, self.depths)) else None
 
-    def sides(self, node: Node) -> list[tuple[str, Node]]:
-        """Each with the answer that leads to it."""
+    def is_cut(self, node: Strategy) -> bool:
+        return self.depths[node] == self._deepest and not node.is_last
+
+    def is_costliest(self, node: Strategy) -> bool:
+        return node.lo <= self.root.worst_secret <= node.hi
+
+    def sides(self, node: Strategy) -> list[tuple[str, Strategy]]:
+        """Those that are shown, each with the answer that leads to it."""
         both = zip(wording.answers(self.puzzle), (node.lower, node.higher), strict=True)
-        return [(answer, side) for answer, side in both if side]
+        return [(answer, side) for answer, side in both if side and not self.is_cut(node)]
 
-    def price(self, node: Node) -> str:
+    def price(self, node: Strategy) -> str:
         """What the guess costs if it is paid. Naming the last candidate may be free."""
         rules = self.puzzle.rules
         is_free = node.is_last and (rules.pass_fail or not rules.pay_last)
         return "free" if is_free else f"costs {format_amount(self.puzzle.price(node.guess))}"
 
     @property
-    def cut_depth(self) -> int | None:
-        return next((depth + 1 for node, depth in self.root.walk() if node.cut), None)
-
-    @property
     def caption(self) -> str:
         """The costliest game in a sentence, and where the tree was cut if it was."""
-        guesses = self.costliest.guesses
-        listed = ", ".join(map(str, guesses))
+        game = self.root.game(secret := self.root.worst_secret)
+        listed = ", ".join(map(str, game.guesses))
         noun = "probes" if self.puzzle.rules.pass_fail else "guesses"
-        route = f"{noun} {listed}" if 0 < len(listed) <= 60 else f"{len(guesses)} {noun}"
-        cost = format_amount(self.costliest.cost)
-        text = f"Costliest game: secret {self.worst_secret}, {route}; it costs {cost}."
+        route = f"{noun} {listed}" if 0 < len(listed) <= 60 else f"{len(game.guesses)} {noun}"
+        text = f"Costliest game: secret {secret}, {route}; it costs {format_amount(game.cost)}."
         return f"{text} The tree is cut at depth {self.cut_depth}." if self.cut_depth else text
 
-
-def build_tree(strategy: Strategy, form: Form) -> Tree:
-    secret, deepest = strategy.worst_secret, _depth_shown(strategy, form)
-
-    def visit(at: Strategy, depth: int) -> Node:
-        cut = depth == deepest and at.lo < at.hi
-        sides = () if cut else (at.lower, at.higher)
-        below = (visit(side, depth + 1) if side else None for side in sides)
-        return Node(at.lo, at.hi, at.guess, at.lo <= secret <= at.hi, cut, *below)
-
-    return Tree(visit(strategy, 1), strategy.puzzle, strategy.cost, secret, strategy.game(secret))
+    def _walk(self, node: Strategy, depth: int) -> Iterator[tuple[Strategy, int]]:
+        if depth < self._deepest and node.lower:
+            yield from self._walk(node.lower, depth + 1)
+        yield node, depth
+        if depth < self._deepest and node.higher:
+            yield from self._walk(node.higher, depth + 1)
 
 
 def _depth_shown(strategy: Strategy, form: Form) -> int:
@@ -111,13 +79,13 @@ def _depth_shown(strategy: Strategy, form: Form) -> int:
 def as_text(tree: Tree) -> str:
     puzzle = tree.puzzle
 
-    def lines(node: Node, head: str, indent: str) -> Iterator[str]:
+    def lines(node: Strategy, head: str, indent: str) -> Iterator[str]:
         is_found = node.is_last and puzzle.rules.pass_fail
         verb = "it is" if is_found else wording.verb(puzzle)
         text = f"{verb} {wording.candidate(puzzle, node.guess)}"
         text += "" if node.is_last else f" in {node.lo}..{node.hi}"
         text += f", {tree.price(node)}" if puzzle.prices and not is_found else ""
-        yield head + text + (" *" if node.costliest else "") + (" ..." if node.cut else "")
+        yield head + text + " *" * tree.is_costliest(node) + " ..." * tree.is_cut(node)
         for answer, side in tree.sides(node):
             last = side is (node.higher or node.lower)
             branch, stem = ("`-- ", "    ") if last else ("|-- ", "|   ")
@@ -130,11 +98,11 @@ def as_text(tree: Tree) -> str:
 def as_json(tree: Tree) -> str:
     puzzle = tree.puzzle
 
-    def content(node: Node) -> dict[str, object]:
+    def content(node: Strategy) -> dict[str, object]:
         own: dict[str, object] = {"lo": node.lo, "hi": node.hi, "guess": node.guess}
         own |= {"label": puzzle.label(node.guess)} if puzzle.labels else {}
         own |= {"price": json_amount(puzzle.price(node.guess))} if puzzle.prices else {}
-        if node.cut:  # null would claim that a side is empty
+        if tree.is_cut(node):  # null would claim that a side is empty
             return own | {"cut": True}
         return own | {
             "lower": node.lower and content(node.lower),
@@ -152,23 +120,23 @@ def json_amount(amount: Amount) -> int | str:
 def as_dot(tree: Tree) -> str:
     puzzle = tree.puzzle
 
-    def name(node: Node) -> str:
+    def name(node: Strategy) -> str:
         """Under pass/fail a candidate may be probed in one node, and found in another."""
         return f"found{node.lo}" if node.is_last and puzzle.rules.pass_fail else str(node.guess)
 
-    def marked(node: Node) -> str:
-        return ', color="#D55E00", penwidth=3' if node.costliest else ""
+    def marked(node: Strategy) -> str:
+        return ', color="#D55E00", penwidth=3' if tree.is_costliest(node) else ""
 
     lines = [
         f"label={_dot_text([tree.caption])};",
         "ordering=out;",
         "node [shape=box, style=rounded];",
     ]
-    for node, _ in tree.root.walk():
+    for node in tree.depths:
         texts = [wording.candidate(puzzle, node.guess)]
         texts += [] if node.is_last else [f"{node.lo}..{node.hi}"]
         texts += [] if puzzle.is_standard else [tree.price(node)]
-        cut = ', style="rounded,dashed"' if node.cut else ""
+        cut = ', style="rounded,dashed"' if tree.is_cut(node) else ""
         lines.append(f"{name(node)} [label={_dot_text(texts)}{marked(node)}{cut}];")
         lines += [
             f'{name(node)} -> {name(side)} [label="{answer}"{marked(side)}];'

@@ -50,7 +50,7 @@ class FoundFunction:
     reads_one_value: bool = False  # of a program: so it cannot have failed for want of another
     mentions: frozenset[str] = frozenset()  # the names that it uses, also through other functions
     diagnoser: SolverCommand | None = None  # stops at an overflow; fills new memory the other way
-    caveat: str = ""  # why its calls may not be cold, and so its growth must not be named
+    caveat: str = ""  # why its growth must not be named
     doubt: str = ""  # why a failure may be due to how we call it
     notes: tuple[str, ...] = ()
 

@@ -15,7 +15,7 @@ from experiments.text.pages import render_page
 from solvers.exact import memoized
 from solvers.formatting import format_amount, format_count
 from solvers.inputs import InputError
-from solvers.puzzle import Amount, Puzzle
+from solvers.puzzle import Puzzle
 from solvers.strategies import strategy_for
 from solvers.table import Table
 
@@ -54,7 +54,7 @@ def _page_data(puzzle: Puzzle) -> dict[str, Any]:
             {
                 "number": str(k),
                 "label": printable(puzzle.label(k), 1000),
-                "chance": _chance(puzzle, puzzle.lo, puzzle.hi, (k, k)),
+                "chance": _percent(Fraction(puzzle.weight(k), sum(map(puzzle.weight, candidates)))),
                 "price": format_amount(puzzle.price(k)),
                 "units": str(puzzle.price(k) * scale),
                 "weight": float(puzzle.weight(k)),
@@ -83,16 +83,12 @@ def _cell(table: Table, i: int, j: int) -> dict[str, Any]:
     ):
         sides = puzzle.sides(i, k, j)
         lower, higher = (table.cost(a, b) if a <= b else -1 for a, b in sides)
-        paid = ((i, j),) if puzzle.rules.pay_last else sides
         options.append(
             {
                 "guess": k - puzzle.lo,
                 "sides": [[a - puzzle.lo, b - puzzle.lo] if a <= b else None for a, b in sides],
                 "dearerSide": int(higher >= lower),
-                # That the price is paid, and that each side comes.
-                "chances": [
-                    _chance(puzzle, i, j, *parts) for parts in (paid, sides[:1], sides[1:])
-                ],
+                "chances": list(map(_percent, puzzle.chances(i, k, j))),
                 "total": format_amount(total),
                 "isBest": total == cost,
                 "isTried": k in tried,
@@ -101,11 +97,7 @@ def _cell(table: Table, i: int, j: int) -> dict[str, Any]:
     return {"cost": format_amount(cost), "guess": table.guess(i, j) - puzzle.lo, "options": options}
 
 
-def _chance(puzzle: Puzzle, i: int, j: int, *parts: tuple[int, int]) -> str:
-    def weight(first: int, last: int) -> Amount:
-        return sum(map(puzzle.weight, range(first, last + 1)))
-
-    share = Fraction(sum(weight(*part) for part in parts)) / (weight(i, j) or 1)
+def _percent(share: Fraction) -> str:
     rounded = f"{float(share):.0%}"
     return {"0%": "<1%", "100%": ">99%"}.get(rounded, rounded) if 0 < share < 1 else rounded
 

@@ -46,7 +46,7 @@ def labels(figure):
 
 
 @pytest.mark.parametrize("paper", [False, True])
-@pytest.mark.parametrize("name", [spec.name for spec in FIGURES])
+@pytest.mark.parametrize("name", [draw.__name__ for draw in FIGURES])
 def test_no_label_touches_a_label_or_a_curve(run, name, paper):
     assert_nothing_touches(figure := run.figure(name, paper=paper))
     texts = [text for text in figure.findobj(Text) if text.get_text() and text.get_visible()]

@@ -11,7 +11,7 @@ from support import ROOT, read_csv, report_tables
 import guessbench as gb
 from experiments.benchmark.analyse.clock import clock_words
 from experiments.benchmark.analyse.findings import findings, verdicts
-from experiments.benchmark.analyse.one_second import one_second
+from experiments.benchmark.analyse.one_second import sizes_in_one_second
 from experiments.benchmark.analyse.results import load_results
 from experiments.benchmark.analyse.speeds import speeds
 from experiments.benchmark.report import write_report
@@ -177,7 +177,7 @@ def test_the_summary(results):
 
 
 def test_what_one_second_buys(results):
-    assert [(size.n, size.evidence.name) for size in one_second(results)] == [
+    assert [(size.n, size.evidence.name) for size in sizes_in_one_second(results)] == [
         (14, "MEASURED_HERE"),  # 3^14 < 10^7 < 3^15
         (pytest.approx(100, abs=1), "BETWEEN"),  # 100³ = 10^6
         (pytest.approx(129, abs=1), "EXTRAPOLATED"),

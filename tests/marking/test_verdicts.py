@@ -142,6 +142,13 @@ def test_each_mistake_gets_its_reason(check):
     assert not results
 
 
+def test_work_that_may_be_done_through_ctypes_is_not_taken_for_a_lookup(check_text):
+    (found,) = check_text(
+        f"import ctypes\n{LOOKUP}getMoneyAmount = COSTS.__getitem__", "--max-n", 9
+    )
+    assert (found["verdict"], found["growth"]["family"]) == ("right", "unknown")
+
+
 def test_too_low_shows_the_costliest_game(check_text):
     (found,) = check_text(LOOKUP + "getMoneyAmount = lambda n: COSTS[n] - (n == 10)", "--no-growth")
     assert found["why"].endswith("after the best one, 7, the secret 10 costs 7 + 9 = 16.")

@@ -1,9 +1,12 @@
 """Plans as text, JSON, DOT, tables and pictures."""
 
 import json
+import re
+from fractions import Fraction
+from operator import mul
 
 import pytest
-from support import KNOWN
+from support import KNOWN, ROOT
 
 
 def test_the_saving_against_bisection(cli):
@@ -59,6 +62,16 @@ def test_the_table_works_out_the_candidates(cli):
     lines = [line.split() for line in cli("table", 10)[1].splitlines()]
     assert ["1", *(str(KNOWN[n]) for n in range(1, 11))] in lines
     assert [line for line in lines if "<-" in line] == [["7", "8", "9", "16", "<-", "best"]]
+
+
+@pytest.mark.parametrize("rules", [[], ["--pay-last"], ["--pass-fail"]], ids=str)
+def test_an_average_can_be_worked_out_from_its_line(cli, rules):
+    output = cli("table", ROOT / "docs" / "clusters.csv", "--objective", "expected", *rules)[1]
+    lines = [line.partition("nodes)")[2] for line in output.splitlines() if "nodes)" in line]
+    assert len(lines) >= 6
+    for line in lines:
+        *terms, total = map(Fraction, re.findall(r"[\d./]+", line))
+        assert sum(map(mul, terms[:3], terms[3:])) == total
 
 
 @pytest.mark.parametrize("command", ["strategy", "table"])

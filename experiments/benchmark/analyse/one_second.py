@@ -30,7 +30,7 @@ class SizeInOneSecond:
     evidence: Evidence
 
 
-def one_second(results: Results) -> list[SizeInOneSecond]:
+def sizes_in_one_second(results: Results) -> list[SizeInOneSecond]:
     limits = {record.name: record.limit for record in results.manifest.solvers}
     marks = []
     for name, history in results.histories.items():

@@ -14,17 +14,15 @@ from typing import Any, Self
 import solvers
 from experiments.benchmark.store.manifest import Manifest, SolverRecord, read_manifest
 from experiments.benchmark.store.reading import R, SavedRows, read_rows
-from experiments.benchmark.store.rows import RECORDED, Counterexample, Guesses, Ratio, Row, Summary
+from experiments.benchmark.store.rows import RECORDED, Counterexample, Guesses, Ratio, Summary
 from experiments.measure.growth import name_growth
 from experiments.measure.history import History
-from experiments.measure.rows import Family, Growth, Sample, WorkCount
+from experiments.measure.rows import Family, Growth, Row, Sample, WorkCount
 from experiments.measure.settings import BASELINE
-from experiments.planning.trees import Form, Tree, build_tree
 from experiments.workers.protocol import Status
 from solvers.formatting import format_count
 from solvers.inputs import InputError
 
-EXAMPLE_SIZE = 10  # the report shows the strategy for this many numbers
 FAILED = {
     Status.WRONG: "wrong",
     Status.ERROR: "crashed",
@@ -37,7 +35,6 @@ FAILED = {
 class Results:
     manifest: Manifest
     tables: dict[type[Row], list[Any]]
-    example: Tree  # an optimal strategy for a small range
     warnings: tuple[str, ...] = ()
     is_selection: bool = False  # the user has named the solvers to show
 
@@ -210,8 +207,7 @@ def load_results(folder: Path) -> Results:
     for kind, saved in files.items():
         _restore_costs(saved, kind.FILE)
         warnings += saved.warnings
-    example = build_tree(solvers.strategy(EXAMPLE_SIZE), Form.PICTURE)
-    return Results(manifest, tables, example, tuple(warnings))
+    return Results(manifest, tables, tuple(warnings))
 
 
 def _summary(history: History, n: int) -> Summary:

@@ -17,10 +17,14 @@ from experiments.drawing.style import (
     new_axes,
     pretty_count,
 )
+from experiments.measure.settings import EXAMPLE_SIZE
 from experiments.planning import figures as game
+from solvers import strategy
 
 
 def cost(results: Results, paper: bool) -> Figure | None:
+    """Binary search makes the fewest guesses, but dear ones. The lowest line is the average loss of
+    the strategy that is best on average."""
     near = [row for row in _rows(results) if row.cost and row.midpoint_cost and row.expected_cost]
     if not near:
         return None
@@ -45,6 +49,8 @@ def cost(results: Results, paper: bool) -> Figure | None:
 
 
 def cost_ratio(results: Results, paper: bool) -> Figure | None:
+    """A game has about log₂ n guesses of about n each. The lines show what share of that is paid at
+    worst. They are a sawtooth: each time n doubles, the longest game needs one more guess."""
     optimum, midpoint = (
         {
             n: value / (n * math.log2(n))
@@ -70,6 +76,7 @@ def cost_ratio(results: Results, paper: bool) -> Figure | None:
 
 
 def first_guess(results: Results, paper: bool) -> Figure | None:
+    """High numbers are dear, so the best strategy leaves few of them above its first guess."""
     shares = {n: guess / n for n, guess in _column(_rows(results), "first_guess").items() if n > 1}
     if not shares:
         return None
@@ -86,7 +93,9 @@ def first_guess(results: Results, paper: bool) -> Figure | None:
 
 
 def tree(results: Results, paper: bool) -> Figure | None:
-    return game.tree(results.example, paper) if results.rows(Cost) else None
+    """Start at the top, and add up the wrong guesses on the way to any secret. No path costs more
+    than the marked one."""
+    return game.tree(strategy(EXAMPLE_SIZE), paper) if results.rows(Cost) else None
 
 
 def _rows(results: Results) -> list[Cost]:

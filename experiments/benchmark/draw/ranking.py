@@ -22,6 +22,8 @@ _BLANK = {"color": "white", "pad": 0}
 
 
 def ranking(results: Results, paper: bool) -> Figure | None:
+    """Further left is faster. Each solver was timed back to back with the baseline, so a ratio is
+    surer than the times at the right. Another size may give another order."""
     if not (ranked := rank(results)):
         return None
     rows = len(ranked.places) + len(ranked.left_out)

@@ -14,7 +14,7 @@ from matplotlib.ticker import MaxNLocator
 import solvers
 from experiments.benchmark.analyse.clock import order_at
 from experiments.benchmark.analyse.findings import FAR_SIZES
-from experiments.benchmark.analyse.one_second import Evidence, one_second
+from experiments.benchmark.analyse.one_second import Evidence, sizes_in_one_second
 from experiments.benchmark.analyse.ranking import ranking
 from experiments.benchmark.analyse.results import Results
 from experiments.benchmark.analyse.speeds import overtakings
@@ -53,7 +53,10 @@ _FAR_ABOVE = 20  # times its last value; that part of a normalised curve is all 
 
 
 def growth(results: Results, paper: bool) -> Figure | None:
-    """The finding is about the core solvers, so our faster ones are left to `faster`."""
+    """On the left are the small sizes, where a straight line is exponential. On the right, a
+    straight line is polynomial, and its slope is the exponent. Hollow points are single calls,
+    which only show how far a solver gets."""
+    # The finding is about the core solvers, so our faster ones are left to `faster`.
     timed = _timed(results, results.histories)
     story = [each for each in timed if each.name in CORE or each.name in results.users_solvers]
     timed = timed if results.is_selection or not story else story
@@ -100,7 +103,9 @@ def growth(results: Results, paper: bool) -> Figure | None:
 
 
 def faster(results: Results, paper: bool) -> Figure | None:
-    """With the last of the core solvers, which they all overtake."""
+    """Lower is faster. A better constant moves a line down, and a better algorithm makes it
+    flatter, so the better algorithm wins in the end."""
+    # With the last of the core solvers, which they all overtake.
     names = [name for name in solvers.names() if name not in CORE[:-1]]
     timed = _timed(results, results.histories if results.is_selection else names)
     if not {each.name for each in timed} & set(names[1:]):
@@ -126,6 +131,10 @@ def faster(results: Results, paper: bool) -> Figure | None:
 
 
 def normalised(results: Results, paper: bool) -> Figure | None:
+    """Each time is divided by the solver's counted order, such as n³. With too low an order the
+    line would keep rising, and with too high a one keep falling. It falls at first, while fixed
+    costs and lower terms still count, so each is drawn from n = 4, and from where it is within 20
+    times its last value. A solver with no order is not drawn."""
     curves = {name: _over_order(results, name) for name, g in results.growth.items() if g.order}
     if not (curves := {name: own for name, own in curves.items() if len(own) > 1}):
         return None
@@ -150,7 +159,9 @@ def _over_order(results: Results, name: str) -> dict[int, Estimate]:
 
 
 def speedup(results: Results, paper: bool) -> Figure | None:
-    """The curves end at one n, so that their labels can be compared."""
+    """Higher is faster. A better constant levels off, and a better algorithm rises for ever.
+    Compiled loops rise too, until their start-up cost stops mattering."""
+    # The curves end at one n, so that their labels can be compared.
     if not (ranked := ranking(results)):
         return None
     n, baseline = ranked.n, results.histories[ranked.baseline]
@@ -188,9 +199,10 @@ def speedup(results: Results, paper: bool) -> Figure | None:
     return figure
 
 
-def one_second_bars(results: Results, paper: bool) -> Figure | None:
-    marks = one_second(results)
-    if not marks:
+def one_second(results: Results, paper: bool) -> Figure | None:
+    """The solid bar ends at the largest n that was timed at a second or less. Any hatched part is
+    an estimate. The scale is logarithmic."""
+    if not (marks := sizes_in_one_second(results)):
         return None
     least, most = min(mark.n for mark in marks), max(mark.n for mark in marks)
     title = f"One second buys n = {_about(most)}"

@@ -25,6 +25,8 @@ from experiments.measure.settings import BASELINE
 
 
 def steps(results: Results, paper: bool) -> Figure | None:
+    """The slope is the exponent, with no noise. A solver that loops in compiled code executes few
+    lines, so it is judged by the bytes that it allocates, or else by time."""
     labels = {
         name: {Basis.STEPS: f": {growth_label(growth)}", None: ""}.get(
             growth.basis, ": lines hide loops"
@@ -39,6 +41,9 @@ def steps(results: Results, paper: bool) -> Figure | None:
 
 
 def memory(results: Results, paper: bool) -> Figure | None:
+    """The most memory that one call holds, for a range of n numbers. A slope of 2 is a table of all
+    ranges. The call stack is not counted. Compare slopes rather than heights: a solver that takes
+    only n is counted on 1..n, where Python's small integers cost nothing."""
     orders = {name: memory_growth(results, name) for name in results.histories}
     labels = {name: order and superscript(f": {order}") for name, order in orders.items()}
     series = {name: history.memory for name, history in results.histories.items()}
@@ -48,6 +53,7 @@ def memory(results: Results, paper: bool) -> Figure | None:
 
 
 def memo(results: Results, paper: bool) -> Figure | None:
+    """The gap between the lines is repeated work: a memo solves each range once."""
     rows = sorted(results.rows(Calls), key=lambda row: row.n)
     if not rows:
         return None
@@ -63,6 +69,8 @@ def memo(results: Results, paper: bool) -> Figure | None:
 
 
 def guesses(results: Results, paper: bool) -> Figure | None:
+    """pruned-k has two rules: it starts a third of the way up a range, and it stops early, once the
+    lower side is the dearer one. The lines level off, so each saves a constant share."""
     if not (shares := results.guess_shares).get("pruned-k"):
         return None
     last = max(shares["pruned-k"])

@@ -4,11 +4,11 @@ import math
 import re
 from dataclasses import MISSING, dataclass, field, fields
 from decimal import Decimal
-from functools import cache
 from pathlib import Path
 from typing import Any, Generic, TypeVar, get_args
 
-from experiments.benchmark.store.rows import Row, column_names
+from experiments.benchmark.store.rows import column_names
+from experiments.measure.rows import Row
 from experiments.text.sheets import Sheet, read_sheet, unescape_formulas
 
 SPREADSHEET_DIGITS = 15  # a spreadsheet keeps this many digits of a number, and zeroes the rest
@@ -17,6 +17,7 @@ _NUMBER = re.compile(r"-?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?")
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}([,.'\s])\d{3}(\1\d{3})*")
 
 R = TypeVar("R", bound=Row)
+Column = tuple[str, Any, bool]  # its name, the type of its values, and whether it needs one
 # Columns that a file may lack.
 _DISPENSABLE = {
     "detail",
@@ -111,7 +112,7 @@ def read_rows(folder: Path, kind: type[R]) -> SavedRows[R]:
         if name not in sheet.header and name not in _DISPENSABLE:
             raise sheet.error(sheet.header_line, f"the header has no column {name}")
     saved = SavedRows[R](sheet, [(line, cells) for line, cells in sheet.records() if any(cells)])
-    keys = set()
+    keys, columns = set(), _columns(kind)
     for line, cells in saved.lines:
         if len(cells) < sheet.width:
             if line < len(sheet.lines) or sheet.lines[-1].endswith("\n"):
@@ -120,7 +121,7 @@ def read_rows(folder: Path, kind: type[R]) -> SavedRows[R]:
             saved.warnings.append(f"{kind.FILE}, line {line}: {cause}")
             break
         try:
-            row, rounded = _row(kind, dict(zip(sheet.header, cells, strict=False)))
+            row, rounded = _row(kind, columns, dict(zip(sheet.header, cells, strict=False)))
         except ValueError as error:
             raise sheet.error(line, str(error)) from None
         if (key := tuple(getattr(row, name) for name in kind.KEY)) in keys:
@@ -131,11 +132,13 @@ def read_rows(folder: Path, kind: type[R]) -> SavedRows[R]:
     return saved
 
 
-def _row(kind: type[R], cells: dict[str, str]) -> tuple[R, dict[str, RoundedError]]:
+def _row(
+    kind: type[R], columns: list[Column], cells: dict[str, str]
+) -> tuple[R, dict[str, RoundedError]]:
     """The row, and by column the numbers that were left out of it because they look rounded."""
     values: dict[str, Any] = {}
     rounded = {}
-    for name, plain_type, is_required in _columns(kind):
+    for name, plain_type, is_required in columns:
         if not (text := cells.get(name, "")):
             if is_required:
                 raise ValueError(f"{name} is empty")
@@ -156,9 +159,7 @@ def _row(kind: type[R], cells: dict[str, str]) -> tuple[R, dict[str, RoundedErro
     return kind(**values), rounded
 
 
-@cache
-def _columns(kind: type[Row]) -> list[tuple[str, Any, bool]]:
-    """Each with its name, the type of its values, and whether it needs one."""
+def _columns(kind: type[Row]) -> list[Column]:
     return [
         (each.name, (get_args(each.type) or [each.type])[0], each.default is MISSING)
         for each in fields(kind)

@@ -1,26 +1,13 @@
 """The rows that a run saves beside those of `measure.rows`, and by the same rules."""
 
-from dataclasses import dataclass, fields
-from typing import Any, ClassVar, Protocol
+from dataclasses import fields
 
-from experiments.measure.rows import Sample, WorkCount
+from experiments.measure.rows import Row, Sample, WorkCount
 from experiments.workers.protocol import Status
 
 
-class Row(Protocol):
-    """Any dataclass that is saved as a line of a CSV file."""
-
-    __dataclass_fields__: ClassVar[dict[str, Any]]
-    FILE: ClassVar[str]
-    KEY: ClassVar[tuple[str, ...]]  # the columns that no two rows share
-
-
-@dataclass(frozen=True, kw_only=True)
-class Summary:
+class Summary(Row, file="summary.csv", key="solver n"):
     """All samples of one solver at one n."""
-
-    FILE: ClassVar[str] = "summary.csv"
-    KEY: ClassVar[tuple[str, ...]] = ("solver", "n")
 
     solver: str
     n: int
@@ -36,12 +23,8 @@ class Summary:
     estimate_high: float | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
-class Ratio:
+class Ratio(Row, file="ratios.csv", key="solver baseline n"):
     """The time of one solver over that of an earlier one in the run."""
-
-    FILE: ClassVar[str] = "ratios.csv"
-    KEY: ClassVar[tuple[str, ...]] = ("solver", "baseline", "n")
 
     solver: str
     baseline: str
@@ -51,12 +34,8 @@ class Ratio:
     high: float | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
-class Cost:
+class Cost(Row, file="costs.csv", key="n"):
     """What the game on 1..n costs."""
-
-    FILE: ClassVar[str] = "costs.csv"
-    KEY: ClassVar[tuple[str, ...]] = ("n",)
 
     n: int
     cost: int | None = None
@@ -65,12 +44,8 @@ class Cost:
     expected_cost: float | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
-class Counterexample:
+class Counterexample(Row, file="shortcuts.csv", key="shortcut"):
     """The smallest range that a shortcut gets wrong."""
-
-    FILE: ClassVar[str] = "shortcuts.csv"
-    KEY: ClassVar[tuple[str, ...]] = ("shortcut",)
 
     shortcut: str
     lo: int
@@ -79,24 +54,16 @@ class Counterexample:
     want: int
 
 
-@dataclass(frozen=True, kw_only=True)
-class Calls:
+class Calls(Row, file="calls.csv", key="n"):
     """How often plain recursion is called for 1..n, and on how many different ranges."""
-
-    FILE: ClassVar[str] = "calls.csv"
-    KEY: ClassVar[tuple[str, ...]] = ("n",)
 
     n: int
     calls: int
     ranges: int
 
 
-@dataclass(frozen=True, kw_only=True)
-class Guesses:
+class Guesses(Row, file="guesses.csv", key="solver n"):
     """How many guesses are tried for 1..n, over all ranges."""
-
-    FILE: ClassVar[str] = "guesses.csv"
-    KEY: ClassVar[tuple[str, ...]] = ("solver", "n")
 
     solver: str
     n: int

@@ -8,7 +8,8 @@ from collections.abc import Container, Iterable
 from pathlib import Path
 
 from experiments.benchmark.store.reading import R, SavedRows, read_rows
-from experiments.benchmark.store.rows import Row, column_names
+from experiments.benchmark.store.rows import column_names
+from experiments.measure.rows import Row
 from experiments.text.files import replace_file
 from experiments.text.sheets import csv_lines, escape_formulas
 from solvers.inputs import InputError

@@ -3,7 +3,8 @@
 import re
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -189,27 +190,28 @@ def _cpp_preludes(root: Node) -> list[tuple[str, str]]:
     return [(prelude(called_for), "gnu++17"), (prelude([["bits/stdc++.h"], *others]), "gnu++2b")]
 
 
-def _language(
-    name: str, labels: str, grammar: Callable[[], object], tool: Tool, telltales: str
-) -> Language:
-    return Language(
-        name,
-        tuple(labels.split()),
-        grammar,
-        (tool,),
-        functions,
-        partial(build, is_cpp=tool is CXX),
-        frozenset(telltales.split()),
-        input_words=frozenset(["cin", "scanf", "fgets", "argv"]),
-        sample=f"int f(int n) {{ return {'vector<int>(n).size()' if tool is CXX else 'n'}; }}",
-        step_rate=60,
-        has_checks=True,
-        restarts=True,
-        explain_death=explain_death,
-    )
-
-
-CPP = _language(
-    "c++", "cpp cc cxx c++ hpp hh h", tree_sitter_cpp.language, CXX, "std vector cout nullptr"
+CPP = Language(
+    "c++",
+    labels=("cpp", "cc", "cxx", "c++", "hpp", "hh", "h"),
+    grammar=tree_sitter_cpp.language,
+    tools=(CXX,),
+    functions=functions,
+    build=partial(build, is_cpp=True),
+    telltales=frozenset(["std", "vector", "cout", "nullptr"]),
+    input_words=frozenset(["cin", "scanf", "fgets", "argv"]),
+    sample="int f(int n) { return vector<int>(n).size(); }",
+    step_rate=60,
+    has_checks=True,
+    restarts=True,
+    explain_death=explain_death,
 )
-C = _language("c", "c", tree_sitter_c.language, CC, "malloc calloc free fmax fmin")
+C = replace(
+    CPP,
+    name="c",
+    labels=("c",),
+    grammar=tree_sitter_c.language,
+    tools=(CC,),
+    build=partial(build, is_cpp=False),
+    telltales=frozenset(["malloc", "calloc", "free", "fmax", "fmin"]),
+    sample="int f(int n) { return n; }",
+)
