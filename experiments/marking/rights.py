@@ -41,13 +41,13 @@ def installed(
     tools = (tool for language in LANGUAGES.values() for tool in language.tools)
     words = [w for t in tools for w in split_command(given.get(t.variable, "")) or [t.name]]
     words += program
-    roots = {path.resolve() for path in (*libraries, *_tools(words, private))}
-    roots = {root for root in roots if not _holds_any(root, private)}
+    exposing = _with_parents(private)
+    roots = {path.resolve() for path in {*libraries, *_tools(words, exposing)}} - exposing
     roots |= {Path(name).resolve() for name in _SYSTEM.split()}
     roots |= {Path(word) for word in words if Path(word).is_absolute() and Path(word).exists()}
     ours = [ROOT / "experiments", *(_OUR_SOLVERS if with_our_solvers else ())]
     hidden = (private | {path.resolve() for path in _OUR_SOLVERS}) - {Path("/")}
-    readable = [path for root in roots for path in _without(hidden, root)]
+    readable = _without(hidden, roots)
 
     # To import from a folder is to list it, and ours may hold the class. So it is done by links.
     (links := scratch / "ours").mkdir()
@@ -82,9 +82,9 @@ def _python_libraries() -> Iterator[Path]:
     yield from map(Path, (*site.getsitepackages(), site.getusersitepackages()))
 
 
-def _tools(words: Sequence[str], private: set[Path]) -> Iterator[Path]:
+def _tools(words: Sequence[str], exposing: set[Path]) -> Iterator[Path]:
     """Where each is installed. A virtual environment is not taken whole: it may hold the class."""
-    names = [*words, *re.findall(r"[^\s;&|()'\"]+", " ".join(words))]  # as after `sh -c`
+    names = {*words, *re.findall(r"[^\s;&|()'\"]+", " ".join(words))}  # as after `sh -c`
     yield from (f for f in _folders_in(os.environ, ["PATH"]) if f.name in ("bin", "sbin", "shims"))
     for found in filter(None, (sys.executable, *map(shutil.which, names))):
         for tool in (Path(found).absolute(), Path(found).resolve()):
@@ -92,7 +92,7 @@ def _tools(words: Sequence[str], private: set[Path]) -> Iterator[Path]:
             if tool.parent.name in ("bin", "shims"):
                 prefix = tool.parents[1]
                 is_mixed = (prefix / "pyvenv.cfg").exists() or prefix.name == ".local"
-                if is_mixed or _holds_any(prefix, private):
+                if is_mixed or prefix in exposing:
                     yield from (prefix / name for name in ("bin", "lib", "lib64", "pyvenv.cfg"))
                 else:
                     yield prefix
@@ -103,14 +103,13 @@ def _folders_in(environment: Mapping[str, str], names: Iterable[str]) -> list[Pa
     return [Path(part) for part in parts if Path(part).is_absolute()]
 
 
-def _holds_any(folder: Path, paths: Iterable[Path]) -> bool:
-    return any(path.is_relative_to(folder) for path in paths)
+def _with_parents(paths: Iterable[Path]) -> set[Path]:
+    return {each for path in paths for each in (path, *path.parents)}
 
 
-def _without(hidden: set[Path], root: Path) -> Iterator[Path]:
+def _without(hidden: set[Path], roots: set[Path]) -> Iterator[Path]:
     """A right cannot be taken back for a part, so it is given for all the parts beside that one."""
-    if not (inside := {path for path in hidden if path.is_relative_to(root)}):
-        yield root
-    elif root not in inside:
-        for entry in (each for each in root.iterdir() if not each.is_symlink()):
-            yield from _without(inside, entry)
+    exposing = _with_parents(hidden)
+    yield from roots - exposing
+    for root in roots & exposing - hidden:
+        yield from _without(hidden, {each for each in root.iterdir() if not each.is_symlink()})

@@ -221,7 +221,7 @@ def test_a_file_on_its_own_reads_only_what_it_names(check, tmp_path):
 def test_a_class_inside_what_is_installed_stays_hidden(tmp_path):
     written(tmp_path, {"lib/module.py": "", "class/ann.py": "", "more/class/bob.py": ""})
     hidden = {tmp_path / "class", tmp_path / "more" / "class"}
-    assert list(rights._without(hidden, tmp_path)) == [tmp_path / "lib"]
+    assert list(rights._without(hidden, {tmp_path})) == [tmp_path / "lib"]
 
 
 def test_where_no_write_is_refused_a_class_is_refused_and_one_file_runs(cli, tmp_path, monkeypatch):
