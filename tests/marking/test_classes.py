@@ -1,5 +1,6 @@
 """A whole class in one command: folders, zips, and the marks as files."""
 
+import ast
 import io
 import json
 import os
@@ -17,11 +18,37 @@ import openpyxl
 import pytest
 from support import DATA, need, read_csv, start, wait_until
 
+from experiments.marking import surroundings
 from experiments.marking.students import find_students
 from experiments.solutions.archives import Unpacker
+from experiments.solutions.found import load_description
+from experiments.workers.pool import Outcome, Workers
+from experiments.workers.protocol import Ready, StepCount, Task, Timing
 
 RIGHT, WRONG = "def getMoneyAmount(n): return n - 1", "def getMoneyAmount(n): return n"
 QUICK = ("--max-n", 3, "--no-growth")
+
+
+class InThisProcess(Workers):
+    """For RIGHT and WRONG, where the test is of whose they are."""
+
+    def load(self, solver, timeout):
+        return Ready()
+
+    def ask(self, solver, task, lo, hi, timeout, loops=1):
+        _, _, source, callees = load_description(solver.guest[1])
+        exec(ast.unparse(source.tree), names := {"n": hi})
+        cost = eval(callees[int(solver.guest[2])].call, names)
+        return Outcome(StepCount(cost, 1) if task is not Task.TIME else Timing(cost, 1e-6, 1e-6))
+
+
+@pytest.fixture
+def no_processes(monkeypatch):
+    monkeypatch.setattr(surroundings, "Workers", InThisProcess)
+    monkeypatch.setattr(surroundings, "why_not_confined", lambda *_: "")
+
+
+in_this_process = pytest.mark.usefixtures("no_processes")
 
 
 def zipped(files, method=zipfile.ZIP_DEFLATED):
@@ -133,6 +160,7 @@ def test_a_zip_gives_each_student_the_files_that_its_folder_does(tmp_path, name)
     assert handed_in(shutil.make_archive(tmp_path / "class", "zip", folder)) == handed_in(folder)
 
 
+@in_this_process
 def test_a_row_has_the_exports_id_and_lateness(check, tmp_path):
     files = {
         "ann_LATE_11_501_a.py": RIGHT,
@@ -161,6 +189,7 @@ def test_every_entry_belongs_to_exactly_one_student(tmp_path, seed):
     assert owners == Counter(str(p) for p in (tmp_path / "class").rglob("*") if p.is_file())
 
 
+@in_this_process
 def test_gradescope_with_namesakes_and_a_pair(check, tmp_path):
     names = "".join(
         f"submission_{number}:\n  :submitters:\n"
@@ -175,6 +204,7 @@ def test_gradescope_with_namesakes_and_a_pair(check, tmp_path):
     assert found == [("Ann (7)", "right"), ("Ann (8)", "wrong"), ("Bo and Cy", "right")]
 
 
+@in_this_process
 def test_blackboard_takes_the_last_attempt_and_its_typed_text(check, tmp_path):
     typed = "<p>def getMoneyAmount(n):</p><p>&nbsp; &nbsp; return n - 1 if n &gt; 0 else 0</p>"
     (tmp_path / "Lab_ann_attempt_2026-04-20-06-34-13_a.py").write_text(WRONG)
@@ -198,6 +228,7 @@ HANDED_IN += [(suffix, "<p>hello</p>") for suffix in (".png", ".tgz", ".html", "
 
 
 @pytest.mark.parametrize("seed", range(3 * len(LAYOUTS)))
+@in_this_process
 def test_each_person_has_a_row_and_status_0_means_that_all_are_right(cli, tmp_path, seed):
     draw, layout = random.Random(seed), list(LAYOUTS.values())[seed % len(LAYOUTS)]
     work = [(".py", RIGHT), *draw.choices(HANDED_IN, k=draw.randint(1, 3))]
@@ -242,6 +273,7 @@ def test_a_module_that_was_handed_out_is_found_on_the_python_path(check, tmp_pat
     assert verdicts(check(tmp_path / "c.zip", *QUICK)) == [("a", "right"), ("b", "right")]
 
 
+@in_this_process
 def test_one_students_trouble_is_theirs_alone(check, tmp_path, monkeypatch):
     monkeypatch.setattr("experiments.marking.students.Unpacker", partial(Unpacker, entries=5))
     modules = {f"node_modules/{number}.js": "" for number in range(9)}
@@ -263,6 +295,7 @@ def test_a_data_file_in_a_zip_is_unpacked_if_the_code_names_it(check, tmp_path):
     assert verdicts(check(tmp_path / "c.zip", *QUICK)) == [("a", "right"), ("b", "right")]
 
 
+@in_this_process
 def test_the_gradebook_and_an_earlier_one(cli, tmp_path):
     (tmp_path / "ann.py").write_text(f"{WRONG}\n{RIGHT}")
     (tmp_path / "bo.py").write_text(WRONG)
@@ -285,6 +318,7 @@ def test_the_gradebook_and_an_earlier_one(cli, tmp_path):
     assert (bo[1].value, bo[3].alignment.wrap_text, "n = 1" in bo[3].value) == ("wrong", True, True)
 
 
+@in_this_process
 def test_the_gradebook_names_the_function_that_fails(cli, tmp_path):
     other = WRONG.replace("getMoneyAmount", "get_money_amount")
     (tmp_path / "ann.py").write_text(f"{RIGHT}\n{other}")
@@ -295,6 +329,7 @@ def test_the_gradebook_names_the_function_that_fails(cli, tmp_path):
     assert "and right: ann.py:getMoneyAmount." in sheet["D2"].value
 
 
+@in_this_process
 def test_an_output_that_cannot_go_to_its_place_goes_beside_it(cli, tmp_path):
     (tmp_path / "mine.py").write_text(RIGHT)
     (tmp_path / "marks.csv.draft").mkdir()
@@ -307,6 +342,7 @@ def test_an_output_that_cannot_go_to_its_place_goes_beside_it(cli, tmp_path):
     )
 
 
+@in_this_process
 def test_the_marks_as_files(cli, tmp_path):
     (tmp_path / "class.zip").write_bytes(zipped({"=José.py": WRONG, "http:x.py": RIGHT}))
     flags = ("--csv", tmp_path / "marks.csv", "--xlsx", tmp_path / "marks.xlsx")
@@ -353,6 +389,7 @@ def test_unmarked_names_are_decoded_together(check, tmp_path):
     assert verdicts(check(tmp_path / "c.zip", *QUICK)) == [("bo", "right"), ("王伟", "right")]
 
 
+@in_this_process
 def test_a_name_with_a_unicode_path_field(check, tmp_path):
     name = "王伟.py".encode("gbk")
     member, field = zipfile.ZipInfo("????.py"), struct.pack("<BL", 1, zlib.crc32(name))
@@ -369,6 +406,7 @@ def test_a_zip_past_a_limit_is_refused(cli, tmp_path, monkeypatch, allowance):
     assert (status, output, "the limit" in message) == (2, "", True)
 
 
+@in_this_process
 def test_zips_are_opened_three_deep(cli, tmp_path):
     deep = zipped({"3.zip": zipped({"mine.py": RIGHT})})
     (tmp_path / "c.zip").write_bytes(zipped({"a.zip": deep, "b.zip": zipped({"b.zip": deep})}))
@@ -405,6 +443,7 @@ def test_ctrl_c_keeps_the_results_so_far_and_the_earlier_file(tmp_path, middle, 
     assert (tmp_path / "marks.old1.csv" if kept else marks).read_text() == "earlier"
 
 
+@in_this_process
 def test_the_exports_of_sections_are_opened(cli, tmp_path):
     (tmp_path / "one.zip").write_bytes(zipped({"ann_1_11_a.py": RIGHT, "dee_2_12_a.pdf": "%PDF"}))
     for name in ("eve.py", "eve (1).py"):
@@ -413,6 +452,7 @@ def test_the_exports_of_sections_are_opened(cli, tmp_path):
     assert (status, output.splitlines()[-1]) == (1, "2 of 3 students right")
 
 
+@in_this_process
 def test_a_folder_that_may_be_a_group_is_named(cli, tmp_path):
     (file := tmp_path / "a.zip").write_bytes(
         zipped({"ann.py": RIGHT, "late/cy.py": RIGHT, "late/dee.pdf": "%PDF"})

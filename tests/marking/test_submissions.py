@@ -83,11 +83,18 @@ def test_c_memory_that_was_never_set(check):
     assert "never set" in check(WORK / "uninitialised.c", *QUICK)[0]["why"]
 
 
-@pytest.mark.parametrize("unset", ["new int[999]", "table"])
-@pytest.mark.parametrize("hiding", ["max(*unset, n - 1)", "min(*unset, 0) + n - 1"])
-def test_c_memory_that_is_unset_cannot_hide_in_a_max_or_a_min(check, tmp_path, unset, hiding):
-    need("c++")
-    (file := tmp_path / "mine.cpp").write_text(
+@pytest.mark.parametrize(
+    ("name", "unset", "hiding"),
+    [
+        ("mine.cpp", "new int[999]", "max(*unset, n - 1)"),
+        ("mine.c", "(int *)malloc(3996)", "fmin(*unset, 0) + n - 1"),
+        ("mine.c", "table", "fmax(*unset, n - 1)"),
+        ("mine.c", "table", "fmin(*unset, 0) + n - 1"),
+    ],
+)
+def test_c_memory_that_is_unset_cannot_hide_in_a_max_or_a_min(check, tmp_path, name, unset, hiding):
+    need("cc", "c++")
+    (file := tmp_path / name).write_text(
         f"int getMoneyAmount(int n) {{ int table[999], *volatile unset = {unset} + n;"
         f"return {hiding}; }}"
     )
