@@ -5,12 +5,10 @@ import shutil
 
 import pytest
 from hypothesis import settings
-from playwright.sync_api import sync_playwright
+from support import BRIEF
 
 from experiments.benchmark import cores
-from experiments.benchmark.draw import figures
 from experiments.cli import main
-from experiments.measure import counting
 
 # The tests start about a thousand processes, and each would compile our modules again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -42,6 +40,8 @@ def cli(capsys):
 @pytest.fixture
 def only_figures(monkeypatch):
     """Drawing takes most of a report's time, so a test names the figures that it looks at."""
+    from experiments.benchmark.draw import figures
+
     every = figures.FIGURES
     return lambda *names: monkeypatch.setattr(
         figures, "FIGURES", [draw for draw in every if draw.__name__ in names]
@@ -50,12 +50,9 @@ def only_figures(monkeypatch):
 
 @pytest.fixture
 def brief_runs(only_figures, monkeypatch):
-    """With no figure, no study, two batches, and no dear count but the one that gives an order."""
     only_figures()
-    monkeypatch.setattr("experiments.benchmark.running.STUDIES", ())
-    monkeypatch.setattr("experiments.measure.plan.BATCHES", 2)
-    for name in ("MOST_STEPS", "MOST_STEPS_FOR_MEMORY", "MOST_STEPS_FOR_ALLOCATION"):
-        monkeypatch.setattr(counting, name, 3000)
+    for name, value in BRIEF.items():
+        monkeypatch.setattr(f"experiments.{name}", value)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -77,5 +74,7 @@ def check(cli):
 def browser():
     if not (program := next(filter(None, map(shutil.which, BROWSERS)), None)):
         pytest.skip("needs chromium on the PATH")
+    from playwright.sync_api import sync_playwright
+
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=OFFLINE)

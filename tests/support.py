@@ -16,6 +16,18 @@ ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
 TINY = ("--quick", "--solvers", "pruned-k", "--n", "3..6", "--budget", "0.05")
 GUESSBENCH = [sys.executable, "-c", "import sys, experiments.cli as c; sys.exit(c.main())"]
+# For a run whose test looks at no study, interval or order. `only_figures` sees to the figures.
+BRIEF = {
+    "benchmark.running.STUDIES": (),
+    "measure.plan.BATCHES": 2,
+    **{f"measure.counting.MOST_STEPS{of}": 3000 for of in ("", "_FOR_MEMORY", "_FOR_ALLOCATION")},
+}
+BRIEFLY = [  # the same in a process of its own
+    *GUESSBENCH[:-1],
+    "import experiments.cli.runs, experiments as e; e.benchmark.report._draw = lambda *_: []; "
+    + "".join(f"e.{name} = {value}; " for name, value in BRIEF.items())
+    + GUESSBENCH[-1],
+]
 
 
 def read_csv(path):
@@ -57,7 +69,8 @@ def clone(folder):
 
 def start(*words, **options):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    return psutil.Popen([*GUESSBENCH, *map(str, words)], cwd=ROOT, **pipes | options)
+    command = BRIEFLY if words[0] == "run" else GUESSBENCH
+    return psutil.Popen([*command, *map(str, words)], cwd=ROOT, **pipes | options)
 
 
 def wait_until(condition, seconds=60):

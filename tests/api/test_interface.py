@@ -172,7 +172,10 @@ def test_the_example_notebook_runs(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     notebook = nbformat.read(ROOT / "docs" / "example.ipynb", as_version=4)
     assert not any(cell.get("outputs") for cell in notebook.cells)
-    briefly = "from experiments.measure import plan; plan.BATCHES = 2"
+    briefly = (
+        "from experiments.benchmark import report; report._draw = lambda *_: []\n"
+        "from experiments.measure import plan; plan.BATCHES = 2"
+    )
     notebook.cells.insert(0, nbformat.v4.new_code_cell(briefly))
     NotebookClient(notebook, resources={"metadata": {"path": tmp_path / "docs"}}).execute()
     _, loaded, figure, latex, checked, run = (c.outputs for c in notebook.cells if "outputs" in c)

@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+from functools import cache
 from itertools import combinations
 
 import pytest
@@ -16,12 +17,18 @@ from experiments.measure.estimates import Estimate
 from experiments.measure.settings import CORE
 
 REFERENCE = ROOT / "results" / "reference"
-CHOICES = [gb.names(), ["memoized", "bottom-up", "reach"], ["bottom-up", "vectorized", "quadratic"]]
+CHOICES = [
+    (*gb.names(),),
+    ("memoized", "bottom-up", "reach"),
+    ("bottom-up", "vectorized", "quadratic"),
+]
 
 
 @pytest.fixture(scope="module")
 def run():
-    return gb.load(REFERENCE)
+    run = gb.load(REFERENCE)
+    run.figure = cache(run.figure)
+    return run
 
 
 def assert_nothing_touches(figure):
@@ -90,7 +97,7 @@ def test_a_run_at_one_size_has_its_figures(tmp_path, name):
 
 
 def test_the_headline_shows_the_core_solvers_alone(run):
-    named = {label.partition(":")[0] for label in labels(run.figure("growth"))}
+    named = {label.partition(":")[0] for label in labels(run.figure("growth", paper=False))}
     assert named & set(gb.names()) == set(CORE)
 
 

@@ -12,7 +12,7 @@ import sys
 import time
 
 import pytest
-from support import KNOWN, ROOT, TINY, clone, is_gone, read_csv, start, wait_until
+from support import BRIEFLY, KNOWN, ROOT, TINY, clone, is_gone, read_csv, start, wait_until
 
 import experiments.benchmark.running
 
@@ -107,7 +107,7 @@ def assert_continues(folder, earlier):
 @pytest.mark.usefixtures("brief_runs")
 def test_a_stopped_run_leaves_no_worker_and_resumes(tmp_path, cli, name):
     folder, timings = tmp_path / "my run", tmp_path / "my run" / "timings.csv"
-    flags = ("--quick", "--solvers", "naive", "--n", "3,4,14", "--budget", "0.2", "--timeout", "99")
+    flags = ("--quick", "--solvers", "naive", "--n", "3,4,13", "--budget", "0.2", "--timeout", "99")
     process = start("run", *flags, "--out", folder, preexec_fn=heed_interrupts)
     wait_until(lambda: timings.exists() and b"naive,4," in timings.read_bytes())
     process.suspend()
@@ -127,7 +127,7 @@ def test_a_stopped_run_leaves_no_worker_and_resumes(tmp_path, cli, name):
         assert "not finished" in (folder / "report.html").read_text(encoding="utf-8")
         assert shlex.split(messages.splitlines()[-1])[-3:] == ["--resume", "--out", str(folder)]
     earlier = timings.read_bytes()
-    timings.write_bytes(earlier + b"naive,14,1,1,0.2")
+    timings.write_bytes(earlier + b"naive,13,1,1,0.2")
     assert cli("run", "--resume", "--out", folder)[0] == 0
     assert_continues(folder, earlier)
 
@@ -176,7 +176,7 @@ def test_a_wrong_solver_is_found_loud_and_kept_off_the_curve(tmp_path):
         "SOLVER = Solver('hasty', 'n', 99, hasty)\n"
     )
     flags = [*TINY, "--solvers", "hasty,naive", "--out", "out"]
-    script = [sys.executable, "scripts/run_all.py", *flags]
+    script = [*BRIEFLY, "run", *flags]
     done = subprocess.run(script, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 1
     assert "WRONG ANSWER: hasty at n = 4: got 3, want 4" in done.stdout

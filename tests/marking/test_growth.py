@@ -42,3 +42,13 @@ def test_an_unknown_growth_passes_only_where_a_fact_settles_it(allowed, last, ve
     seen = Observations((1, last), growth=Growth(solver="", family=Family.UNKNOWN))
     mark = verdict_of(entry, seen, allowed)
     assert (mark.verdict, "--require" in mark.why) == (verdict, verdict == "unclear")
+
+
+@pytest.mark.parametrize(
+    ("family", "verdict"), [(Family.POLYNOMIAL, "right"), (Family.EXPONENTIAL, "slow")]
+)
+def test_only_an_exponential_is_too_slow_for_polynomial(family, verdict):
+    entry = Entry(None, FoundFunction("getMoneyAmount", 1, "python", None), is_sure=True)
+    seen = Observations((1, 9), growth=Growth(solver="", family=family, rate=3))
+    mark = verdict_of(entry, seen, Family.POLYNOMIAL)
+    assert (mark.verdict, bool(mark.why)) == (verdict, verdict == "slow")

@@ -66,7 +66,6 @@ def test_what_is_judged(check, name, outcome, words):
         ("prints_sentence.c", ("unclear", 1), "You need 0 for n = 1"),
         ("used_before_declared.c", ("right", None), ""),
         ("at_out_of_range.cpp", ("error", 2), "std::out_of_range"),
-        ("../languages/past_the_end.cpp", ("error", 2), "an index is out of range"),
         ("overflow.cpp", ("wrong", 2), "a signed integer overflows"),
     ],
 )

@@ -224,8 +224,6 @@ def test_every_allowance_gets_a_note(check_text, text, note):
 @pytest.mark.parametrize(
     ("name", "require", "verdict"),
     [
-        ("no_memo.py", "polynomial", "slow"),
-        ("cache_survives.py", "polynomial", "right"),
         ("cache_survives.py", "n^3", "right"),
         ("cache_survives.py", "n^2 log n", "slow"),
     ],

@@ -25,6 +25,7 @@ CXX = Tool("c++", "a C++ compiler, such as g++ or clang", "CXX")
 
 _HEADER_FILES = (".h", ".hpp", ".hh")
 _NAME_CLASH = re.compile("ambiguous|redecl|redefin|conflict|different kind|expected identifier")
+_NO_HEADER = re.compile("No such file|file not found")
 _NOT_LINKED = re.compile("undefined (reference|symbol)", re.IGNORECASE)
 _OLD_C = ("-Wno-implicit-function-declaration", "-Wno-implicit-int")  # errors in new compilers
 _DIAGNOSES = ("-O0", "-fsanitize=signed-integer-overflow", "-DGUESSBENCH_OTHER_FILL")
@@ -82,6 +83,8 @@ def build(job: Build, is_cpp: bool) -> Words:
         raise
     except UnreadableError as error:
         first = error
+    if _NO_HEADER.search(str(first)):
+        raise first
     if _NOT_LINKED.search(str(first)) and (more := list(_other_sources(job, is_cpp))):
         prelude = "" if "#include" in code and not is_cpp else widest[0]
         return compile_with(prelude, widest[1], *more)
