@@ -415,6 +415,15 @@ def test_zips_are_opened_three_deep(cli, tmp_path):
     assert "at most 3 deep" in results[1]["why"]
 
 
+def test_a_notebook_is_code_whatever_the_case_of_its_suffix(tmp_path):
+    (tmp_path / "class").mkdir()
+    files = {"ann.IPYNB": "{}", "bo.py": "import tools", "tools.py": ""}
+    for name, text in files.items():
+        (tmp_path / "class" / name).write_text(text)
+    students = find_students([tmp_path / "class"], tmp_path).students
+    assert [each.name for each in students] == ["ann", "bo", "tools"]
+
+
 def test_pasted_code(cli, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(RIGHT.encode()), encoding="utf-8"))
     assert cli("check", "-", *QUICK)[:2] == (0, "-: getMoneyAmount\n  right for n = 1..3\n\n")

@@ -158,7 +158,7 @@ STYLES = {
 }
 
 
-@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("style", STYLES, ids=lambda style: f"{style} ({STYLES[style][0]})")
 def test_styles(check_text, style):
     suffix, text, verdicts = STYLES[style]
     assert [result["verdict"] for result in check_text(suffix, text)] == verdicts
