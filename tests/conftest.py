@@ -55,6 +55,14 @@ def brief_runs(only_figures, monkeypatch):
         monkeypatch.setattr(f"experiments.{name}", value)
 
 
+@pytest.fixture
+def no_workers(monkeypatch):
+    from in_process import InThisProcess
+
+    monkeypatch.setattr("experiments.marking.surroundings.Workers", InThisProcess)
+    monkeypatch.setattr("experiments.marking.surroundings.why_not_confined", lambda *_: "")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     """CI installs every toolchain, so there a skipped test is a failed one."""

@@ -3,6 +3,7 @@
 A command must still write its files and return its true status when nobody reads on.
 """
 
+import codecs
 import errno
 import io
 import os
@@ -12,6 +13,16 @@ from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppres
 from typing import Any, TextIO
 
 _READER_GONE = (errno.EPIPE, errno.EINVAL)  # Windows gives the second
+_LIKE = str.maketrans({"×": "x", "µ": "u", "±": "+/-"})
+
+
+def _in_ascii(error: Any) -> tuple[str, int]:
+    """Escaped, "×2.99" would read as 72.99."""
+    lacking = error.object[error.start : error.end].translate(_LIKE)
+    return lacking.encode("ascii", "backslashreplace").decode(), error.end
+
+
+codecs.register_error(__name__, _in_ascii)
 
 
 class _Stream:
@@ -19,7 +30,7 @@ class _Stream:
         self._stream = stream
         self.error: OSError | None = None  # after it, all that is written goes nowhere
         if hasattr(stream, "reconfigure"):  # a terminal that lacks a character is no reason to stop
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(errors=__name__)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._stream, name)

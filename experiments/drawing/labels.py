@@ -5,6 +5,7 @@ import math
 from collections.abc import Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import textalloc
@@ -16,7 +17,7 @@ from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike, NDArray
 
-from experiments.drawing.style import BLACK, is_for_paper
+from experiments.drawing.style import is_for_paper
 
 _MOST_LABELS = 14  # more never fit, and the search for places would take long
 _CELL_PIXELS = 6
@@ -31,20 +32,30 @@ class End:
 
 
 def label_lines(figure: Figure, ends: Sequence[End], key: Sequence[Artist] = ()) -> None:
-    """If one label finds no room, all go into a legend below, with the `key` to the marks."""
+    """If one label finds no room, all go into a legend below, with the `key` to the marks. So they
+    do for a paper, where no colour would say whose a label is."""
+    is_crowded = sum(not end.is_optional for end in ends) > _MOST_LABELS or is_for_paper(
+        figure.axes[0]
+    )
+    if is_crowded or not _label_ends(figure, ends, key):
+        _list_below(figure, ends, key)
+
+
+def _label_ends(figure: Figure, ends: Sequence[End], key: Sequence[Artist]) -> bool:
+    """Whether there was room. If not, it leaves nothing behind."""
     legend = _add_legend(figure, key, [str(each.get_label()) for each in key])
     if layout := figure.get_layout_engine():
         layout.execute(figure)
     figure.set_layout_engine("none")  # the labels fit the axes as they are now
-    needed = [end for end in ends if not end.is_optional]
     placed: dict[End, list[Artist]] = {}
-    for axes in figure.axes if len(needed) <= _MOST_LABELS else ():
+    for axes in figure.axes:
         placed |= _place(axes, [end for end in ends if end.line.axes is axes])
-    if not placed.keys() >= set(needed):
-        figure.set_layout_engine(layout)
-        for part in (part for parts in placed.values() for part in parts):
-            part.remove()
-        _list_below(figure, needed, key, legend)
+    if all(end in placed or end.is_optional for end in ends):
+        return True
+    figure.set_layout_engine(layout)
+    for part in filter(None, chain([legend], *placed.values())):
+        part.remove()
+    return False
 
 
 def _place(axes: Axes, ends: list[End]) -> dict[End, list[Artist]]:
@@ -65,7 +76,7 @@ def _place(axes: Axes, ends: list[End]) -> dict[End, list[Artist]]:
             x_lines=[curve[:, 0] for curve in curves] or None,
             y_lines=[curve[:, 1] for curve in curves] or None,
             textsize=rcParams["font.size"],
-            textcolor=BLACK if is_for_paper(axes) else colours,  # in greyscale a colour is pale
+            textcolor=colours,
             linecolor=colours,
             linewidth=rcParams["lines.linewidth"] / 3,
             margin=0.005,
@@ -88,20 +99,14 @@ def _thinned(axes: Axes, curve: ArrayLike) -> NDArray[np.float64]:
     return points.compress(np.diff(cells, axis=0, prepend=np.inf).any(axis=1), axis=0)
 
 
-def _list_below(
-    figure: Figure, needed: list[End], key: Sequence[Artist], legend: Legend | None
-) -> None:
-    if legend:
-        legend.remove()
+def _list_below(figure: Figure, ends: Sequence[End], key: Sequence[Artist]) -> None:
     for axes in figure.axes:  # the room for labels is no longer needed
-        if tips := [_tip(end) for end in needed if end.line.axes is axes]:
+        if tips := [_tip(end) for end in ends if end.line.axes is axes]:
             last = axes.transData.transform(max(tips))[0] + 0.03 * axes.bbox.width
             axes.set_xlim(right=axes.transData.inverted().transform((last, 0))[0])
-    looks: dict[object, End] = {}
-    for end in needed:  # a curve that is in two panels is listed once
-        looks.setdefault((end.line.get_color(), end.line.get_marker()), end)
-    names = [end.text.replace("\n", " ") for end in looks.values()]
-    marks = [*(end.line for end in looks.values()), *key]
+    needed = [end for end in ends if not end.is_optional]
+    names = [end.text.replace("\n", " ") for end in needed]
+    marks = [*(end.line for end in needed), *key]
     _add_legend(figure, marks, [*names, *(str(each.get_label()) for each in key)])
 
 

@@ -167,14 +167,10 @@ def log_axis(axis: Axis, low: float, high: float, unit: str = "", most_ticks: in
         ticks = [10.0**power for power in range(first, last + 1) if power % stride == 0]
     axis.set_major_locator(FixedLocator(ticks))
     axis.set_minor_locator(NullLocator())
-    axis.set_major_formatter(FuncFormatter(_time_tick if unit == "s" else _count_tick))
+    axis.set_major_formatter(FuncFormatter(lambda at, _: duration(at) if unit else _count_tick(at)))
 
 
-def _time_tick(value: float, _: int) -> str:
-    return duration(value).replace("1 hours", "1 hour").replace("1 days", "1 day")
-
-
-def _count_tick(value: float, _: int) -> str:
+def _count_tick(value: float) -> str:
     if value < 1e5 or not math.isclose(value, 10 ** round(math.log10(value))):
         return f"{value:,.12g}"
     return superscript(f"10^{round(math.log10(value))}")

@@ -6,6 +6,7 @@
 
   const isPruned = () => Boolean(byId("pruned")?.checked);
   const isTried = option => option.isTried || !isPruned();
+  const shortCost = range => cellOf(range).cost.replace("about ", "≈");
 
   function start(newSize) {
     size = newSize;
@@ -24,10 +25,10 @@
     const rows = numbers.map(() => numbers.map(() => make("td")));
     cells = order.map(([first, last], index) => {
       const cell = rows[first][last];
-      cell.dataset.room = `▼${cellOf([first, last]).cost}`; // so that its column keeps its width
+      cell.dataset.room = `▼${shortCost([first, last])}`; // so that its column keeps its width
       cell.addEventListener("click", () => {
         const before = cell.getBoundingClientRect();
-        goTo(index);
+        goTo(index, false, before.right);
         const after = cell.getBoundingClientRect();
         byId("grid").parentElement.scrollLeft += after.left - before.left; // it stays under the pointer
         scrollBy(0, after.top - before.top);
@@ -41,7 +42,7 @@
     );
   }
 
-  function goTo(newStep, isPlaying = false) {
+  function goTo(newStep, isPlaying = false, rightEdge = Infinity) {
     step = Math.max(0, Math.min(order.length - 1, newStep));
     clearTimeout(timer);
     timer = isPlaying && step < order.length - 1 ? setTimeout(goTo, MILLISECONDS_A_CELL, step + 1, true) : null;
@@ -58,7 +59,7 @@
     pair.style.minHeight = `${pair.offsetHeight}px`; // a page that got shorter would move under the pointer
     showOptions(cell);
     showGrid();
-    reveal(".read, .current");
+    reveal(".read, .current", rightEdge);
   }
 
   /** Hide columns and rows between the marked cells, until those fit in this width and height. */
@@ -79,10 +80,12 @@
     }
   }
 
-  /** Scroll the grid, but never the page, as little as will show each. The last one wins. */
-  function reveal(selectors) {
+  /** Scroll the grid, but never the page, as little as will show each. The last one wins.
+      They are to fit left of `rightEdge`. */
+  function reveal(selectors, rightEdge = Infinity) {
     const [frame, header] = [byId("grid").parentElement, byId("grid").querySelector("th[scope=row]")];
-    fold(frame.clientWidth - header.offsetWidth, frame.clientHeight - header.offsetHeight);
+    const width = Math.min(frame.clientWidth, rightEdge - frame.getBoundingClientRect().left);
+    fold(width - header.offsetWidth, frame.clientHeight - header.offsetHeight);
     for (const cell of selectors.split(", ").flatMap(selector => [...frame.querySelectorAll(selector)])) {
       const least = cell.offsetLeft + cell.offsetWidth - frame.clientWidth;
       frame.scrollLeft = Math.min(Math.max(frame.scrollLeft, least), cell.offsetLeft - header.offsetWidth);
@@ -118,7 +121,7 @@
     }
     order.forEach((range, index) => {
       const [cell, side] = [cells[index], (chosen?.sides ?? []).findIndex(each => each?.join() === range.join())];
-      const text = index > step ? "" : ("◀▼"[side] ?? "") + cellOf(range).cost;
+      const text = index > step ? "" : ("◀▼"[side] ?? "") + shortCost(range);
       if (cell.textContent !== text) cell.textContent = text;
       cell.className = `range ${index === step ? "current" : side >= 0 ? "read" : ""}`;
       cell.tabIndex = index === step ? 0 : -1;
@@ -160,6 +163,10 @@
 
   parts.push(start);
   byId("grid").parentElement.addEventListener("scroll", blankCutCells);
+  addEventListener("resize", () => {
+    showGrid();
+    reveal(".read, .current");
+  });
   byId("steps").addEventListener("click", bringIntoView);
   byId("table").addEventListener("keydown", event => {
     const move = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key];

@@ -18,11 +18,13 @@ _UNITS = (
     (1e-6, "µs"),
     (1e-9, "ns"),
 )
+_PLURALS = ("years", "days", "hours")
 
 
 def duration(seconds: float, digits: int = 3) -> str:
     size, unit = next((pair for pair in _UNITS if seconds >= 0.9995 * pair[0]), _UNITS[-1])
-    return f"{float(f'{seconds / size:.{digits}g}'):,g} {unit}"
+    amount = float(f"{seconds / size:.{digits}g}")
+    return f"1 {unit[:-1]}" if amount == 1 and unit in _PLURALS else f"{amount:,g} {unit}"
 
 
 def factor(ratio: float, digits: int = 2) -> str:

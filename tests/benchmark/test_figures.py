@@ -61,6 +61,9 @@ def test_no_label_touches_a_label_or_a_curve(run, name, paper):
     if paper:
         assert (figure.get_figwidth(), figure.get_suptitle()) == (3.3, "")
         assert min(text.get_fontsize() for text in texts) >= 7
+        assert not [
+            line for axes in figure.axes for line in axes.lines if line.get_label() == "_leader"
+        ]
 
 
 @pytest.mark.parametrize("paper", [False, True])

@@ -14,6 +14,7 @@ import pytest
 from support import DATA, GUESSBENCH, ROOT, TINY, clone, read_csv, start, wait_until
 
 from experiments.cli import main
+from experiments.cli.streams import lasting_streams
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 
@@ -51,6 +52,13 @@ def test_a_series_stops_quietly_only_if_its_reader_has_gone(monkeypatch, capsys,
     monkeypatch.setattr(sys, "stdout", output := Failing())
     assert main(["series", "1e7"]) == status
     assert (bool(capsys.readouterr().err), output.writes < 5) == (bool(status), True)
+
+
+def test_a_terminal_that_lacks_our_signs_gets_their_likes(monkeypatch):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(shown := io.BytesIO(), "ascii"))
+    with lasting_streams():
+        print("×2.99 in 5 µs ± 1% 王", end="", flush=True)
+    assert shown.getvalue() == rb"x2.99 in 5 us +/- 1% \u738b"
 
 
 @pytest.fixture

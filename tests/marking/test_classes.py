@@ -1,6 +1,5 @@
 """A whole class in one command: folders, zips, and the marks as files."""
 
-import ast
 import io
 import json
 import os
@@ -16,39 +15,14 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+from in_process import in_this_process
 from support import DATA, need, read_csv, start, wait_until
 
-from experiments.marking import surroundings
 from experiments.marking.students import find_students
 from experiments.solutions.archives import Unpacker
-from experiments.solutions.found import load_description
-from experiments.workers.pool import Outcome, Workers
-from experiments.workers.protocol import Ready, StepCount, Task, Timing
 
 RIGHT, WRONG = "def getMoneyAmount(n): return n - 1", "def getMoneyAmount(n): return n"
 QUICK = ("--max-n", 3, "--no-growth")
-
-
-class InThisProcess(Workers):
-    """For RIGHT and WRONG, where the test is of whose they are."""
-
-    def load(self, solver, timeout):
-        return Ready()
-
-    def ask(self, solver, task, lo, hi, timeout, loops=1):
-        _, _, source, callees = load_description(solver.guest[1])
-        exec(ast.unparse(source.tree), names := {"n": hi})
-        cost = eval(callees[int(solver.guest[2])].call, names)
-        return Outcome(StepCount(cost, 1) if task is not Task.TIME else Timing(cost, 1e-6, 1e-6))
-
-
-@pytest.fixture
-def no_processes(monkeypatch):
-    monkeypatch.setattr(surroundings, "Workers", InThisProcess)
-    monkeypatch.setattr(surroundings, "why_not_confined", lambda *_: "")
-
-
-in_this_process = pytest.mark.usefixtures("no_processes")
 
 
 def zipped(files, method=zipfile.ZIP_DEFLATED):
@@ -424,6 +398,7 @@ def test_a_notebook_is_code_whatever_the_case_of_its_suffix(tmp_path):
     assert [each.name for each in students] == ["ann", "bo", "tools"]
 
 
+@in_this_process
 def test_pasted_code(cli, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(RIGHT.encode()), encoding="utf-8"))
     assert cli("check", "-", *QUICK)[:2] == (0, "-: getMoneyAmount\n  right for n = 1..3\n\n")

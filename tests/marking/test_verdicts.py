@@ -4,6 +4,7 @@ import json
 import sys
 
 import pytest
+from in_process import in_this_process
 from support import DATA, KNOWN, need
 
 import experiments.marking.checking
@@ -96,11 +97,11 @@ def test_styles(check):
     [
         ("python/lookup_typo.py", ["--no-growth"], {"n": 150, "got": 698, "want": 692}),
         ("python/wrong_between_sizes.py", [], {"n": 65, "got": 235, "want": 234}),
-        ("python/table_to_200.py", ["--max-n", 201], {"n": 201, "got": 0, "want": 958}),
         ("styles/seed.py", ["--no-growth"], {"n": 62, "got": 221, "want": 222}),
         ("solutions/wrong_late.py", ["--max-n", 20], {"n": 124, "got": 557, "want": 555}),
     ],
 )
+@in_this_process
 def test_a_wrong_answer_counts_whenever_it_is_seen(check, name, flags, failure):
     (found,) = check(DATA / name, *flags)
     assert (found["verdict"], found["first_failure"]) == ("wrong", failure)
@@ -110,6 +111,9 @@ def test_a_failure_past_what_was_asked_is_a_note(check):
     (found,) = check(DATA / "python" / "table_to_200.py", "--no-growth")
     assert (found["verdict"], found["checked"], found["why"]) == ("right", "1..200", "")
     assert "stops at LeetCode's limit" in found["notes"][0]
+    (found,) = check(DATA / "python" / "table_to_200.py", "--max-n", 201, "--no-growth")
+    failure = {"n": 201, "got": 0, "want": 958}
+    assert (found["verdict"], found["first_failure"]) == ("wrong", failure)
     (found,) = check(DATA / "solutions" / "lookup_table.py", "--max-n", 10)
     assert (found["verdict"], "IndexError" in " ".join(found["notes"])) == ("right", True)
 
@@ -142,6 +146,7 @@ def test_each_mistake_gets_its_reason(check):
     assert not results
 
 
+@in_this_process
 def test_work_that_may_be_done_through_ctypes_is_not_taken_for_a_lookup(check_text):
     (found,) = check_text(
         f"import ctypes\n{LOOKUP}getMoneyAmount = COSTS.__getitem__", "--max-n", 9
@@ -149,6 +154,7 @@ def test_work_that_may_be_done_through_ctypes_is_not_taken_for_a_lookup(check_te
     assert (found["verdict"], found["growth"]["family"]) == ("right", "unknown")
 
 
+@in_this_process
 def test_too_low_shows_the_costliest_game(check_text):
     (found,) = check_text(LOOKUP + "getMoneyAmount = lambda n: COSTS[n] - (n == 10)", "--no-growth")
     assert found["why"].endswith("after the best one, 7, the secret 10 costs 7 + 9 = 16.")
@@ -228,6 +234,7 @@ def test_every_allowance_gets_a_note(check_text, text, note):
         ("cache_survives.py", "n^2 log n", "slow"),
     ],
 )
+@in_this_process
 def test_a_growth_can_be_required(check, name, require, verdict):
     (found,) = check(DATA / "solutions" / name, "--max-n", 9, "--require", require)
     assert (found["verdict"], bool(found["why"])) == (verdict, verdict == "slow")
@@ -290,6 +297,7 @@ def test_each_file_has_one_solver_and_gets_its_set_up(check, tmp_path):
         ("print(least(int(input())))", ["right"]),
     ],
 )
+@in_this_process
 def test_a_helper_is_not_convicted_and_a_wrapper_does_not_escape(check_text, more, verdicts):
     text = MEMO.replace("getMoneyAmount", "least") + more
     assert [r["verdict"] for r in check_text(text, "--max-n", 12, "--no-growth")] == verdicts

@@ -206,6 +206,24 @@ def test_the_marked_cells_and_the_bills_stay_on_a_phones_screen(explore, game):
             expect(each).to_be_in_viewport(ratio=0.9)
 
 
+def test_the_marked_cells_stay_in_view_after_a_click_or_a_turn_of_the_phone(explore):
+    page = explore(20, width=900)
+    page.locator("#finish").click()
+    page.set_viewport_size({"width": 360, "height": 700})
+    expect(page.locator("#grid [hidden]").first).to_be_attached()
+    page.locator("#grid tr:nth-child(2) td:nth-child(20)").click()
+    expect(page.locator("#cell-status")).to_contain_text("1..19 costs")
+    heading = page.locator("#grid th[scope=row]").first.bounding_box()
+    assert page.locator("#grid .read").first.bounding_box()["x"] >= heading["x"] + heading["width"]
+
+
+def test_a_part_that_shrinks_is_not_left_above_the_window(explore):
+    page = explore(20, width=1280)
+    page.locator("#table .aside").evaluate("p => p.scrollIntoView(false)")
+    page.locator("#size").fill("3")
+    expect(page.locator("#grid")).to_be_in_viewport(ratio=1)
+
+
 def test_the_page_says_only_what_is_so(explore, tmp_path):
     (game := tmp_path / "game.csv").write_text("label,price,weight\na,2,1\nb,2,1\n")
     text = explore(game).inner_text("body")

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from experiments.text.display import format_sizes
+from experiments.text.display import duration, format_sizes
 from experiments.text.notation import parse_number, parse_range, parse_sizes
 from solvers.inputs import InputError
 
@@ -10,6 +10,11 @@ from solvers.inputs import InputError
 @pytest.mark.parametrize("text", ["1000000", "1_000_000", "1e6", "10^6", "0.1E+7", " 1000^2 "])
 def test_ways_to_write_a_million(text):
     assert parse_number(text) == 10**6
+
+
+def test_one_of_a_unit_is_no_plural():
+    said = [duration(seconds, 2) for seconds in (3.2e7, 86_400, 7200, 1)]
+    assert said == ["1 year", "1 day", "2 hours", "1 s"]
 
 
 def test_large_numbers_stay_exact():

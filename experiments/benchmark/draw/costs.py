@@ -35,7 +35,7 @@ def cost(results: Results, paper: bool) -> Figure | None:
     excess = midpoint[last] / optimum[last] - 1
     title = f"At n = {last:,}, binary search needs {excess:.0%} more money than the optimum"
     figure, axes = new_axes(paper, title, "n", "money")
-    axes.set(xlim=(0, (1.7 if paper else 1.3) * last), ylim=(0, 1.15 * midpoint[last]))
+    axes.set(xlim=(0, 1.3 * last), ylim=(0, 1.15 * midpoint[last]))
     ends = []
     for name, values, colour, dashes in (
         ("binary search,\nat worst", midpoint, RED, "--"),

@@ -12,7 +12,7 @@ from matplotlib.ticker import FixedLocator
 
 from experiments.benchmark.analyse.results import Results
 from experiments.drawing.labels import End
-from experiments.drawing.style import GREY, RED, is_for_paper, log_axis, shorten, superscript
+from experiments.drawing.style import GREY, RED, log_axis, shorten, superscript
 from experiments.measure.estimates import Estimate
 from experiments.measure.history import History
 from experiments.measure.rows import Growth
@@ -79,8 +79,7 @@ def log_log(axes: Axes, curves: Collection[Mapping[int, float]], unit: str = "")
     """Axes that hold these curves, with room for labels above them and to their right."""
     sizes, values = [n for c in curves for n in c], [y for c in curves for y in c.values()]
     across, up = max(max(sizes) / min(sizes), 10), max(max(values) / min(values), 10)
-    room = 0.45 if is_for_paper(axes) else 0.3
-    log_axis(axes.xaxis, 0.85 * min(sizes), max(sizes) * across**room)
+    log_axis(axes.xaxis, 0.85 * min(sizes), max(sizes) * across**0.3)
     ticks = [tick for tick in axes.get_xticks() if tick <= 2 * max(sizes)]  # the room has none
     axes.xaxis.set_major_locator(FixedLocator(ticks))
     tick_single_size(axes, sizes)

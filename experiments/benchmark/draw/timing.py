@@ -94,8 +94,7 @@ def growth(results: Results, paper: bool) -> Figure | None:
             semi_log.plot(sizes, times, "--", color=colour, scaley=False)
             lines = (f"n = {n}: {duration(seconds, 2)}" for n, seconds in far.items())
             end = replace(end, text="\n".join([f"{end.text}, extrapolated", *lines]))
-        # The other panel names the same curves, but in print there is no colour to match them by.
-        ends.append(replace(end, is_optional=not paper))
+        ends.append(replace(end, is_optional=True))  # the other panel names it too
     if any(_extrapolated(results, history) for history in timed):
         key.append(Line2D([], [], color=GREY, ls="--", label="extrapolated"))
     label_lines(figure, ends, key + key_to_failures(results))

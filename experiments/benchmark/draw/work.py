@@ -75,8 +75,8 @@ def guesses(results: Results, paper: bool) -> Figure | None:
         return None
     last = max(shares["pruned-k"])
     title = f"At n = {last}, pruning tries {shares['pruned-k'][last]:.0%} of the guesses"
-    figure, axes = new_axes(paper, title, "n", f"guesses tried, as a share of {BASELINE}'s")
-    log_axis(axes.xaxis, 1.8, last ** (1.8 if paper else 1.4))
+    figure, axes = new_axes(paper, title, "n", f"share of {BASELINE}'s guesses")
+    log_axis(axes.xaxis, 1.8, last**1.4)
     axes.set_ylim(0, 1.1)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     style, ends = line_styles([]), []
