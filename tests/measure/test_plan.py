@@ -228,6 +228,14 @@ def test_a_known_answer_spares_the_referees_a_call():
     assert referee.judge(PANEL[-1], 1, 1200, Answer(5)).against == "weak"
 
 
+@pytest.mark.parametrize(("second", "status"), [(5, "wrong"), (6, "ok")])
+def test_a_known_answer_serves_as_a_second_opinion_too(second, status):
+    referee = Referee(None, 10, PANEL)
+    referee.learn(PANEL[-1], {9: 5}.get)
+    referee.learn(PANEL[0], {9: second}.get)
+    assert getattr(referee.judge(command("mine"), 1, 9, Answer(6)).reply, "status", "ok") == status
+
+
 def counted(solver, own):
     history, workers = History(solver.name), PaperWorkers({solver.name: own})
     list(run_jobs(counting_jobs(solver, history, 10), workers, Referee(workers, 10, PANEL)))
