@@ -34,10 +34,8 @@ class End:
 def label_lines(figure: Figure, ends: Sequence[End], key: Sequence[Artist] = ()) -> None:
     """If one label finds no room, all go into a legend below, with the `key` to the marks. So they
     do for a paper, where no colour would say whose a label is."""
-    is_crowded = sum(not end.is_optional for end in ends) > _MOST_LABELS or is_for_paper(
-        figure.axes[0]
-    )
-    if is_crowded or not _label_ends(figure, ends, key):
+    is_crowded = sum(not end.is_optional for end in ends) > _MOST_LABELS
+    if is_crowded or is_for_paper(figure.axes[0]) or not _label_ends(figure, ends, key):
         _list_below(figure, ends, key)
 
 

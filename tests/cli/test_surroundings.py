@@ -101,7 +101,7 @@ def test_being_stopped_is_no_timeout(waiting_run, tmp_path):
         time.sleep(0.15)
     sample = first_sample(waiting_run, tmp_path)
     assert sample["status"] == "ok"
-    assert float(sample["seconds"]) < 1.5  # the pause is not in it
+    assert float(sample["seconds"]) * int(sample["loops"]) < 1.5  # the pause is not in it
 
 
 @posix_only
