@@ -69,7 +69,7 @@ def waiting_run(tmp_path):
         f"HERE = pathlib.Path({str(tmp_path)!r})\n"
         "def getMoneyAmount(n):\n"
         "    work = HERE / 'run' / 'work.csv'\n"
-        "    is_timed = work.exists() and 'mine.py' in work.read_text()\n"
+        "    is_timed = n == 3 and work.exists() and 'mine.py' in work.read_text()\n"
         "    while is_timed and not (HERE / 'go').exists():\n"
         "        (HERE / 'called').touch()\n"
         "    return [0, 0, 1, 2][n]\n"
