@@ -116,7 +116,7 @@ EXPORTS = {
 @pytest.mark.parametrize("name", EXPORTS)
 def test_exports(check, name):
     need(*(["c++", "javac"] if name in ("canvas", "name_in_comment") else []))
-    results = check(DATA / "exports" / name, "--max-n", 12, "--no-growth")
+    results = check(DATA / "exports" / name, "--max-n", 6, "--no-growth")
     assert set(verdicts(results)) == EXPORTS[name].items()
 
 

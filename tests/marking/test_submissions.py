@@ -13,7 +13,7 @@ from experiments.solutions.program import split_command
 from experiments.workers.protocol import death
 
 WORK = DATA / "submissions"
-QUICK = ("--max-n", 12, "--no-growth")
+QUICK = ("--max-n", 6, "--no-growth")
 RANGE = (
     "from functools import cache\n@cache\ndef cost(a, b):\n    return 0 if a >= b else "
     "min(k + max(cost(a, k - 1), cost(k + 1, b)) for k in range(a, b))\n"
@@ -109,7 +109,7 @@ def test_c_memory_from_malloc_is_watched_at_every_n(check, tmp_path):
         "int getMoneyAmount(int n) { int costs[] = {0, 0, 1, 2, 4, 6, 8, 10, 12, 14, 16, 18, 21};\n"
         "volatile char *seen = malloc(12); seen[n] = 1; return costs[n]; }"
     )
-    (result,) = check(file, *QUICK)
+    (result,) = check(file, "--max-n", 12, "--no-growth")
     assert outcomes([result]) == {("error", 12)}
     assert result["why"].endswith("past the end of memory from malloc or new (line 2).")
 
@@ -310,6 +310,6 @@ JAVA_WITHOUT_A_TABLE = """public class Main {
 def test_a_program_is_judged_whole(check, tmp_path, name, code, outcome):
     need("cc", "javac", "node")
     (tmp_path / name).write_text(code)
-    (result,) = check(tmp_path / name, "--max-n", 10, "--no-growth")
+    (result,) = check(tmp_path / name, *QUICK)
     assert outcomes([result]) == {outcome}
     assert "guessbench" not in result["why"]

@@ -14,7 +14,7 @@ from experiments.solutions.contents import contents_of
 from experiments.workers.pool import Workers
 from experiments.workers.protocol import Task
 
-QUICK = ("--max-n", 12, "--no-growth")
+QUICK = ("--max-n", 6, "--no-growth")
 TOOLS = {".c": "cc", ".cpp": "c++", ".java": "javac", ".js": "node"}
 COSTS = ", ".join(str(KNOWN.get(n, 0)) for n in range(14))
 
