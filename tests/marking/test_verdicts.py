@@ -146,12 +146,12 @@ def test_each_mistake_gets_its_reason(check):
     assert not results
 
 
+@pytest.mark.parametrize(("name", "verdict"), [("CDLL", "right"), ("c_int", "unclear")])
 @in_this_process
-def test_work_that_may_be_done_through_ctypes_is_not_taken_for_a_lookup(check_text):
-    (found,) = check_text(
-        f"import ctypes\n{LOOKUP}getMoneyAmount = COSTS.__getitem__", "--max-n", 9
-    )
-    assert (found["verdict"], found["growth"]["family"]) == ("right", "unknown")
+def test_work_in_a_loaded_library_is_not_taken_for_a_lookup(check_text, name, verdict):
+    text = f"import ctypes\nctypes.{name}\n{LOOKUP}def getMoneyAmount(n): return COSTS[n]"
+    (found,) = check_text(text, "--max-n", 9)
+    assert (found["verdict"], "ctypes" in str(found["notes"])) == (verdict, verdict == "right")
 
 
 @in_this_process

@@ -23,13 +23,14 @@ from experiments.solutions.python.callables import (
     returns_a_value,
     set_by_demo,
 )
-from experiments.solutions.python.names import AnyFunction, bound_outside, modules_imported, used
+from experiments.solutions.python.names import AnyFunction, bound_outside, mentioned, used
 from experiments.solutions.python.source import Source, parse_source
 from experiments.workers.protocol import SolverCommand, Task, module_command
 from solvers.registry import best
 
 LANGUAGE = "python"
-_CALLS_C = "its steps may not be visible, since it imports ctypes"
+_LOADS_A_LIBRARY = {"CDLL", "cdll", "WinDLL", "windll", "load_library"}
+_CALLS_C = "its steps may not be visible, since it loads a library with ctypes"
 
 
 def contents_of(file: CodeFile, beside: tuple[Path, ...], scratch: Path, wanted: str) -> Contents:
@@ -100,6 +101,6 @@ def _found(
         returns_a_value=returns_a_value(callee.node),
         is_stub=is_stub(callee.node),
         mentions=frozenset(names_reached(callee, source.statements) - {callee.name}),
-        caveat=_CALLS_C if "ctypes" in modules_imported(source.tree) else "",
+        caveat=_CALLS_C if mentioned(source.tree) & _LOADS_A_LIBRARY else "",
         doubt=doubt,
     )
