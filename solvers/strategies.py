@@ -90,7 +90,7 @@ class Strategy(ABC):
 
     def _side(self, which: int) -> Strategy | None:
         lo, hi = self.puzzle.sides(self.lo, self.guess, self.hi)[which]
-        return self._after_guess(lo, hi) if lo <= hi and self.lo < self.hi else None
+        return self._after_guess(lo, hi) if lo <= hi and not self.is_last else None
 
     def _after_guess(self, lo: int, hi: int) -> Strategy:
         return self.within(lo, hi)
@@ -145,7 +145,7 @@ class _ByReach(Strategy):
         """In a larger range than EXACT_UP_TO, it is the smallest outside the lower third that the
         money left affords. That keeps the whole game within its optimum, and takes no bisection.
         """
-        if self.lo == self.hi:
+        if self.is_last:
             return self.lo
         floor = self.lo if self._is_small else reach.lower_third(self.lo, self.hi)
         return reach.first_affordable(floor, self.hi, self._budget)

@@ -41,7 +41,7 @@ def label_lines(figure: Figure, ends: Sequence[End], key: Sequence[Artist] = ())
 
 def _label_ends(figure: Figure, ends: Sequence[End], key: Sequence[Artist]) -> bool:
     """Whether there was room. If not, it leaves nothing behind."""
-    legend = _add_legend(figure, key, [str(each.get_label()) for each in key])
+    legend = _add_legend(figure, [], key)
     if layout := figure.get_layout_engine():
         layout.execute(figure)
     figure.set_layout_engine("none")  # the labels fit the axes as they are now
@@ -102,13 +102,12 @@ def _list_below(figure: Figure, ends: Sequence[End], key: Sequence[Artist]) -> N
         if tips := [_tip(end) for end in ends if end.line.axes is axes]:
             last = axes.transData.transform(max(tips))[0] + 0.03 * axes.bbox.width
             axes.set_xlim(right=axes.transData.inverted().transform((last, 0))[0])
-    needed = [end for end in ends if not end.is_optional]
-    names = [end.text.replace("\n", " ") for end in needed]
-    marks = [*(end.line for end in needed), *key]
-    _add_legend(figure, marks, [*names, *(str(each.get_label()) for each in key)])
+    _add_legend(figure, [end for end in ends if not end.is_optional], key)
 
 
-def _add_legend(figure: Figure, marks: Sequence[Artist], names: list[str]) -> Legend | None:
+def _add_legend(figure: Figure, ends: Sequence[End], key: Sequence[Artist]) -> Legend | None:
+    marks = [*(end.line for end in ends), *key]
+    names = [end.text.replace("\n", " ") for end in ends] + [str(each.get_label()) for each in key]
     if not marks:
         return None
     widest = (7 + max(map(len, names))) * 0.55 * rcParams["font.size"] / 72  # in inches
