@@ -57,8 +57,9 @@ def brief_runs(only_figures, monkeypatch):
 
 @pytest.fixture
 def no_workers(monkeypatch):
-    from in_process import InThisProcess
+    from in_process import Exit, InThisProcess
 
+    monkeypatch.setattr("experiments.workers.meters._exit", Exit())
     monkeypatch.setattr("experiments.marking.surroundings.Workers", InThisProcess)
     monkeypatch.setattr("experiments.marking.surroundings.why_not_confined", lambda *_: "")
 

@@ -12,7 +12,7 @@ from experiments.solutions.found import load_description
 from experiments.solutions.python.top_level import TopLevel
 from experiments.workers import meters
 from experiments.workers.pool import Outcome, Workers
-from experiments.workers.protocol import Failure, Ready, Status, Task, Timing
+from experiments.workers.protocol import Failure, Ready, Request, Status, Task, Timing, death
 from experiments.workers.serve import describe_error, guarded
 
 in_this_process = pytest.mark.usefixtures("no_workers")
@@ -24,9 +24,9 @@ class InThisProcess(Workers):
     def load(self, solver, timeout):
         return Ready() if solver.guest else super().load(solver, timeout)
 
-    def ask(self, solver, task, lo, hi, timeout, loops=1):
+    def ask(self, solver, task, lo, hi, timeout, loops=1, most_steps=0):
         if not solver.guest or solver.is_ours:
-            return super().ask(solver, task, lo, hi, timeout, loops)
+            return super().ask(solver, task, lo, hi, timeout, loops, most_steps)
         top_level, call = _loaded(*solver.guest[1:])
 
         def fresh():
@@ -34,7 +34,9 @@ class InThisProcess(Workers):
             return lambda: eval(call, names, {"n": hi})
 
         asked = Task.ANSWER if task is Task.TIME else task
-        reply = guarded(lambda: meters.measure(asked, fresh), _failure)
+        reply = guarded(
+            lambda: meters.measure(Request(asked, lo, hi, most_steps=most_steps), fresh), _failure
+        )
         is_timing = task is Task.TIME and not isinstance(reply, Failure)
         return Outcome(Timing(reply.cost, 1e-6, 1e-6) if is_timing else reply)
 
@@ -48,5 +50,14 @@ def _loaded(description, index):
     return TopLevel(source.statements, "mine.py"), callees[int(index)].call
 
 
+class Exit(BaseException):
+    """Stands in for the exit of a worker."""
+
+    def __call__(self, status):
+        raise Exit(status)
+
+
 def _failure(error):
+    if isinstance(error, Exit):
+        return death(*error.args)
     return Failure(Status.ERROR, describe_error(error, "mine.py"))

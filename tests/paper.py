@@ -4,15 +4,26 @@ from dataclasses import dataclass, field, replace
 
 from experiments.benchmark.store.manifest import SolverRecord, new_manifest, write_manifest
 from experiments.benchmark.store.writing import write_rows
-from experiments.measure.counting import counting_jobs
+from experiments.measure.caller import Caller
 from experiments.measure.history import History
-from experiments.measure.plan import schedule
+from experiments.measure.plan import make_plan
 from experiments.measure.referee import Referee
 from experiments.measure.rows import Sample, WorkCount
-from experiments.measure.runner import run_jobs
+from experiments.measure.runner import run_plan
 from experiments.measure.settings import Settings
+from experiments.measure.sizes import count_for_plan
 from experiments.workers.pool import Outcome
-from experiments.workers.protocol import Answer, PeakMemory, SolverCommand, StepCount, Task, Timing
+from experiments.workers.protocol import (
+    BROKEN_OFF,
+    Answer,
+    PeakMemory,
+    Ready,
+    SolverCommand,
+    StepCount,
+    Task,
+    Timing,
+    death,
+)
 
 
 @dataclass
@@ -50,10 +61,13 @@ class PaperWorkers:
     def stop(self, solver):
         self.running.pop(solver.words, None)
 
+    def load(self, solver, timeout):
+        return Ready()
+
     def load_together(self, solvers, timeout):
         pass
 
-    def ask(self, solver, task, lo, hi, timeout, loops=1):
+    def ask(self, solver, task, lo, hi, timeout, loops=1, most_steps=0):
         n = hi - lo + 1
         if solver.name == "yardstick":
             return Outcome(Timing(0, *[0.0004 * self.slowdown()] * 2))
@@ -61,6 +75,8 @@ class PaperWorkers:
             return Outcome(self.referees.get(solver.name, Answer(7 * n)))
         if fault := next((reply for first, reply in own.faults.items() if n >= first), None):
             return Outcome(fault)
+        if 0 < most_steps < own.steps(n):
+            return Outcome(death(BROKEN_OFF))
         seconds = (own.steps(n) * own.pace + own.hidden(n)) * self.slowdown()
         if task is Task.TIME:
             self.timed.append((solver.name, self.running.setdefault(solver.words, object())))
@@ -78,8 +94,11 @@ def measure(workers, settings=DEFAULT, before=(), seed=0):
     }
     referee, rows = Referee(workers, settings.timeout, PANEL), []
     for solver, history in histories.items():
-        rows += run_jobs(counting_jobs(solver, history, settings.timeout), workers, referee)
-    return rows + list(run_jobs(schedule(histories, settings, seed), workers, referee))
+        with Caller(solver, workers, referee, settings.timeout, history) as caller:
+            rows += count_for_plan(caller, settings)
+    workers.timed.clear()
+    plan = make_plan(histories, settings, seed)
+    return rows + list(run_plan(plan, histories, workers, referee, settings.timeout))
 
 
 def write_run(folder, solvers, settings=DEFAULT, **options):

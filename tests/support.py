@@ -20,7 +20,8 @@ GUESSBENCH = [sys.executable, "-c", "import sys, experiments.cli as c; sys.exit(
 BRIEF = {
     "benchmark.running.STUDIES": (),
     "measure.plan.BATCHES": 2,
-    **{f"measure.counting.MOST_STEPS{of}": 3000 for of in ("", "_FOR_MEMORY", "_FOR_ALLOCATION")},
+    "measure.ladder.LONGEST_CALL": 0.01,
+    **{f"measure.ladder.MOST_STEPS{of}": 3000 for of in ("", "_FOR_MEMORY", "_FOR_ALLOCATION")},
 }
 BRIEFLY = [  # the same in a process of its own
     *GUESSBENCH[:-1],

@@ -8,6 +8,7 @@ from experiments.benchmark.analyse.clock import clock_words, order_words
 from experiments.benchmark.analyse.ranking import ranking
 from experiments.benchmark.analyse.results import Results
 from experiments.measure.rows import Family, Growth
+from solvers.formatting import format_count
 
 _ACCENTS = dict(
     zip("\u0300\u0301\u0302\u0303\u0308\u0327", ["`", "'", "^", "~", '"', "c"], strict=True)
@@ -37,7 +38,7 @@ def growth_tex(results: Results) -> str:
     width = 4 if ratios else 3
     header = [
         ("", "", "time grew", "time over"),
-        ("solver", "order", r"(95\%)", _name(baseline)),
+        ("solver", "order to $n$", r"(95\%)", _name(baseline)),
         ("", "", "", rf"at $n = {n}$"),
     ]
     body = [" & ".join(row[:width]) + r" \\" for row in header]
@@ -71,7 +72,8 @@ def _name(name: str) -> str:
 def _order(growth: Growth) -> str:
     if not growth.order and growth.family in (Family.SUBLINEAR, Family.UNKNOWN):
         return str(growth.family)
-    return _formula(growth.order or str(growth))
+    counted_to = f" to {format_count(growth.counted_to_n or 0)}" * bool(growth.order)
+    return _formula(growth.order or str(growth)) + _in_math(counted_to)
 
 
 def _formula(text: str) -> str:

@@ -119,9 +119,9 @@ def _write_page(
         ranking=ranking_table(results),
         times=times_table(results),
         stops=[
-            each.stop
-            for each in results.histories.values()
-            if each.stop and each.stop.status is Status.SKIPPED
+            row
+            for row in results.rows(Sample)
+            if row.status is Status.SKIPPED and not results.manifest.settings.sizes
         ],
         samples=sum(sample.status is Status.OK for sample in results.rows(Sample)),
         warnings=results.warnings,

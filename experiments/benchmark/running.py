@@ -19,14 +19,15 @@ from experiments.benchmark.store.writing import (
     write_rows,
 )
 from experiments.benchmark.studies import STUDIES, Part
-from experiments.measure.counting import counting_jobs
+from experiments.measure.caller import Caller
 from experiments.measure.history import History
 from experiments.measure.parallel import in_parallel
-from experiments.measure.plan import BATCHES, SHORT_LIST, Histories, schedule
+from experiments.measure.plan import Histories, make_plan
 from experiments.measure.referee import Referee
 from experiments.measure.rows import Row, Sample, WorkCount
-from experiments.measure.runner import run_jobs
+from experiments.measure.runner import run_plan
 from experiments.measure.settings import Settings
+from experiments.measure.sizes import BATCHES, SHORT_LIST, count_for_plan
 from experiments.text.display import print_error
 from experiments.text.progress import IN_NOTEBOOK, tqdm
 from experiments.workers.built_in import built_in_command
@@ -93,36 +94,33 @@ def _histories(folder: Path, solvers: Sequence[SolverCommand]) -> tuple[Historie
 
 
 def _measure(folder: Path, manifest: Manifest, histories: Histories, scratch: Path) -> None:
+    """Count on all cores, make the plan, and then time one call after another."""
     settings = manifest.settings
     # In a log file every redraw stays, so there the bar moves seldom.
     pace = 0.2 if IN_NOTEBOOK or sys.stderr.isatty() else 5
-    bar = tqdm(total=BATCHES + 2, bar_format=_BAR, mininterval=pace, miniters=0)
+    bar = tqdm(total=BATCHES + 1, bar_format=_BAR, mininterval=pace, miniters=0)
 
-    def count(
-        solver: SolverCommand, workers: Workers, referee: Referee
-    ) -> list[Sample | WorkCount]:
-        jobs = counting_jobs(solver, histories[solver], settings.timeout)
-        rows = list(run_jobs(jobs, workers, referee))
-        workers.stop(solver)
-        return rows
+    def count(solver: SolverCommand, workers: Workers, referee: Referee) -> list[WorkCount]:
+        with Caller(solver, workers, referee, settings.timeout, histories[solver]) as caller:
+            return list(count_for_plan(caller, settings))
 
     def save(row: Sample | WorkCount) -> None:
         append_row(folder, row)
         if row.status.is_fault and isinstance(row, Sample):
             bar.write(describe_failure(row), file=sys.stderr)
         bar.set_postfix_str(f"{row.solver}, n = {format_count(row.n)}", refresh=False)
-        bar.update((getattr(row, "batch", None) or 0) - bar.n)
+        bar.update((getattr(row, "batch", None) or bar.n) - bar.n)
 
     with bar, Workers(scratch) as workers:
         with closing(in_parallel(count, [*histories], scratch, settings.timeout)) as counted:
             for row in chain.from_iterable(counted):
                 save(row)
-        workers.load_together([solver.for_timing() for solver in histories], settings.timeout)
+        plan = make_plan(histories, settings, manifest.seed)
         referee = _referee(workers, histories, settings)
-        for row in run_jobs(schedule(histories, settings, manifest.seed), workers, referee):
-            save(row)
+        for sample in run_plan(plan, histories, workers, referee, settings.timeout):
+            save(sample)
         bar.set_postfix_str("", refresh=False)
-        bar.n = BATCHES + 2
+        bar.n = BATCHES + 1
 
 
 def _referee(workers: Workers, histories: Histories, settings: Settings) -> Referee:

@@ -1,11 +1,17 @@
-"""What a run found, for a terminal or a notebook. Failures come first."""
+"""What a run found, for a terminal or a notebook: any failures, the finding, and its evidence."""
 
 from collections.abc import Sequence
 
-from experiments.benchmark.analyse.findings import cautions, describe_failure, growth_table
+from experiments.benchmark.analyse.findings import (
+    cautions,
+    describe_failure,
+    growth_table,
+    skipped_sizes,
+    verdicts,
+)
 from experiments.benchmark.analyse.ranking import ranking_table
 from experiments.benchmark.analyse.results import Results
-from experiments.benchmark.analyse.speeds import speeds
+from experiments.benchmark.analyse.speeds import head_to_head
 from experiments.text.display import columns, html_table, printable
 
 
@@ -18,17 +24,20 @@ def summary_text(results: Results, where: str) -> str:
 
     parts = (
         lines(*map(describe_failure, results.failures)),
-        table(growth_table(results), "<<<<<>>"),
-        lines(*cautions(results), where),
+        lines(" ".join(verdicts(results))),
+        table(growth_table(results), "<<<><<>>"),
         table(ranking_table(results), "><<<<"),
-        lines(*speeds(results)),
+        lines(*cautions(results), *skipped_sizes(results)),
+        lines(where),
+        lines(*head_to_head(results)),
     )
     return "\n\n".join(filter(None, parts))
 
 
 def summary_html(results: Results, where: str) -> str:
+    remarks = [*cautions(results), *skipped_sizes(results), where, *head_to_head(results)]
     return (
-        html_table([], map(describe_failure, results.failures))
-        + html_table(growth_table(results), [*cautions(results), where])
-        + html_table(ranking_table(results), speeds(results))
+        html_table([], [*map(describe_failure, results.failures), " ".join(verdicts(results))])
+        + html_table(growth_table(results))
+        + html_table(ranking_table(results), remarks)
     )

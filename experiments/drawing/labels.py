@@ -1,108 +1,126 @@
-"""Labelling lines at their ends, so that no label touches another, a curve or a band."""
+"""Naming curves: at their ends if no name could be taken for another curve's, else in a legend."""
 
-import io
 import math
 from collections.abc import Sequence
-from contextlib import redirect_stdout
 from dataclasses import dataclass
-from itertools import chain
+from itertools import combinations
+from statistics import fmean
 
 import numpy as np
-import textalloc
 from matplotlib import rcParams
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
-from numpy.typing import ArrayLike, NDArray
+from matplotlib.text import Annotation
+from matplotlib.transforms import Bbox
 
 from experiments.drawing.style import is_for_paper
 
-_MOST_LABELS = 14  # more never fit, and the search for places would take long
-_CELL_PIXELS = 6
+_GAP = 8  # points between a curve's end and its label
+_MOST_LABELS = 8  # more are easier to find in a legend
 
 
 @dataclass(frozen=True)
 class End:
     line: Line2D
     text: str
-    is_optional: bool = False  # it is left out if there is no room
+    is_optional: bool = False  # another panel names it too, so it stays out of a legend
     tip: tuple[float, float] | None = None  # if that is not the line's last point
 
 
 def label_lines(figure: Figure, ends: Sequence[End], key: Sequence[Artist] = ()) -> None:
-    """If one label finds no room, all go into a legend below, with the `key` to the marks. So they
-    do for a paper, where no colour would say whose a label is."""
-    is_crowded = sum(not end.is_optional for end in ends) > _MOST_LABELS
-    if is_crowded or is_for_paper(figure.axes[0]) or not _label_ends(figure, ends, key):
-        _list_below(figure, ends, key)
+    """Name the curves, and explain the marks of `key` below. A paper always gets a legend, since
+    it may be printed without colour."""
+    needed = [end for end in ends if not end.is_optional]
+    if len(needed) > _MOST_LABELS or is_for_paper(figure.axes[0]) or not _label(figure, ends, key):
+        _add_legend(figure, needed, key)
 
 
-def _label_ends(figure: Figure, ends: Sequence[End], key: Sequence[Artist]) -> bool:
-    """Whether there was room. If not, it leaves nothing behind."""
-    legend = _add_legend(figure, [], key)
+def _label(figure: Figure, ends: Sequence[End], key: Sequence[Artist]) -> bool:
+    """Put each label at its curve's end. If one is not clear there, remove all and return False."""
+    height, legend = figure.get_figheight(), _add_legend(figure, [], key)
+    labels = {end: _annotate(end) for end in ends}
     if layout := figure.get_layout_engine():
         layout.execute(figure)
-    figure.set_layout_engine("none")  # the labels fit the axes as they are now
-    placed: dict[End, list[Artist]] = {}
-    for axes in figure.axes:
-        placed |= _place(axes, [end for end in ends if end.line.axes is axes])
-    if all(end in placed or end.is_optional for end in ends):
-        return True
-    figure.set_layout_engine(layout)
-    for part in filter(None, chain([legend], *placed.values())):
-        part.remove()
-    return False
+    figure.set_layout_engine("none")  # the labels are fitted to the axes as they are now
+    unclear = [
+        end
+        for axes in figure.axes
+        for end in _arrange(axes, {end: labels[end] for end in ends if end.line.axes is axes})
+    ]
+    is_clear = all(end.is_optional for end in unclear)
+    for end in unclear if is_clear else ends:
+        labels[end].remove()
+    if not is_clear:
+        figure.set_layout_engine(layout)
+        figure.set_figheight(height)
+        if legend:
+            legend.remove()
+    return is_clear
 
 
-def _place(axes: Axes, ends: list[End]) -> dict[End, list[Artist]]:
-    """The text and the leader of each label that finds room."""
-    if not ends:
-        return {}
-    bands = [path.vertices for each in axes.collections for path in each.get_paths()]
-    curves = [_thinned(axes, each) for each in (*(c.get_xydata() for c in axes.lines), *bands)]
-    dots, curves = np.concatenate(curves), [curve for curve in curves if len(curve) > 1]
-    colours = [end.line.get_color() for end in ends]
-    with redirect_stdout(io.StringIO()):  # it prints a complaint if there is no room
-        *_, texts, leaders = textalloc.allocate(
-            axes,
-            *zip(*map(_tip, ends), strict=True),
-            [end.text for end in ends],
-            x_scatter=dots[:, 0],
-            y_scatter=dots[:, 1],
-            x_lines=[curve[:, 0] for curve in curves] or None,
-            y_lines=[curve[:, 1] for curve in curves] or None,
-            textsize=rcParams["font.size"],
-            textcolor=colours,
-            linecolor=colours,
-            linewidth=rcParams["lines.linewidth"] / 3,
-            margin=0.005,
-            max_distance=0.3,
-            nbr_candidates=600,
-            draw_all=False,
-            avoid_label_lines_overlap=True,
-            avoid_crossing_label_lines=True,
-            plot_kwargs={"label": "_leader", "scalex": False, "scaley": False},
-            va="bottom",
-        )
-    parts = zip(ends, texts, leaders, strict=True)
-    return {end: [text, *filter(None, [leader])] for end, text, leader in parts if text}
+def _annotate(end: End) -> Annotation:
+    assert isinstance(end.line.axes, Axes)
+    return end.line.axes.annotate(
+        end.text,
+        _tip(end),
+        (_GAP, 0),
+        textcoords="offset points",
+        color=end.line.get_color(),
+        va="center",
+        annotation_clip=False,
+    )
 
 
-def _thinned(axes: Axes, curve: ArrayLike) -> NDArray[np.float64]:
-    """Without the points that nearly lie on the one before. The search is slow for many."""
-    points = np.asarray(curve, float)
-    cells = np.floor(axes.transData.transform(points) / _CELL_PIXELS)
-    return points.compress(np.diff(cells, axis=0, prepend=np.inf).any(axis=1), axis=0)
+def _arrange(axes: Axes, labels: dict[End, Annotation]) -> list[End]:
+    """Stack the labels of curves that end side by side, and return the ends whose labels are
+    unclear. The label of a curve that ends alone may go above it instead."""
+    unclear = []
+    for x in {_tip(end)[0] for end in labels}:
+        stack = sorted((end for end in labels if _tip(end)[0] == x), key=lambda end: _tip(end)[1])
+        _spread([labels[end] for end in stack], axes.figure.dpi)
+        if len(stack) == 1 and not _is_clear(labels[stack[0]], stack, axes):
+            labels[stack[0]].set(position=(0, _GAP), ha="center", va="bottom")
+        unclear += [end for end in stack if not _is_clear(labels[end], stack, axes)]
+    for a, b in combinations(labels, 2):
+        if labels[a].get_window_extent().overlaps(labels[b].get_window_extent()):
+            unclear += [a, b]
+    return list(dict.fromkeys(unclear))
 
 
-def _list_below(figure: Figure, ends: Sequence[End], key: Sequence[Artist]) -> None:
-    for axes in figure.axes:  # the room for labels is no longer needed
-        if tips := [_tip(end) for end in ends if end.line.axes is axes]:
-            last = axes.transData.transform(max(tips))[0] + 0.03 * axes.bbox.width
-            axes.set_xlim(right=axes.transData.inverted().transform((last, 0))[0])
-    _add_legend(figure, [end for end in ends if not end.is_optional], key)
+def _is_clear(label: Annotation, stack: Sequence[End], axes: Axes) -> bool:
+    """Whether a label touches no curve, and is a line's height away from all but its stack's."""
+    box, line_pixels = label.get_window_extent(), rcParams["font.size"] * axes.figure.dpi / 72
+    own = {end.line.get_color() for end in stack}
+    fits = axes.bbox.y0 <= box.y0 and box.y1 <= axes.bbox.y1 + line_pixels / 2
+    return (fits and axes.bbox.x0 <= box.x0 and box.x1 <= axes.figure.bbox.x1) and not any(
+        _crosses(line, box if line.get_color() in own else box.padded(line_pixels))
+        for line in axes.lines
+    )
+
+
+def _spread(labels: Sequence[Annotation], dpi: float) -> None:
+    """Move labels, given from the lowest up, as little as it takes to part them in that order."""
+    boxes = [label.get_window_extent() for label in labels]
+    below = np.cumsum([0, *(box.height + 3 for box in boxes)])  # pixels that the lower ones need
+    wanted = [box.y0 - room for box, room in zip(boxes, below, strict=False)]
+    blocks: list[list[float]] = []  # labels that touch move as one block, to their mean place
+    for place in wanted:
+        blocks.append([place])
+        while len(blocks) > 1 and fmean(blocks[-2]) > fmean(blocks[-1]):
+            blocks[-2:] = [blocks[-2] + blocks[-1]]
+    moves = (fmean(block) - place for block in blocks for place in block)
+    for label, pixels in zip(labels, moves, strict=True):
+        label.xyann = _GAP, pixels * 72 / dpi
+
+
+def _crosses(line: Line2D, box: Bbox) -> bool:
+    path = line.get_transform().transform_path(line.get_path())
+    if line.get_linestyle() == "None" or len(path) < 2:
+        return bool(box.count_contains(path.vertices))
+    return path.intersects_bbox(box, filled=False)
 
 
 def _add_legend(figure: Figure, ends: Sequence[End], key: Sequence[Artist]) -> Legend | None:
@@ -110,7 +128,7 @@ def _add_legend(figure: Figure, ends: Sequence[End], key: Sequence[Artist]) -> L
     names = [end.text.replace("\n", " ") for end in ends] + [str(each.get_label()) for each in key]
     if not marks:
         return None
-    widest = (7 + max(map(len, names))) * 0.55 * rcParams["font.size"] / 72  # in inches
+    widest = (7 + max(map(len, names))) * 0.5 * rcParams["font.size"] / 72  # in inches
     across = max(1, int(figure.get_figwidth() / widest))
     row_inches = 1.5 * rcParams["font.size"] / 72
     figure.set_figheight(figure.get_figheight() + row_inches * math.ceil(len(marks) / across))

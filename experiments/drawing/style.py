@@ -96,7 +96,8 @@ def new_figure(
         return _Figure(figsize=(COLUMN_INCHES, paper_height), dpi=200, layout="constrained")
     figure = _Figure(figsize=size, dpi=120, layout="constrained")
     # Matplotlib's own wrapping would take a $ in someone's file name for mathematics.
-    lines = textwrap.fill(title, round(_TITLE_CHARACTERS_AN_INCH * size[0]))
+    width = round(_TITLE_CHARACTERS_AN_INCH * size[0])
+    lines = "\n".join(textwrap.fill(line, width) for line in title.splitlines())
     figure.suptitle(lines, x=0.01, ha="left", fontsize=16, fontweight="bold")
     return figure
 

@@ -10,7 +10,6 @@ from pathlib import Path
 from experiments.marking.observing import Observer
 from experiments.marking.request import CheckRequest, parse_program
 from experiments.marking.result import Grade, Gradebook, Mark, Verdict, unreadable
-from experiments.marking.sizes import LEETCODE_LIMIT
 from experiments.marking.spreadsheet import is_output, write_outputs
 from experiments.marking.students import Student, find_students, run_by
 from experiments.marking.surroundings import Place, Surroundings
@@ -18,6 +17,7 @@ from experiments.marking.verdicts import how_to_settle, verdict_of
 from experiments.measure.caller import Caller
 from experiments.measure.parallel import cores, in_parallel
 from experiments.measure.referee import Referee
+from experiments.measure.settings import LEETCODE_LIMIT
 from experiments.solutions.archives import ZIP
 from experiments.solutions.contents import SUFFIXES
 from experiments.solutions.entries import Entry, entries_of, flaws_of, read_files
@@ -28,6 +28,7 @@ from experiments.text.progress import tqdm
 from experiments.workers.built_in import built_in_command
 from experiments.workers.pool import Workers
 from experiments.workers.processes import scratch_folder
+from experiments.workers.protocol import SolverCommand, Task
 from experiments.workers.worker import CancelledError
 from solvers.exact import quadratic
 from solvers.inputs import InputError
@@ -84,7 +85,9 @@ def _check_students(
             _check_student(place, pair[1], partial(judge, place.workers, referee))
 
     def judge(workers: Workers, referee: Referee, entry: Entry) -> Mark:
-        with Caller(entry.function.command, workers, referee, request.timeout) as caller:
+        with Caller(
+            _for_checking(entry.function.command), workers, referee, request.timeout
+        ) as caller:
             seen = Observer(entry.function, caller, request).observe(has_spare_core)
         return verdict_of(entry, seen, request.allowed)
 
@@ -96,6 +99,11 @@ def _check_students(
             for _, grade in waiting:
                 take(replace(grade, marks=list(grade.marks)))
             raise
+
+
+def _for_checking(solver: SolverCommand) -> SolverCommand:
+    """Every call goes to the build with checks, and none measures memory."""
+    return replace(solver, tasks=solver.tasks - {Task.MEMORY}, timing_words=())
 
 
 @cache

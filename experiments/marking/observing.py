@@ -4,23 +4,24 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain, takewhile
 
-from experiments.marking.growth import count_up_to, growth_up_to, steep_growth
+from experiments.marking.growth import growth_up_to
 from experiments.marking.misses import Miss, first_miss, warm_miss
 from experiments.marking.request import CheckRequest
 from experiments.marking.sizes import (
     ALWAYS_UP_TO,
-    LEETCODE_LIMIT,
     QUICK_SECONDS,
     SPARSE,
     larger_sizes,
 )
 from experiments.measure.caller import Caller
 from experiments.measure.rows import Family, Growth, Sample, WorkCount
+from experiments.measure.settings import LEETCODE_LIMIT
 from experiments.solutions.found import FoundFunction
 from experiments.workers.protocol import Failure, Output, Reply, Status, Task
 
 GROWTH_LIMIT = 10**6
 FEWEST_FOR_GROWTH = 8  # right answers
+BEFORE_COUNTING = 12  # so many n are asked first, since most faulty solutions fail early
 _OUTPUTS_READ = 3
 
 
@@ -41,7 +42,6 @@ class Observer:
         self._top = request.max_n or LEETCODE_LIMIT  # the largest n that it has to get right
         self._limit = min(caller.limit, GROWTH_LIMIT)  # it is asked no further
         self._miss: Miss | None = None
-        self._steep: Growth | None = None
         self._notes = list(function.notes)
 
     def observe(self, has_spare_core: bool) -> Observations:
@@ -63,17 +63,18 @@ class Observer:
         return self._around(miss, seen) if miss and not miss.earlier else seen
 
     def _cold_sizes(self, has_spare_core: bool) -> Iterator[int]:
-        """They are worked out as they are needed, since most faulty solutions fail early."""
+        """The n to ask, worked out as they are needed."""
         caller, top = self._caller, min(self._top, self._limit)
-        for n in range(1, min(top, ALWAYS_UP_TO) + 1):
-            yield n
-            self._steep = self._steep or steep_growth(n, caller)
-            if self._steep and self._request.allowed:
-                self._limit = n
-                return
-            if n == 8 and has_spare_core:  # those are half of a cubic's work
-                caller.ask_ahead(n for n in SPARSE[-3:] if n <= top)
-        count_up_to(min(top, ALWAYS_UP_TO), caller)
+        yield from range(1, min(top, BEFORE_COUNTING) + 1)
+        growth = self._growth() if self._request.allowed else None
+        if growth and growth.family is Family.EXPONENTIAL and growth.counted_to_n:
+            self._limit = min(top, growth.counted_to_n)  # it is too slow, whatever else it answers
+            yield from range(1, self._limit + 1)
+            return
+        if has_spare_core:  # those are half of a cubic's work
+            caller.ask_ahead(n for n in SPARSE[-3:] if n <= top)
+        yield from range(1, min(top, ALWAYS_UP_TO) + 1)
+        growth_up_to(min(top, ALWAYS_UP_TO), 1, caller)
         if self._request.max_n:
             yield from range(ALWAYS_UP_TO + 1, top + 1)
         else:
@@ -87,8 +88,7 @@ class Observer:
             return None
         if self._function.caveat:
             return Growth(solver="", family=Family.UNKNOWN, detail=self._function.caveat)
-        growth = growth_up_to(self._limit, self._caller)
-        return growth if growth.family is Family.EXPONENTIAL else self._steep or growth
+        return growth_up_to(self._limit, min(self._top, self._limit), self._caller)
 
     def _try_what_failed_in_measuring(self) -> None:
         history = self._caller.history

@@ -96,6 +96,7 @@ def earlier_calls(miss: Miss) -> str:
 def explain_slow(growth: Growth, allowed: Order | Family) -> tuple[str, Mistake | None]:
     is_exponential = growth.family is Family.EXPONENTIAL  # its base can depend on the compiler
     found = "exponentially" if is_exponential else f"as {growth.order or growth}"
+    found += f" as far as n = {growth.counted_to_n}" * bool(growth.counted_to_n)
     why = f"Its answers are right, but its work grows {found}, and {allowed} is required."
     if is_exponential:
         return f"{why} {_REPEATS.diagnosis}", _REPEATS

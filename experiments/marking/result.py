@@ -72,6 +72,7 @@ class Mark:
             grade.verdict,
             grade.id,
             grade.is_late,
+            growth.counted_to_n if growth else None,
         )
 
 
@@ -155,6 +156,7 @@ class CheckResult:
     student_verdict: str
     id: str
     late: bool
+    counted_to_n: int | None
 
     def _repr_html_(self) -> str:
         return CheckResults([self])._repr_html_()
@@ -165,6 +167,7 @@ class CheckResults(list[CheckResult]):
         rows = [("file", "solver", "verdict", "checked", "growth", "why", "notes")]
         for r in self:
             growth = (r.growth["order"] or r.growth["family"]) if r.growth else ""
+            growth += f" up to n = {r.counted_to_n}" * bool(growth and r.counted_to_n)
             notes = "; ".join(r.notes)
             rows.append((r.file, r.entry or "", r.verdict, r.checked, growth, r.why, notes))
         return html_table(rows)

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from experiments.measure.history import History
+from experiments.measure.settings import LEETCODE_LIMIT
 from experiments.measure.work import Work
 from experiments.workers.protocol import SolverCommand
 
-LEETCODE_LIMIT = 200  # the largest n that the judge asks
 ALWAYS_UP_TO = 64
 SPARSE = (80, 100, 124, 128, LEETCODE_LIMIT)  # public solutions break at 124 and 128
 CHEAP_SECONDS = 2.0  # for all the other n together

@@ -15,6 +15,7 @@ from experiments.text.sheets import csv_lines
 COLUMNS = (
     *("file", "entry", "verdict", "n", "got", "want", "checked", "family", "rate", "notes"),
     *("order", "submission", "language", "why", "student", "student_verdict", "id", "late"),
+    "counted_to_n",
 )
 STUDENT_COLUMNS = ("student", "verdict", "growth", "why", "files", "id", "late")
 _WIDTHS = {"file": 40, "entry": 26, "checked": 22, "notes": 50, "why": 90}

@@ -5,6 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 from experiments.marking.result import Gradebook, Mark, Verdict
+from experiments.measure.rows import Basis
 from experiments.text.display import columns, format_sizes, printable
 
 _WIDTH = 100
@@ -27,7 +28,9 @@ def describe(mark: Mark) -> str:
         lines += _wrapped(f"why: {mark.why}")
     if growth := mark.growth:
         detail = f" ({growth.detail})" if growth.detail else ""
-        lines.append(f"growth: {mark.growth_text}{detail}")
+        counted_to = growth.counted_to_n if growth.basis in (Basis.STEPS, Basis.BYTES) else None
+        up_to = f", counted up to n = {counted_to:,}" if counted_to else ""
+        lines.append(f"growth: {mark.growth_text}{up_to}{detail}")
     lines += [f"note: {note}" for note in dict.fromkeys(mark.notes)]
     title = f"{mark.file}: {mark.entry}" if mark.entry else mark.file
     if mark.entry and mark.language not in ("python", "program"):

@@ -11,9 +11,9 @@ from experiments.marking.misses import Miss
 from experiments.marking.observing import Observations
 from experiments.marking.reasons import NEVER_SET, earlier_calls, explain, explain_slow
 from experiments.marking.result import FirstFailure, Mark, Verdict, unreadable
-from experiments.marking.sizes import LEETCODE_LIMIT
 from experiments.measure.order import Order
 from experiments.measure.rows import Family
+from experiments.measure.settings import LEETCODE_LIMIT
 from experiments.solutions.entries import Entry
 from experiments.solutions.found import TRAPS, FoundFunction, Shape
 from experiments.solutions.program import whole_numbers

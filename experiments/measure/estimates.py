@@ -50,7 +50,7 @@ class Estimate:
         """
         low, high = self.ends or (0, self.value / 10)
         width = max(high - low, abs(self.value) / 1000) or 0.1
-        decimals = max(0, -math.floor(math.log10(width / 3)))
+        decimals = max(0, -math.floor(math.log10(min(width / 3, abs(self.value) / 10 or 1))))
         scale = 10**decimals
         ends = math.floor(round(low * scale, 6)) / scale, math.ceil(round(high * scale, 6)) / scale
         return [f"{number:.{decimals}f}" for number in (self.value, *(ends if self.ends else ()))]
@@ -85,11 +85,11 @@ def mean_of(batches: Sequence[float], feels_spells: bool = False) -> Estimate:
 
 
 def by_turn(samples: Iterable[Sample], in_yardsticks: bool = False) -> Turns:
-    """The seconds of the repeats. The first call of a size only shows that it can be repeated."""
+    """The seconds of each turn. Older folders begin each size with a call outside the turns."""
     turns, places = defaultdict(list), Counter[int]()
     for sample in samples:
         unit = sample.yardstick if in_yardsticks else 1.0
-        if sample.batch and sample.round > 1 and unit:
+        if sample.batch and (sample.turn or sample.round > 1) and unit:
             places[sample.batch] -= 1  # in a folder with no turns, the place in the batch is one
             turns[sample.batch, sample.turn or places[sample.batch]].append(
                 sample.own_seconds / unit

@@ -1,12 +1,13 @@
 """Growth rates of a series of positive values, given as {n: value}."""
 
 import math
+from bisect import bisect
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import combinations, pairwise
 from statistics import median
 
-from experiments.measure.order import Order, doublings, measured_power, order_of
+from experiments.measure.order import Order, doublings, measured_power, order_of, parse_order
 from experiments.measure.rows import Family
 
 Series = Mapping[int, float]
@@ -14,6 +15,8 @@ Series = Mapping[int, float]
 SUBLINEAR_BELOW = 0.75  # the slope across three powers of ten
 SETTLED_WITHIN = 0.35  # the most that the slope may change from one doubling to the next
 WHOLE_BASE_WITHIN = 0.02
+STEEPEST_POLYNOMIAL = 6  # a log-log slope
+MISFIT = 2  # a count that is this many times what a growth gives, or as far below, refutes it
 _FEW_BYTES = 10_000  # a smaller peak is mostly the interpreter's own odds and ends
 _MOST_POINTS = 60  # pairs of points are quadratic in number
 
@@ -25,9 +28,62 @@ class Fit:
     order: str = ""
     reason: str = ""
 
+    def __str__(self) -> str:
+        if self.order or not self.rate:
+            return self.order or self.family
+        return f"{self.rate:.1f}^n" if self.family is Family.EXPONENTIAL else f"n^{self.rate:.1f}"
 
-def fit_counts(counts: Series) -> Fit:
-    """Name the growth of counts that are free of noise."""
+
+def fit_counts(counts: Series, broken_off: Series | None = None) -> Fit:
+    """Name the growth of counts that are free of noise, by the top rungs.
+
+    `broken_off` has the limit at each size where the count went past it. Every size above those
+    that name the growth must bear it out.
+    """
+    fit = _fit_top_rungs(counts)
+    if fit.family is Family.EXPONENTIAL or not counts:
+        named_by = counts
+    elif base := _steep_base(counts, broken_off or {}):
+        return Fit(Family.EXPONENTIAL, base, reason=f"near n = {max(counts):,}")
+    else:
+        named_by = {n: count for n, count in counts.items() if n <= doublings(counts)[-1]}
+    if not (fit.rate or fit.order):
+        return fit
+    for n, count in sorted({**(broken_off or {}), **counts}.items()):
+        share = count / extended(named_by, fit, n) if n > max(named_by) else 1
+        if share > MISFIT or (share < 1 / MISFIT and n in counts):
+            grows = f"steps grow as {fit} up to n = {max(named_by):,}"
+            return Fit(Family.UNKNOWN, reason=f"{grows}, but not at n = {n:,}")
+    return fit
+
+
+def value_at(series: Series, n: int) -> float:
+    """On the power law through the sizes on either side of n, or past the end through the top
+    two. Past the end a series is not taken to fall."""
+    if n in series or len(series) < 2:
+        return series.get(n) or max(series.values(), default=0.0)
+    sizes = sorted(series)
+    place = min(max(bisect(sizes, n), 1), len(sizes) - 1)
+    a, b = sizes[place - 1], sizes[place]
+    if n < b:
+        return series[a] * math.exp(slope(series, a, b) * math.log(max(n / a, 1)))
+    a = max((m for m in sizes if m <= b / 1.15), default=a)  # a short base would magnify noise
+    return series[b] * math.exp(min(max(slope(series, a, b), 0) * math.log(n / b), 200))
+
+
+def extended(series: Series, fit: Fit, n: int) -> float:
+    """The value at n of a series that goes on past its end with this growth."""
+    top = max(series, default=n)
+    if n > top and fit.family is Family.EXPONENTIAL and fit.rate:
+        return series[top] * math.exp(min((n - top) * math.log(fit.rate), 200))
+    if n > top and (order := parse_order(fit.order)):
+        return series[top] * order.at(n) / order.at(top)
+    if n > top and fit.rate:
+        return float(series[top] * (n / top) ** fit.rate)
+    return value_at(series, n)
+
+
+def _fit_top_rungs(counts: Series) -> Fit:
     sizes = sorted(counts)
     if len(sizes) < 3 or sizes[-1] < 8:
         return Fit(Family.UNKNOWN, reason="too few sizes were counted")
@@ -70,14 +126,6 @@ def memory_exponent(peaks: Series) -> float | None:
     return slopes[-1]
 
 
-def top_sizes(times: Series, family: Family) -> list[int]:
-    """The sizes where the leading term rules. A fit over all sizes reads 2.6 for a cubic."""
-    top = max(times, default=0)
-    start = {Family.EXPONENTIAL: top / 2, Family.SUBLINEAR: math.sqrt(top)}.get(family, top / 4)
-    sizes = sorted(times)
-    return sizes[-max(3, sum(n >= start for n in sizes)) :]
-
-
 def fit_times(times: Series, sizes: list[int], family: Family) -> float | None:
     """The base or exponent of noisy timings: the median slope of all pairs (Theil–Sen)."""
     if len(sizes) < 3:
@@ -112,6 +160,15 @@ def _steady_base(counts: Series) -> float | None:
     return math.exp(late) if abs(late - early) < 0.1 * late else None
 
 
+def _steep_base(counts: Series, broken_off: Series) -> float | None:
+    """The ratio from one n to the next, if the counts end in a rise too steep for a polynomial."""
+    if len(counts) < 3 or not any(n > max(counts) for n in broken_off):
+        return None
+    a, b, c = sorted(counts)[-3:]
+    is_steep = min(slope(counts, a, b), slope(counts, b, c)) > STEEPEST_POLYNOMIAL
+    return math.exp(_log_ratio(counts, b, c)) if is_steep else None
+
+
 def _doubling_slopes(series: Series) -> list[float]:
     return [slope(series, a, b) for a, b in pairwise(doublings(series))]
 
@@ -123,8 +180,8 @@ def _settled(slopes: list[float]) -> float | None:
     is also the distance still to go (Richardson extrapolation).
     """
     changes = [b - a for a, b in pairwise(slopes[-3:])]
-    # With a single change there is no sign that they shrink, so it has to be small already.
-    allowed = SETTLED_WITHIN if len(changes) > 1 else SETTLED_WITHIN / 3
-    if abs(changes[-1]) > allowed or abs(changes[0]) > 2 * SETTLED_WITHIN:
+    # With no sign that the changes shrink, the last has to be small already.
+    is_shrinking = len(changes) > 1 and abs(changes[0]) <= 2 * SETTLED_WITHIN
+    if abs(changes[-1]) > (SETTLED_WITHIN if is_shrinking else SETTLED_WITHIN / 3):
         return None
     return slopes[-1] + changes[-1]

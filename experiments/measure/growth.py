@@ -1,6 +1,6 @@
 """The verdict on a solver's growth: by its steps, or by its bytes if those show hidden work.
 
-The clock is the last resort, for compiled work that allocates nothing.
+The clock has a veto. It never names an order.
 """
 
 import math
@@ -8,26 +8,28 @@ import re
 from dataclasses import replace
 
 from experiments.measure.fitting import (
+    STEEPEST_POLYNOMIAL,
     Fit,
+    extended,
     fit_counts,
     fit_times,
     memory_exponent,
     slope,
-    top_sizes,
+    value_at,
 )
 from experiments.measure.history import History
 from experiments.measure.order import gains_of, parse_order
 from experiments.measure.rows import Basis, Family, Growth
 from experiments.workers.protocol import OPAQUE_LIBRARIES
+from solvers.formatting import format_count
 
 TOLERANCE = {Basis.STEPS: 0.25, Basis.BYTES: 0.25, Basis.TIME: 0.5}  # from a claimed rate
 BELOW_CUBIC = 2.5  # an exponent; the plain table is cubic, so a lower one is a strong claim
-CLEARLY_FASTER = 0.5  # by how much the exponent of time must exceed that of the counts
-STEEPEST_POLYNOMIAL = 6  # a log-log slope
-LONG_ENOUGH = 0.01  # seconds: work hidden in a line shows in a call this long
+BYTES_A_STEP = 200  # compiled loops allocate about this much in the time of one line of Python
+VETO = 3  # a slow spell of the machine can double a time, but it does not triple it
 SLOW_STEP = 7e-7  # seconds; a line of plain Python takes less
 START_UP = 0.0005  # seconds that a cold call may take before any work
-_ADVICE = "larger sizes may tell"
+LONG_ENOUGH = 0.01  # seconds; a shorter call is mostly fixed costs
 
 
 def name_growth(history: History, claimed: str = "") -> Growth:
@@ -43,6 +45,7 @@ def name_growth(history: History, claimed: str = "") -> Growth:
         agrees=_agrees(claimed, fit, TOLERANCE[basis]) if known else None,
         detail=fit.reason,
         order=fit.order,
+        counted_to_n=max(history.steps, default=None),
     )
     return with_clock(growth, history)
 
@@ -70,30 +73,54 @@ def size_before(n: int, family: Family) -> int:
 
 
 def _verdict(history: History) -> tuple[Fit, Basis]:
-    if not history.steps and history.times:
-        return _by_time_alone(history.times), Basis.TIME
+    times = dict(sorted((history.rung_seconds | history.times).items()))
+    if not history.steps and times:
+        return _by_time(times, "its steps cannot be counted"), Basis.TIME
     fit, basis = by_counts(history)
-    exponent = fit.rate or 0.0
-    # Counts that show every guess of every range leave the clock nothing to find.
-    if fit.family is Family.EXPONENTIAL or exponent > BELOW_CUBIC:
-        return fit, basis
-    if history.library in OPAQUE_LIBRARIES:
-        reason = f"its steps were not visible, since the work is done inside {history.library}"
-        return Fit(Family.UNKNOWN, reason=reason), basis
+    if hides_its_steps(history) and history.library in OPAQUE_LIBRARIES:
+        return _unknown(f"its steps were not visible, since {history.library} does the work"), basis
     if fit.family is Family.UNKNOWN:
         return fit, basis
-    if _time_outgrows(history.times, fit):
-        return _by_time(history.times, exponent, basis), Basis.TIME
-    if exponent and (basis is Basis.STEPS or history.library) and (doubt := _doubt(history)):
-        return _unknown(f"{basis} grow as n^{exponent:.1f}, but {doubt}"), basis
+    counted = f"its {basis} grow as {fit} up to n = {format_count(max(history.steps))}"
+    if _clock_contradicts(times, counted_work(history), fit):
+        doubt = f"{counted}, but its time at n = {format_count(max(times))} does not fit that"
+        timed = _by_time(times, doubt)
+        # A hidden loop adds a whole power, so a rate near the counted one does not show it yet.
+        is_other = timed.family is not fit.family or abs((timed.rate or 0) - (fit.rate or 0)) > 0.75
+        return timed if is_other else _unknown(doubt), Basis.TIME
+    if fit.rate and hides_its_steps(history):
+        return _unknown(f"{counted}, but it uses {history.library}, which may hide more"), basis
     return fit, basis
 
 
+def _clock_contradicts(times: dict[int, float], work: dict[int, float], fit: Fit) -> bool:
+    """Whether the largest size that was timed is out of line in its time for each counted step."""
+    pace = {n: seconds / extended(work, fit, n) for n, seconds in times.items()}
+    top, counted = max(pace, default=0), max((n for n in pace if n <= max(work)), default=0)
+    if not counted:
+        return False
+    is_long = times[top] >= LONG_ENOUGH
+    is_higher = is_long and pace[top] > VETO * pace[counted]
+    is_lower = times[counted] >= LONG_ENOUGH and pace[top] < pace[counted] / VETO
+    # A loop inside a line raises the pace at counted sizes too. A cubic has no room for one.
+    is_rising = pace[top] > max(2 * value_at(pace, max(top // 4, 1)), VETO * min(pace.values()))
+    is_slow = fit.rate is not None and pace[top] * (1 - START_UP / times[top]) > SLOW_STEP
+    return is_higher or is_lower or (_is_below_cubic(fit) and (is_slow or (is_long and is_rising)))
+
+
+def _is_below_cubic(fit: Fit) -> bool:
+    return fit.family is not Family.EXPONENTIAL and (fit.rate or 0) < BELOW_CUBIC
+
+
+def counted_work(history: History) -> dict[int, float]:
+    """The steps at each rung, with the bytes of any hidden loops turned into steps."""
+    hidden = bytes_in_hidden_loops(history)
+    return {n: steps + value_at(hidden, n) / BYTES_A_STEP for n, steps in history.steps.items()}
+
+
 def hides_its_steps(history: History) -> bool:
-    """It uses compiled code, and less than cubic work was counted."""
-    fit, _ = by_counts(history)
-    is_little = fit.family is not Family.EXPONENTIAL and (fit.rate or 0) < BELOW_CUBIC
-    return bool(history.library) and is_little
+    """Whether a solver uses compiled code, and less than cubic work was counted."""
+    return bool(history.library) and _is_below_cubic(by_counts(history)[0])
 
 
 def bytes_in_hidden_loops(history: History) -> dict[int, float]:
@@ -105,10 +132,10 @@ def bytes_in_hidden_loops(history: History) -> dict[int, float]:
 
 def by_counts(history: History) -> tuple[Fit, Basis]:
     steps, allocated = history.steps, bytes_in_hidden_loops(history)
-    by_steps = fit_counts(steps)
+    by_steps = fit_counts(steps, history.broken_off)
     if by_steps.family is Family.EXPONENTIAL or not allocated:
         return by_steps, Basis.STEPS
-    reason = "its lines hide loops in compiled code, whose work was counted in bytes allocated"
+    reason = "compiled code runs its inner loops, so their work was counted in bytes allocated"
     in_a_step = fit_counts({n: allocated[n] / steps[n] for n in allocated.keys() & steps.keys()})
     seen, hidden = parse_order(by_steps.order), parse_order(in_a_step.order)
     if seen and hidden and not hidden.has_log:
@@ -118,57 +145,11 @@ def by_counts(history: History) -> tuple[Fit, Basis]:
     by_bytes = fit_counts(allocated)
     if (by_bytes.rate or 0) > (by_steps.rate or 0) + 0.75:
         return replace(by_bytes, reason=reason), Basis.BYTES
-    return _unknown(f"{reason}, and those do not settle"), Basis.BYTES
+    return _unknown(f"{reason}, which show no steady growth"), Basis.BYTES
 
 
-def _doubt(history: History) -> str:
-    """Why steps that grow slowly may not be all of the work, although nothing shows more yet."""
-    if history.library:
-        return f"it uses {history.library}, whose work may show only at larger sizes"
-    n = max(history.times.keys() & history.steps.keys(), default=0)
-    if n and history.times[n] > START_UP + SLOW_STEP * history.steps[n]:
-        return "most of the time goes to compiled code, which may grow faster"
-    return ""
-
-
-def _time_outgrows(times: dict[int, float], fit: Fit) -> bool:
-    exponent = fit.rate or 0.0
-    time_rate = fit_times(times, top_sizes(times, fit.family), fit.family)
-    if time_rate is None or time_rate < max(exponent, 0.25) + CLEARLY_FASTER:
-        return False
-    # A slow spell of the machine can tilt a slope, but it cannot triple the time.
-    return max(times.values()) >= LONG_ENOUGH and bool(_unexplained(times, exponent, 3))
-
-
-def _unexplained(times: dict[int, float], exponent: float, factor: float) -> list[int]:
-    """The run of largest sizes whose calls take `factor` times as long as the counts explain."""
-    pace = {n: seconds / n**exponent for n, seconds in times.items()}
-    usual = min(pace.values())
-    last_explained = max(n for n in pace if pace[n] < factor * usual)
-    return [n for n in times if n > last_explained]
-
-
-def _by_time(times: dict[int, float], exponent: float, counted: Basis) -> Fit:
-    """The slope of time, once compiled code has taken most of it over a doubling of n."""
-    reason = (
-        f"time grows faster than {counted} (n^{exponent:.1f}), which miss work in compiled code"
-    )
-    # The further the counts lag behind, the more their share of the time flattens the slope.
-    factor = 3 if exponent < 1.5 else 2
-    sizes = [n for n in _unexplained(times, exponent, factor) if n >= max(times) / 2.5]
-    rate = fit_times(times, sizes, Family.POLYNOMIAL)
-    # A hidden loop adds a whole power. Much less means that the counted work still flattens it.
-    if (
-        (rate or 0) < exponent + 0.75
-        or sizes[-1] < 2 * sizes[0]
-        or times[sizes[-1]] < 5 * LONG_ENOUGH
-    ):
-        return _unknown(f"{reason}; the sizes are too small")
-    return Fit(Family.POLYNOMIAL, rate, reason=reason)
-
-
-def _by_time_alone(times: dict[int, float]) -> Fit:
-    """For a program whose steps cannot be counted. Both halves of its long calls must agree."""
+def _by_time(times: dict[int, float], why: str) -> Fit:
+    """A rate from the long calls, if their smaller and their larger half agree."""
     sizes = [n for n, seconds in times.items() if seconds >= LONG_ENOUGH]
     sizes = [n for n in sizes if all(m in sizes for m in times if m > n)]
     if len(sizes) >= 3 and times[sizes[-1]] >= 5 * times[sizes[0]]:
@@ -178,12 +159,12 @@ def _by_time_alone(times: dict[int, float]) -> Fit:
         is_exponential = min(early, late) > STEEPEST_POLYNOMIAL
         if is_exponential or abs(late - early) < 1:
             family = Family.EXPONENTIAL if is_exponential else Family.POLYNOMIAL
-            return Fit(family, fit_times(times, sizes, family), reason="it was timed, not counted")
-    return _unknown("its steps cannot be counted, and its times do not settle")
+            return Fit(family, fit_times(times, sizes, family), reason=f"{why}, so it was timed")
+    return _unknown(f"{why}, and its times show no steady growth")
 
 
 def _unknown(reason: str) -> Fit:
-    return Fit(Family.UNKNOWN, reason=f"{reason}; {_ADVICE}")
+    return Fit(Family.UNKNOWN, reason=reason)
 
 
 def _agrees(claimed: str, fit: Fit, tolerance: float) -> bool | None:

@@ -1,14 +1,15 @@
-"""One solver's rows so far, as curves, and what they suggest about the next size."""
+"""One solver's rows so far, as curves."""
 
-import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from experiments.measure.estimates import Estimate, Turns, by_turn, ratio_of, time_of
 from experiments.measure.rows import Sample, WorkCount
 from experiments.workers.protocol import Status
+
+Measured = TypeVar("Measured", Sample, WorkCount)
 
 
 @dataclass
@@ -18,7 +19,7 @@ class History:
     name: str
     samples: dict[int, list[Sample]] = field(default_factory=dict)  # by n
     counts: dict[tuple[int, int], WorkCount] = field(default_factory=dict)  # by (n, lo)
-    stop: Sample | WorkCount | None = None  # the row that ends its sizes
+    stop: Sample | WorkCount | None = None  # the failure that ends its sizes
     is_broken: bool = False  # it was wrong, crashed, or hung on a range that nothing should
 
     @classmethod
@@ -29,7 +30,7 @@ class History:
                 history.add(row)
         return history
 
-    def record(self, kind: type[Sample | WorkCount], n: int, **cells: Any) -> Sample | WorkCount:
+    def record(self, kind: type[Measured], n: int, **cells: Any) -> Measured:
         """Add a row of those cells that it has. A reply's fields are named after them."""
         round_ = self.samples[n][-1].round + 1 if n in self.samples else 1
         cells = {"solver": self.name, "n": n, "round": round_, "status": Status.OK, **cells}
@@ -39,24 +40,19 @@ class History:
         return row
 
     def add(self, row: Sample | WorkCount) -> None:
-        is_ok = row.status is Status.OK
+        has_failed = row.status not in (Status.OK, Status.SKIPPED)
         if isinstance(row, WorkCount):
             self.counts[row.n, row.lo] = row
             # On 1..n a sample will meet the same fault, and put it in the timings.
             stops = row.status.is_fault and row.lo > 1
         else:
             self.samples.setdefault(row.n, []).append(row)
-            stops = not is_ok
+            stops = has_failed
             for cached in ("estimates", "turns"):
                 vars(self).pop(cached, None)
         if stops and (self.stop is None or row.n < self.stop.n):
             self.stop = row
-        self.is_broken |= row.status.is_fault or (not is_ok and row.n <= 10 and row.spent >= 1)
-
-    @property
-    def first_calls(self) -> dict[int, float]:
-        firsts = (rows[0] for _, rows in sorted(self.samples.items()))
-        return {row.n: row.own_seconds for row in firsts if row.status is Status.OK}
+        self.is_broken |= row.status.is_fault or (has_failed and row.n <= 10 and row.spent >= 1)
 
     @cached_property
     def estimates(self) -> dict[int, Estimate]:
@@ -74,6 +70,10 @@ class History:
     @cached_property
     def turns(self) -> dict[int, Turns]:
         return {n: by_turn(self.samples[n]) for n in self.estimates}
+
+    def batches(self, n: int) -> int:
+        """In how many batches n was timed. More give it a narrower interval."""
+        return len({batch for batch, _ in self.turns.get(n, ())})
 
     def ratio(self, n: int, other: Self, other_n: int) -> Estimate | None:
         """Its time at one size over that of a solver, perhaps itself, if both were repeated."""
@@ -100,25 +100,23 @@ class History:
         return {count.n: count.peak_bytes for count in self._right_counts() if count.peak_bytes}
 
     @property
+    def rungs(self) -> dict[int, WorkCount]:
+        """The counts on 1..n, by n, whether or not they finished."""
+        return {n: count for (n, lo), count in sorted(self.counts.items()) if lo == 1}
+
+    @property
+    def broken_off(self) -> dict[int, float]:
+        """The limit of steps, at each rung that went past it."""
+        return {n: rung.broken_off_at for n, rung in self.rungs.items() if rung.broken_off_at}
+
+    @property
+    def rung_seconds(self) -> dict[int, float]:
+        return {count.n: count.seconds for count in self._right_counts() if count.seconds}
+
+    @property
     def library(self) -> str:
         """A compiled one that it uses."""
         return max((count.library for count in self._right_counts()), default="")
 
     def _right_counts(self) -> list[WorkCount]:
         return [count for _, count in sorted(self.counts.items()) if count.status is Status.OK]
-
-
-def predict(known: Mapping[int, float], n: int) -> float:
-    """Continue a series to n by the power law through its last point and an earlier one.
-
-    The earlier one is as far back as n is ahead, if it can be, so that noise is not magnified.
-    """
-    if not known:
-        return 0.0
-    last = max(known)
-    back = max(n / last, 1.15)
-    earlier = max((m for m in known if m * back <= last), default=min(known))
-    if last < 1.15 * earlier or not 0 < known[earlier] < known[last]:
-        return known[last]
-    exponent = math.log(known[last] / known[earlier]) / math.log(last / earlier)
-    return known[last] * math.exp(min(exponent * math.log(n / last), 200))

@@ -19,6 +19,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 HIGHEST_POWER = 8
+SMALLEST = 6  # below this n, special cases outweigh any order
 FEWEST_DOUBLINGS = 4  # sizes; they give three gains, and so two ratios of gains
 
 
@@ -76,11 +77,14 @@ def parse_order(text: str) -> Order | None:
 
 
 def doublings(series: Mapping[int, float]) -> list[int]:
-    """The sizes 8, 16, 32, … as far as the series has them all."""
-    sizes = [8]
-    while sizes[-1] in series:
-        sizes.append(2 * sizes[-1])
-    return sizes[:-1]
+    """The top rungs: sizes that each double the one before, up to the largest that has enough."""
+
+    def up_to(n: int) -> list[int]:
+        has_half = n % 2 == 0 and n // 2 in series and n // 2 >= SMALLEST
+        return [*up_to(n // 2), n] if has_half else [n]
+
+    chains = map(up_to, series)
+    return max(chains, key=lambda sizes: (min(len(sizes), FEWEST_DOUBLINGS), sizes[-1]), default=[])
 
 
 def gains_of(series: Mapping[int, float], power: int = 0) -> Gains | None:

@@ -73,7 +73,7 @@ class Sample(Row, file="timings.csv", key="solver n round"):
 
 
 class WorkCount(Row, file="work.csv", key="solver n lo"):
-    """What was counted in untimed calls on n numbers from lo up."""
+    """What was counted on n numbers from lo up."""
 
     solver: str
     n: int
@@ -86,6 +86,8 @@ class WorkCount(Row, file="work.csv", key="solver n lo"):
     allocated_bytes: int | None = None
     library: str = ""
     signal: int | None = None
+    broken_off_at: int | None = None  # the limit of steps, if the call went past it
+    seconds: float | None = None  # of one plain call; rough, since other counts ran beside it
 
 
 class Growth(Row, file="growth.csv", key="solver"):
@@ -105,6 +107,7 @@ class Growth(Row, file="growth.csv", key="solver"):
     time_rate_high: float | None = None
     time_from_n: int | None = None
     time_to_n: int | None = None
+    counted_to_n: int | None = None  # the largest n whose count finished
 
     def outgrows(self, other: "Growth") -> bool:
         """Whether the counts show that it must be the slower one in the end."""

@@ -1,59 +1,60 @@
-"""Turning jobs into checked rows."""
+"""Working through a plan. Jobs that have a row are passed over, so this also resumes a run."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import Any
 
 from experiments.measure.history import History
+from experiments.measure.plan import Histories, Job
 from experiments.measure.referee import Referee
-from experiments.measure.rows import Sample, WorkCount
+from experiments.measure.rows import Sample
 from experiments.measure.timer import Timer
-from experiments.workers.pool import Outcome, Workers
-from experiments.workers.protocol import Failure, SolverCommand, Status, Task
-
-TIMING = (Task.TIME,)
-
-
-@dataclass(frozen=True)
-class Job:
-    """What is to be done for one row."""
-
-    solver: SolverCommand
-    history: History
-    tasks: tuple[Task, ...]
-    n: int
-    timeout: float
-    lo: int = 1
-    batch: int | None = None  # each gets new workers
-    turn: int | None = None
-    loops: int = 1
-    company: tuple[SolverCommand, ...] = ()  # those that are to share a process in this batch
-    skip: str = ""  # why it is not to be tried
+from experiments.workers.pool import Workers
+from experiments.workers.protocol import SolverCommand, Status
+from solvers.formatting import format_count
 
 
-def run_jobs(
-    jobs: Iterable[Job], workers: Workers, referee: Referee
-) -> Iterator[Sample | WorkCount]:
-    """One call at a time. Each row is in its history before the next job is asked for."""
+def run_plan(
+    plan: Iterable[Job], histories: Histories, workers: Workers, referee: Referee, timeout: float
+) -> Iterator[Sample]:
+    """Take the samples one at a time. A failure strikes off that size and the larger ones."""
     timer = Timer(workers)
-    for job in jobs:
-        hi = job.lo + job.n - 1
-        cells: dict[str, Any] = {"lo": job.lo, "batch": job.batch, "turn": job.turn, "spent": 0.0}
-        for task in job.tasks:
-            if job.skip:
-                outcome = Outcome(Failure(Status.SKIPPED, job.skip))
-            elif task is Task.TIME and job.turn:
-                timer.join(job.batch or 0, job.company)
-                outcome, cells["yardstick"] = timer.with_yardstick(
-                    job.solver, hi, job.timeout, job.loops
-                )
-            else:
-                asked = job.solver.for_timing() if task is Task.TIME else job.solver
-                outcome = workers.ask(asked, task, job.lo, hi, job.timeout, job.loops)
-                timer.heed(job.solver, outcome)
-            ruling = referee.judge(job.solver, job.lo, hi, outcome.reply)
-            cells |= vars(ruling.reply) | {"checked_against": ruling.against}
-            cells["spent"] += outcome.spent
-            if isinstance(ruling.reply, Failure):
-                break
-        yield job.history.record(Sample if job.tasks == TIMING else WorkCount, job.n, **cells)
+    for job in plan:
+        history = histories[job.solver]
+        rows = history.samples.get(job.n, [])
+        if len(rows) >= job.round or (rows and rows[-1].status is not Status.OK):
+            continue
+        if skip := job.skip or _why_struck_off(history, job.n):
+            if not rows:
+                yield history.record(Sample, job.n, status=Status.SKIPPED, detail=skip)
+            continue
+        if job.batch != timer.batch:
+            timer.start_batch(job.batch or 0, _sharing_a_process(histories))
+        outcome, yardstick = timer.with_yardstick(job.solver, job.n, timeout, job.loops)
+        ruling = referee.judge(job.solver, 1, job.n, outcome.reply)
+        yield history.record(
+            Sample,
+            job.n,
+            **vars(ruling.reply),
+            checked_against=ruling.against,
+            spent=outcome.spent,
+            batch=job.batch,
+            turn=job.turn,
+            yardstick=yardstick,
+        )
+
+
+def _why_struck_off(history: History, n: int) -> str:
+    if not (stop := history.stop) or n < stop.n:
+        return ""
+    cure = "; a larger --timeout may get further" * (stop.status is Status.TIMEOUT)
+    return f"stopped at n = {format_count(stop.n)} ({stop.status}){cure}"
+
+
+def _sharing_a_process(histories: Histories) -> list[SolverCommand]:
+    """The Python solvers that have not failed, in a sample or in a count."""
+    passed = Status.OK, Status.SKIPPED
+    return [
+        solver
+        for solver, history in histories.items()
+        if solver.guest and not history.stop
+        if all(count.status in passed for count in history.counts.values())
+    ]

@@ -12,27 +12,21 @@ YARDSTICK_EVERY = 0.005  # seconds of samples
 
 
 class Timer:
-    """It gives each batch new workers, and keeps a solver that could spoil others apart."""
+    """Takes samples, with new workers for each batch. A solver that may spoil others is alone."""
 
     def __init__(self, workers: Workers) -> None:
         self._workers = workers
-        self._batch = 0
+        self.batch = 0
         self._company: list[SolverCommand] = []  # those that share the batch's process
         self._commands: dict[SolverCommand, SolverCommand] = {}  # each solver's, in this batch
         self._apart: set[SolverCommand] = set()
         self._yardstick: float | None = None  # its last time
         self._since = 0.0
 
-    def heed(self, solver: SolverCommand, alone: Outcome) -> None:
-        """Of a call in the solver's own worker, which is then replaced by the first batch."""
-        if isinstance(alone.reply, Timing):
-            self._commands[solver] = solver.for_timing()
-            self._apart |= {solver} if alone.reply.disturbs else set()
-
-    def join(self, batch: int, company: tuple[SolverCommand, ...]) -> None:
-        if batch != self._batch:
-            self._batch, self._company = batch, [*company, YARDSTICK]
-            self._start_anew()
+    def start_batch(self, batch: int, company: list[SolverCommand]) -> None:
+        """The solvers of `company` are to share one new process."""
+        self.batch, self._company = batch, [*company, YARDSTICK]
+        self._start_anew()
 
     def time(self, solver: SolverCommand, n: int, timeout: float, loops: int = 1) -> Outcome:
         is_shared = solver in self._company
@@ -66,9 +60,9 @@ class Timer:
 
     def _seat(self, solver: SolverCommand) -> SolverCommand:
         """The processes of two batches start together, which on two cores takes half as long."""
-        shared, batch = solver.hosted(self._company), self._batch
+        shared, batch = solver.hosted(self._company), self.batch
         own, next_ = (replace(shared, words=(*shared.words, str(b))) for b in (batch, batch + 1))
-        self._workers.load_together([own] if batch % 2 else [own, next_], 0)
+        self._workers.load_together([own, next_] if batch % 2 else [own], 0)
         return own
 
     def _start_anew(self) -> None:

@@ -27,6 +27,7 @@ from experiments.workers.protocol import (
     Output,
     Ready,
     Reply,
+    Request,
     SolverCommand,
     Status,
     StepCount,
@@ -83,14 +84,17 @@ def serve_program(
     channel.send(Ready(build=build))
     start_ups: list[float] = []
 
-    def run(task: Task, n: int) -> Reply:
-        command = [word.replace(N_PLACEHOLDER, str(n)).replace(PLACEHOLDER, path) for word in words]
-        return _run(command, task, n, path, explain_death)
+    def run(request: Request) -> Reply:
+        n = str(request.hi)
+        command = [word.replace(N_PLACEHOLDER, n).replace(PLACEHOLDER, path) for word in words]
+        return _run(command, request, path, explain_death)
 
     for request in channel.requests():
-        reply = run(task := request.task, request.hi)
+        reply = run(request)
         if isinstance(reply, Timing) and not is_counted:
-            if len(start_ups) < _START_UP_SAMPLES and isinstance(least := run(task, 1), Timing):
+            if len(start_ups) < _START_UP_SAMPLES and isinstance(
+                least := run(replace(request, hi=1)), Timing
+            ):
                 start_ups.append(least.seconds - least.waited)
             seconds = max(reply.seconds - min(start_ups, default=0), reply.waited + 1e-6)
             reply = replace(reply, seconds=seconds)
@@ -106,9 +110,10 @@ def environment_for(n: int) -> dict[str, str]:
     return os.environ | {"GUESSBENCH_FILL": fill, "ASAN_OPTIONS": _SANITIZER.format(fill)}
 
 
-def start(words: Sequence[str], n: int) -> "subprocess.Popen[bytes]":
+def start(words: Sequence[str], n: int, most_steps: int = 0) -> "subprocess.Popen[bytes]":
     pipe = subprocess.PIPE
-    return subprocess.Popen(words, stdin=pipe, stdout=pipe, stderr=pipe, env=environment_for(n))
+    environment = environment_for(n) | {"GUESSBENCH_MOST_STEPS": str(most_steps)}
+    return subprocess.Popen(words, stdin=pipe, stdout=pipe, stderr=pipe, env=environment)
 
 
 def step_count(cost: int, n: int, steps: str, calls: str) -> StepCount:
@@ -117,11 +122,12 @@ def step_count(cost: int, n: int, steps: str, calls: str) -> StepCount:
 
 
 def _run(
-    words: Sequence[str], task: Task, n: int, path: str, explain_death: Callable[[int, str], str]
+    words: Sequence[str], request: Request, path: str, explain_death: Callable[[int, str], str]
 ) -> Reply:
+    task, n = request.task, request.hi
     cpu_start, began = _children_cpu_seconds(), time.perf_counter()
     try:
-        process = start(words, n)
+        process = start(words, n, request.most_steps)
     except OSError as error:
         return CannotRun(Status.ERROR, f"the program cannot be started: {error.strerror}")
     with process:

@@ -1,5 +1,6 @@
 """Values as people like to read them."""
 
+import math
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
@@ -34,6 +35,12 @@ def factor(ratio: float, digits: int = 2) -> str:
 
 def two_digits(number: int) -> int:
     return round(number, 2 - len(str(number)))
+
+
+def round_up(amount: float) -> float:
+    """To one digit: 0.3, 20 or 700."""
+    unit = 10.0 ** math.floor(math.log10(amount)) if amount > 0 else 1
+    return float(f"{math.ceil(amount / unit) * unit:.1g}")
 
 
 def format_sizes(sizes: Iterable[int]) -> str:

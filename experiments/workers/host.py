@@ -37,8 +37,7 @@ def main() -> None:
     gc.freeze()  # so that the collector's work does not depend on what has been imported
     channel.send(Ready())
     for request in channel.requests():
-        if request.task is Task.TIME:
-            keep_to_one_core([0])
+        keep_to_one_core([0], is_kept=request.task is Task.TIME)
         channel.send(seats[request.seat].serve(request))
 
 
@@ -71,7 +70,7 @@ class _Seat:
         self._state.restore()
         _held = _padding() if request.task is Task.TIME else []
         fresh = partial(guest.fresh, request.lo, request.hi)
-        work = partial(meters.measure, request.task, fresh, request.loops)
+        work = partial(meters.measure, request, fresh)
         reply = guarded(partial(jit.without_compiling, work), guest.failure)
         self._leave(before)
         return replace(reply, disturbs=self._disturbs) if isinstance(reply, Timing) else reply

@@ -15,11 +15,13 @@ import tracemalloc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import dataclass
+from os import _exit, getpid
 from types import FrameType
 from typing import Any
 
 from experiments.text.display import printable
 from experiments.workers.protocol import (
+    BROKEN_OFF,
     OPAQUE_LIBRARIES,
     Answer,
     Failure,
@@ -27,6 +29,7 @@ from experiments.workers.protocol import (
     Output,
     PeakMemory,
     Reply,
+    Request,
     Status,
     StepCount,
     Task,
@@ -49,15 +52,15 @@ class NotACostError(Exception):
         self.failure = failure
 
 
-def measure(task: Task, fresh: Callable[[], Call], loops: int = 1) -> Reply:
+def measure(request: Request, fresh: Callable[[], Call]) -> Reply:
     try:
-        match task:
+        match request.task:
             case Task.ANSWER | Task.WARM:
                 return Answer(as_cost(fresh()()))
             case Task.TIME:
-                return time_calls(fresh, loops)
+                return time_calls(fresh, request.loops)
             case Task.STEPS:
-                return count_steps(fresh())
+                return count_steps(fresh(), request.most_steps)
             case Task.ALLOCATION:
                 return count_allocation(fresh())
             case Task.MEMORY:
@@ -104,14 +107,16 @@ def waited_for_a_core(seconds: float, cpu_seconds: float) -> float:
     return max(seconds - cpu_seconds, 0.0) if is_known else 0.0
 
 
-def count_steps(call: Call) -> StepCount:
-    """A step is one executed line of Python."""
-    steps = 0
+def count_steps(call: Call, most_steps: int = 0) -> StepCount:
+    """A step is one executed line of Python. The process exits at the first step too many."""
+    steps, too_many, process = 0, most_steps and most_steps + 1, getpid()
 
     def trace(frame: FrameType, event: str, arg: object) -> Any:
         nonlocal steps
         if event == "line":
             steps += 1
+            if steps == too_many and getpid() == process:  # a fork inherits the tracing
+                _exit(BROKEN_OFF)
         return trace
 
     answer = _traced(trace, call)

@@ -77,10 +77,17 @@ class Workers:
             self.load(solver, timeout)
 
     def ask(
-        self, solver: SolverCommand, task: Task, lo: int, hi: int, timeout: float, loops: int = 1
+        self,
+        solver: SolverCommand,
+        task: Task,
+        lo: int,
+        hi: int,
+        timeout: float,
+        loops: int = 1,
+        most_steps: int = 0,
     ) -> Outcome:
         """Have the solver called on lo..hi. A call disturbed from outside is made again."""
-        request = Request(task, lo, hi, loops, solver.seat)
+        request = Request(task, lo, hi, loops, solver.seat, most_steps)
         outcome, was_paused = self._call(solver, request, timeout)
         is_killed = isinstance(outcome.reply, Failure) and outcome.reply.signal in OUTSIDE_SIGNALS
         if is_killed:
@@ -111,7 +118,7 @@ class Workers:
         if isinstance(ready := self.load(solver, timeout), Failure):
             return Outcome(ready), False
         worker = self._running[solver.words]
-        response = worker.exchange(f"{request}\n", timeout * request.loops, self.cancelled)
+        response = worker.exchange(f"{request}\n", timeout, self.cancelled)
         assert not isinstance(response.message, Ready)
         is_used_up = ready.single_use and request.task is not Task.WARM
         if is_used_up or not response.is_usable:

@@ -1,7 +1,7 @@
 """What the harness and a worker say to each other, one line at a time.
 
     worker:   {"kind": "Ready"}
-    harness:  time 1 10 4 0
+    harness:  time 1 10 4 0 0
     worker:   {"kind": "Timing", "cost": 16, "seconds": 0.0001, "cpu_seconds": 0.0001}
 
 A request is the fields of a `Request`. A reply is one of the types below, as JSON.
@@ -19,6 +19,7 @@ from typing import Self, get_args
 ROOT = Path(__file__).parents[2]  # holds our two packages
 # They run loops that take neither steps nor bytes.
 OPAQUE_LIBRARIES = ("numba", "cffi", "pyximport", "jax", "taichi", "torch")
+BROKEN_OFF = 113  # an exit status. The solver could catch an exception, but not an exit.
 
 
 class Status(StrEnum):
@@ -54,6 +55,7 @@ class Request:
     hi: int
     loops: int = 1  # the most calls that a timing is to be the mean of
     seat: int = 0  # which of the worker's solvers is meant
+    most_steps: int = 0  # past this many, a counted call exits with BROKEN_OFF; 0 is no limit
 
     def __str__(self) -> str:
         return " ".join(map(str, vars(self).values()))
@@ -147,6 +149,7 @@ class Failure:
     detail: str
     cost: int | None = None  # the wrong answer, if it was a whole number
     signal: int | None = field(default=None, kw_only=True)  # that ended its process
+    exit_status: int | None = field(default=None, kw_only=True)  # of its process, if that ended
 
 
 @dataclass(frozen=True)
@@ -198,7 +201,9 @@ _WINDOWS_CRASHES = {
 def death(exit_code: int, cause: str = "") -> Failure:
     """What to report of a process that ended without a reply, with its cause if that is known."""
     number = -exit_code if exit_code < 0 else None
-    return Failure(Status.ERROR, cause or _how_it_ended(exit_code), signal=number)
+    return Failure(
+        Status.ERROR, cause or _how_it_ended(exit_code), signal=number, exit_status=exit_code
+    )
 
 
 def _how_it_ended(exit_code: int) -> str:

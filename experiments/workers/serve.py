@@ -15,6 +15,8 @@ from experiments.workers.protocol import CannotRun, Failure, Message, Request, S
 
 T = TypeVar("T")
 
+_CORES = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else set[int]()
+
 
 @dataclass(frozen=True)
 class Guest:
@@ -52,11 +54,11 @@ def guarded(work: Callable[[], T], failure: Callable[[BaseException], Failure]) 
         return failure(error)
 
 
-def keep_to_one_core(threads: Iterable[int]) -> None:
-    """Cores differ in speed from moment to moment, so all solvers take turns on the same one."""
-    for thread in threads if hasattr(os, "sched_setaffinity") else ():
+def keep_to_one_core(threads: Iterable[int], is_kept: bool = True) -> None:
+    """Cores differ in speed from moment to moment, so all solvers are timed on the same one."""
+    for thread in threads if _CORES else ():
         with suppress(ProcessLookupError):
-            os.sched_setaffinity(thread, {min(os.sched_getaffinity(0))})
+            os.sched_setaffinity(thread, {min(_CORES)} if is_kept else _CORES)
 
 
 def our_fault(error: BaseException) -> CannotRun:

@@ -119,7 +119,7 @@ class Worker:
             confined(start, words, rights) if rights else start(words)
         )
         # Only a thread can wait for a pipe with a time limit on every system.
-        self._messages: queue.SimpleQueue[Message] = queue.SimpleQueue()
+        self._messages: queue.SimpleQueue[Message | None] = queue.SimpleQueue()
         threading.Thread(target=self._listen, args=[self._process.stdout], daemon=True).start()
 
     def exchange(self, request: str, timeout: float, cancelled: threading.Event) -> Response:
@@ -155,9 +155,12 @@ class Worker:
     def _next_message(self) -> Ready | Reply | None:
         """The reply, if it comes before the next look is due."""
         due = time.perf_counter() + _LOOK_SECONDS
-        with suppress(queue.Empty):
+        with suppress(queue.Empty, subprocess.TimeoutExpired):
             while (seconds := due - time.perf_counter()) > 0:
-                message = self._messages.get(timeout=seconds)
+                if not (message := self._messages.get(timeout=seconds)):  # the pipe has closed
+                    self._messages.put(None)
+                    self._process.wait(seconds)
+                    return None
                 if not isinstance(message, Note):
                     return message
                 self._on_note(message.text)
@@ -178,6 +181,7 @@ class Worker:
             while line := pipe.readline(_LONGEST_LINE):
                 if message := protocol.decode(line):
                     self._messages.put(message)
+        self._messages.put(None)
 
 
 def _late(timeout: float) -> Failure:

@@ -11,8 +11,12 @@ from matplotlib.text import Text
 from support import ROOT, need, read_csv
 
 import guessbench as gb
+from experiments.benchmark.analyse.results import load_results
 from experiments.benchmark.draw.curves import line_with_band
 from experiments.benchmark.draw.figures import FIGURES
+from experiments.benchmark.draw.timing import growth
+from experiments.drawing.labels import End, label_lines
+from experiments.drawing.style import figure_style, new_axes
 from experiments.measure.estimates import Estimate
 from experiments.measure.settings import CORE
 
@@ -39,7 +43,7 @@ def assert_nothing_touches(figure):
         for band in (path for each in axes.collections for path in each.get_paths()):
             outline = axes.transData.transform_path(band)
             assert not any(outline.intersects_bbox(box) for box in boxes)
-        for line in (line for line in axes.lines if line.get_label() != "_leader"):
+        for line in axes.lines:
             path = line.get_transform().transform_path(line.get_path())
             if line.get_linestyle() == "None":
                 assert not any(box.count_contains(path.vertices) for box in boxes)
@@ -61,9 +65,6 @@ def test_no_label_touches_a_label_or_a_curve(run, name, paper):
     if paper:
         assert (figure.get_figwidth(), figure.get_suptitle()) == (3.3, "")
         assert min(text.get_fontsize() for text in texts) >= 7
-        assert not [
-            line for axes in figure.axes for line in axes.lines if line.get_label() == "_leader"
-        ]
 
 
 @pytest.mark.parametrize("paper", [False, True])
@@ -81,6 +82,35 @@ def test_the_papers_growth_names_each_solver_once_and_its_axis_ends_with_the_dat
     )
     last = max(max(line.get_xdata()) for line in figure.axes[1].lines)
     assert max(figure.axes[1].get_xticks()) < 2 * last
+
+
+def drawn(*curves):
+    """The labels that stand at these curves' ends, from the top down, and those in a legend."""
+    with figure_style():
+        figure, axes = new_axes(False, "", "", "")
+        ends = [
+            End(axes.plot(*zip(*c, strict=True))[0], f"curve {i}") for i, c in enumerate(curves)
+        ]
+        label_lines(figure, ends)
+        assert_nothing_touches(figure)
+        texts = sorted(axes.texts, key=lambda text: -text.get_window_extent().y0)
+    return [t.get_text()[-1] for t in texts], [
+        t.get_text()[-1] for k in figure.legends for t in k.texts
+    ]
+
+
+def test_curves_that_end_side_by_side_are_labelled_in_their_order():
+    assert drawn(*([(0, 0), (9, y)] for y in (5, 5.02, 4.99, 9))) == (list("3102"), [])
+
+
+def test_a_curve_that_ends_beside_another_puts_all_in_a_legend():
+    assert drawn([(0, 0), (9, 9)], [(0, 0), (5, 4.6)], [(0, 0), (9, 6)]) == ([], list("012"))
+    assert drawn([(0, 0), (9, 9)], [(0, 0), (2, 8)]) == (list("01"), [])
+
+
+def test_a_chosen_baseline_is_in_the_headline():
+    figure = growth(load_results(REFERENCE).against("quadratic"), False)
+    assert "quadratic" in {label.partition(":")[0] for label in labels(figure)}
 
 
 def test_a_single_size_shows_its_interval():

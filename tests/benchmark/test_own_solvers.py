@@ -46,7 +46,7 @@ def test_a_run_gives_a_solution_its_set_up(cli, tmp_path):
 
 
 def test_compiled_solvers_join_a_run(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr("experiments.measure.counting.MOST_STEPS", 30_000)
+    monkeypatch.setattr("experiments.measure.ladder.MOST_STEPS", 30_000)
     need("cc")
     flags = (
         "--quick",

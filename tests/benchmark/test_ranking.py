@@ -39,7 +39,7 @@ def places(results):
 def test_the_fastest_comes_first_however_fast_it_is(tmp_path):
     results = load_results(write_run(tmp_path, SOLVERS))
     assert places(results) == [("fast.cpp", 0.001), ("bottom-up", 1), ("slow.py", 3)]
-    assert ranking(results).left_out == {"naive": "not timed at n = 64"}
+    assert ranking(results).left_out == {"naive": "not timed at n = 100"}
     assert places(results.against("folder/slow.py"))[1:] == [
         ("bottom-up", 0.333333),
         ("slow.py", 1),
@@ -65,6 +65,22 @@ def test_a_run_of_one_size_draws_the_ranking_in_place_of_growth(tmp_path, cli):
     assert drawn == pytest.approx(
         {"fast.cpp": 0.001, "bottom-up": 1, "slow.py": 3, "naive": 59.049}
     )
+
+
+def test_the_terminal_tells_the_story(tmp_path, cli, only_figures):
+    only_figures()
+    ours = {name: replace(SOLVERS["bottom-up"], limit=99) for name in ("bottom-up", "pruned-k")}
+    write_run(tmp_path, {"naive": SOLVERS["naive"]} | ours, Settings(4, 10, (8, 18, 30)))
+    first, *lines, last = cli("report", tmp_path)[1].splitlines()
+    assert first == "naive is exponential. bottom-up and pruned-k are cubic."
+    assert last.startswith("The files are in")
+    assert [line for line in lines if line.endswith(".")] == [
+        "naive was not timed at n = 18: past the timeout; by its counts, a call could take 26 s, "
+        "and --timeout 60 would reach that far.",
+        "naive was not timed at n = 30: past its limit of 18.",
+    ]
+    duel = cli("report", tmp_path, "--solvers", "bottom-up,pruned-k")[1].splitlines()[-1]
+    assert duel.startswith("pruned-k and bottom-up are not told apart at n = 30")
 
 
 def test_a_file_that_only_looks_up_is_not_ranked(tmp_path):
@@ -100,8 +116,8 @@ def test_failures_come_first_and_are_marked_in_each_table(failing, cli, only_fig
     first, *others = report_tables(failing)
     assert first == [
         ["solver", "failure", "n", "got", "want"],
-        ["wrong.py", "wrong", "20", "50", "49"],
         ["dies.py", "crashed", "1", "KeyError: 1 (line 3)", "0"],
+        ["wrong.py", "wrong", "20", "50", "49"],
         ["hangs.py", "timed out", "20", "no answer within 10 s", "49"],
     ]
     rows = [" ".join(row) for table in others for row in table if "wrong.py" in " ".join(row)]

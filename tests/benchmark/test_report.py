@@ -91,8 +91,8 @@ def test_the_findings(results):
 
 def test_faster_is_said_at_the_largest_shared_size(results):
     _, pruned, _, lookup = speeds(results)
-    assert pruned.startswith("pruned-k is faster than bottom-up at n = 64, by a factor of 1.90")
-    assert lookup.startswith("lookup is faster than bottom-up at n = 64, by a factor of 65536 ")
+    assert pruned.startswith("pruned-k is faster than bottom-up at n = 100, by a factor of 2.08")
+    assert lookup.startswith("lookup is faster than bottom-up at n = 100, by a factor of 250000 ")
     assert "reverse" not in "".join(speeds(results))
 
 
@@ -126,13 +126,14 @@ def test_the_table_of_the_page(folder):
         "solver": "pruned-k",
         "claimed": "n^2",
         "counted": "n^3.00 (disagrees)",
+        "up to n": "64",
         "in": "steps",
         "time grew (95% interval)": "×6.462 (6.462 to 6.463) from n = 32 to 64",
-        "order gives": "×8",
-        "largest n": "128",
-        "one call there": "970 ms",
+        "theory": "×8",
+        "largest n": "200",
+        "time": "3.5 s",
     }
-    assert [row[4].partition(")")[2] + row[5] for row in rows[:2]] == [
+    assert [row[5].partition(")")[2] + row[6] for row in rows[:2]] == [
         " from n = 11 to 12×3",
         " from n = 32 to 64×8",
     ]
@@ -141,7 +142,7 @@ def test_the_table_of_the_page(folder):
 def test_the_page_has_each_cost_and_time(folder):
     header, *rows = report_tables(folder)[-1]
     by_n = {row[0]: dict(zip(header, row, strict=True)) for row in rows}
-    assert by_n["100"]["cost"] == "400"
+    assert by_n["1,000"]["cost"] == "6753"
     assert [by_n["10"][name] for name in ("naive", "bottom-up")] == ["5.9 ms ± 1%", "1 ms ± 1%"]
 
 
@@ -149,7 +150,7 @@ def test_the_terminal_the_page_and_the_paper_say_the_same(folder, tmp_path, cli,
     only_figures("normalised")
     copy = shutil.copytree(folder, tmp_path / "run")
     output = cli("report", copy, "--paper", "--solvers", "bottom-up,quadratic")[1]
-    words = report_tables(copy)[0][2][4]
+    words = report_tables(copy)[0][2][5]
     assert re.fullmatch(r"×4.000 \(4.000 to 4.000\) from n = (\d+) to \d+", words)
     assert words in output
     tex = (copy / "paper" / "growth.tex").read_text().replace(r"$\times$", "×").replace("$", "")
@@ -166,7 +167,11 @@ def test_the_files(folder):
         assert float(row["estimate"]) == pytest.approx(seconds(row["solver"], int(row["n"])), 1e-4)
     growth = read_csv(folder / "growth.csv")
     assert [float(row["time_rate"]) for row in growth] == [3, 3, 2.692, 2, 0]
-    assert list(growth[1].items())[-2:] == [("time_from_n", "32"), ("time_to_n", "64")]
+    assert list(growth[1].items())[-3:] == [
+        ("time_from_n", "32"),
+        ("time_to_n", "64"),
+        ("counted_to_n", "64"),
+    ]
 
 
 def test_the_summary(results):
@@ -178,9 +183,9 @@ def test_the_summary(results):
 
 def test_what_one_second_buys(results):
     assert [(size.n, size.evidence.name) for size in sizes_in_one_second(results)] == [
-        (14, "MEASURED_HERE"),  # 3^14 < 10^7 < 3^15
+        (14, "MEASURED"),  # 3^14 < 10^7 < 3^15
         (pytest.approx(100, abs=1), "BETWEEN"),  # 100³ = 10^6
-        (pytest.approx(129, abs=1), "EXTRAPOLATED"),
+        (pytest.approx(129, abs=1), "BETWEEN"),
         (845, "EXTRAPOLATED"),  # the square root of 10^7 / 14
         (10**6, "LIMIT"),
     ]
@@ -223,15 +228,16 @@ def test_the_titles(folder, run):
     page = (folder / "report.html").read_text(encoding="utf-8")
     titles = dict(re.findall(r"(?s)>plots/(\w+).png</a>: (.*?)\.</li>", page))
     assert {name: title.replace("\n", " ") for name, title in titles.items()} == {
-        "growth": "Plain recursion takes exponential time; remembering the ranges makes it cubic",
+        "growth": "Plain recursion takes exponential time; remembering the ranges makes it cubic "
+        "naive needs 4.3 s for n = 16, and bottom-up 8 s for n = 200",
         "normalised": "Time divided by its order: a right order levels off",
-        "ranking": "At n = 64, lookup leads: 1,430× as fast as quadratic",
+        "ranking": "At n = 100, lookup leads: 3,500× as fast as quadratic",
         "faster": "quadratic gets furthest: n = 512 in 370 ms",
         "guesses": "At n = 128, pruning tries 45% of the guesses",
         "steps": "Counting steps shows the growth with no noise",
         "memory": "A memo or a table takes quadratic memory",
         "memo": "Why a memo works: 295,245 calls ask about just 91 ranges",
-        "speedup": "At n = 64, lookup is 66,000× as fast as bottom-up",
+        "speedup": "At n = 100, lookup is 250,000× as fast as bottom-up",
         "one_second": "One second buys n = 10⁶ with the best solver, and n = 14 with the worst",
         "cost": "At n = 1,000, binary search needs 19% more money than the optimum",
         "cost_ratio": "The optimum creeps toward n log₂ n: 87% of it at 10¹²",
@@ -239,8 +245,9 @@ def test_the_titles(folder, run):
         "tree": "How to win 1..10 with 16",
     }
     # 3^50 × 0.1 µs is 2.27 billion years.
-    extrapolation = "naive, extrapolated\nn = 30: 240 days\nn = 50: 2.3 billion years"
-    assert extrapolation in [text.get_text() for text in run.figure("growth").axes[0].texts]
+    extrapolation = "naive\nn = 30 would take 240 days\nn = 50 would take 2.3 billion years"
+    semi_log = run.figure("growth", ["naive", "quadratic"]).axes[0]
+    assert extrapolation in [text.get_text() for text in semi_log.texts]
 
 
 @pytest.mark.parametrize("size", [{"width": 390, "height": 760}, {"width": 1280, "height": 720}])

@@ -202,12 +202,13 @@ def test_a_folder_of_the_second_release_opens_whole():
     assert (len(run.ratios) > 50, run.ratios["low"].count(), len(run.guesses)) == (True, 0, 0)
 
 
-def test_a_folder_with_batches_and_no_turns_keeps_its_times_and_ratios(tmp_path, cli, only_figures):
+@pytest.mark.parametrize(("name", "solvers"), [("with_batches", 3), ("with_turns", 2)])
+def test_an_older_folder_keeps_its_times_and_ratios(tmp_path, cli, only_figures, name, solvers):
     only_figures("growth")
-    folder = shutil.copytree(DATA / "format1_with_batches", tmp_path / "saved")
+    folder = shutil.copytree(DATA / f"format1_{name}", tmp_path / "saved")
     before = {name: read_csv(folder / name) for name in ("summary.csv", "ratios.csv")}
     status, output, _ = cli("report", folder)
-    assert (status, output.count("from n = 16 to 32")) == (0, 3)
+    assert (status, output.count("from n = 16 to 32")) == (0, solvers)
     assert {name: read_csv(folder / name) for name in before} == before
 
 

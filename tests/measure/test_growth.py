@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 
 import pytest
 
-from experiments.marking.growth import FINE_GRID
-from experiments.measure.counting import COUNTED_SIZES
 from experiments.measure.growth import name_growth
 from experiments.measure.history import History
+from experiments.measure.ladder import RUNGS
 from experiments.measure.order import parse_order
 from experiments.measure.rows import Sample, WorkCount
+from experiments.measure.sizes import GRID
 from experiments.workers.protocol import Status
 
 
@@ -45,10 +45,8 @@ def curves(steps, seconds=None, *, top=256, memory=None, seed=0):
     """Timings get three samples each, on a machine that is often 1.8 times slower."""
     noise = random.Random(seed)
     seconds = seconds or (lambda n: 1e-7 * steps(n))
-    times = {
-        n: [seconds(n) * noise.choice([1, 1.8]) for _ in range(3)] for n in FINE_GRID if n <= top
-    }
-    probed = [n for n in COUNTED_SIZES if n <= top and steps(n) < 3e6]
+    times = {n: [seconds(n) * noise.choice([1, 1.8]) for _ in range(3)] for n in GRID if n <= top}
+    probed = [n for n in RUNGS if n <= top and steps(n) < 3e6]
     peaks = {n: memory(n) for n in probed} if memory else {}
     counts = {n: steps(n) for n in probed}
     return Curves(times, counts, {n: 30 * each for n, each in counts.items() if each}, peaks)
@@ -93,12 +91,11 @@ def in_compiled_code(top, seed=0):
     return curves(lambda n: 9 * n, lambda n: 2e-5 * n + 5e-10 * n**3, top=top, seed=seed)
 
 
-@pytest.mark.parametrize("seed", range(20))
-def test_work_in_compiled_code_goes_by_time(seed):
-    growth = growth_of(in_compiled_code(1280, seed))
-    assert (growth.family, growth.basis) == ("polynomial", "time")
-    assert round(growth.rate) == 3
-    assert "compiled" in growth.detail
+def test_work_in_compiled_code_goes_by_time_unless_that_is_too_noisy():
+    growths = [growth_of(in_compiled_code(2048, seed)) for seed in range(20)]
+    rates = [round(growth.rate) for growth in growths if growth.basis == "time"]
+    assert rates == [3] * max(len(rates), 15)
+    assert all(not growth.order and "does not fit" in growth.detail for growth in growths)
 
 
 @pytest.mark.parametrize("top", [64, 128, 224, 256, 320, 384])
@@ -242,7 +239,7 @@ def test_the_clock_cannot_overrule_a_counted_cubic():
     ],
 )
 def test_a_program_that_cannot_be_counted_goes_by_time(seconds, top, family, rate):
-    growth = growth_of(Curves({n: [seconds(n)] for n in FINE_GRID if n <= top}))
+    growth = growth_of(Curves({n: [seconds(n)] for n in GRID if n <= top}))
     assert (growth.family, growth.rate, growth.order) == (family, rate, "")
 
 
@@ -253,5 +250,5 @@ def test_waits_for_a_core_are_not_taken_for_compiled_code():
         return Sample(solver="s", n=n, round=1, status=Status.OK, **cells)
 
     counts = [WorkCount(solver="s", n=n, lo=1, steps=n**2) for n in (8, 16, 32, 64, 128)]
-    rows = [*counts, *(sample(n) for n in FINE_GRID if n <= 512)]
+    rows = [*counts, *(sample(n) for n in GRID if n <= 512)]
     assert name_growth(History.of("s", rows)).order == "n^2"

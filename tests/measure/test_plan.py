@@ -1,21 +1,23 @@
-"""Scheduling, with made-up workers and so with no clock."""
+"""The plan and its running, with made-up counts and workers, and so with no clock or process."""
 
 import random
+import re
 from collections import Counter, defaultdict
 from dataclasses import replace
 from itertools import groupby
 
 import pytest
-from paper import PANEL, OnPaper, PaperWorkers, command, measure
+from paper import DEFAULT, PANEL, OnPaper, PaperWorkers, command, measure
 
-from experiments.measure.counting import counting_jobs
+from experiments.measure.caller import Caller
 from experiments.measure.growth import name_growth
 from experiments.measure.history import History
-from experiments.measure.plan import GRID, schedule
+from experiments.measure.plan import Job, make_plan
 from experiments.measure.referee import Referee
 from experiments.measure.rows import Sample, WorkCount
-from experiments.measure.runner import run_jobs
+from experiments.measure.runner import run_plan
 from experiments.measure.settings import Settings
+from experiments.measure.sizes import GRID, count_for_plan
 from experiments.measure.work import STEPS_A_SECOND
 from experiments.workers.pool import Outcome
 from experiments.workers.protocol import Answer, Failure, Status, Task, Timing
@@ -38,10 +40,10 @@ def samples(rows, solver):
 
 
 def repeats(rows, solver):
-    """The batch of each repeat, by size."""
+    """The batch of each sample, by size."""
     batches = defaultdict(list)
     for row in samples(rows, solver):
-        if row.round > 1:
+        if row.status == "ok":
             batches[row.n].append(row.batch)
     return batches
 
@@ -59,19 +61,51 @@ def test_the_clock_has_no_say_in_the_plan(sizes, speeds):
     assert planned(noisy) == planned(run(4, sizes, solvers=solvers))
 
 
+def plan_for(steps, settings=DEFAULT):
+    counts = [WorkCount(solver="s", n=n, lo=1, steps=steps(n)) for n in (*range(1, 13), 16, 32, 64)]
+    histories = {command("s"): History.of("s", [c for c in counts if c.steps < 2e6])}
+    plan = make_plan(histories, settings, 0)
+    assert plan == make_plan(histories, settings, 0)
+    return plan
+
+
+def test_a_plan_is_a_list_that_can_be_read():
+    plan, solver = plan_for(lambda n: n**3, Settings(4, 10, (300, 2000))), command("s")
+    assert plan == [
+        Job(solver, 300, round=1, batch=1, turn=1),
+        Job(solver, 2000, skip="past its limit of 1,000"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("steps", "wanted"), [(lambda n: 7 * 3**n // 3, [14, 15]), (lambda n: 2 * n**3, [100, 200])]
+)
+def test_the_default_plan_reaches_the_sizes_that_readers_know(steps, wanted):
+    batches = defaultdict(set)
+    for job in (job for job in plan_for(steps) if not job.skip):
+        batches[job.n].add(job.batch)
+    assert max(batches) == wanted[-1]
+    assert min(map(len, batches.values())) == 4 <= len(batches[wanted[0]])
+
+
+@pytest.mark.parametrize("sizes", [None, (77,), (5, 300), tuple(range(1, 300))], ids=lambda s: "")
+@pytest.mark.parametrize("budget", [0.3, 4, 30])
+def test_the_largest_size_that_is_timed_is_a_rung(budget, sizes):
+    rows = run(budget, sizes, solvers=SOLVERS | USERS)
+    for history in (History.of(name, rows) for name in SOLVERS | USERS):
+        assert max(history.times, default=1) in history.rungs
+
+
 @pytest.mark.parametrize("budget", [1, 4, 60])
 @pytest.mark.parametrize("solver", SOLVERS)
-def test_the_budget_is_used_and_kept(solver, budget):
-    rows = samples(run(budget), solver)
+def test_a_quick_run_uses_its_budget_and_keeps_to_it(solver, budget):
+    rows = samples(measure(PaperWorkers(SOLVERS), Settings(budget, 10, quick=True)), solver)
     assert 0.25 * budget < sum(row.spent for row in rows) <= budget
-    sizes = sorted({row.n for row in rows if row.status == "ok"})
-    assert sizes == list(GRID[: len(sizes)])
 
 
 def test_a_dense_list_keeps_to_the_budget_and_a_short_one_is_tried_whole():
     dense = samples(run(4, tuple(range(1, 1001))), "cubes")
     assert 2 < sum(row.spent for row in dense) <= 4
-    assert "past the budget" in next(row.detail for row in dense if row.status == "skipped")
     short = samples(run(0.1, (100, 300, 500)), "cubes")
     assert [(row.n, row.status) for row in short] == [(100, "ok"), (300, "ok"), (500, "ok")]
 
@@ -89,19 +123,30 @@ def test_any_budget_gives_the_orders_and_a_factor(budget):
 
 
 @pytest.mark.parametrize("solver", SOLVERS)
-def test_a_default_run_repeats_small_sizes_in_many_processes_and_large_ones_not_at_all(solver):
-    rows = run()
-    batches = repeats(rows, solver)
-    assert all(len(each) >= 24 and len(set(each)) == 8 for each in batches.values())
-    assert sorted(batches) == list(GRID[: len(batches)])
-    assert 10 <= max(batches) < max(row.n for row in samples(rows, solver) if row.status == "ok")
+def test_a_default_run_repeats_small_sizes_most(solver):
+    batches = dict(sorted(repeats(run(), solver).items()))
+    shapes = [(len(set(each)), len(each) >= 24) for each in batches.values()]
+    assert list(batches) == list(GRID[: len(batches)])
+    assert shapes == sorted(shapes, reverse=True)
+    assert (shapes[9], shapes[-1]) == ((8, True), (4, False))
 
 
-def test_the_last_doubling_is_small_large_small_with_equal_time():
+def test_one_doubling_is_small_large_small_with_equal_time():
     rows = samples(run(), "cubes")
-    top = max(repeats(rows, "cubes"))
-    turn = [(row.n, row.loops) for row in rows if (row.batch, row.turn) == (2, GRID.index(top) + 1)]
-    assert turn == [(top // 2, 4), (top, 1), (top // 2, 4)]
+    turn = [(row.n, row.loops) for row in rows if (row.batch, row.turn) == (2, GRID.index(64) + 1)]
+    assert turn == [(32, 4), (64, 1), (32, 4)]
+
+
+@pytest.mark.parametrize(
+    ("sizes", "flag"), [((5, 19), "timeout"), (tuple(range(1, 300)), "budget")]
+)
+def test_the_flag_that_a_skipped_size_names_does_reach_it(sizes, flag):
+    def skips(settings):
+        return {job.skip for job in plan_for(steps, settings)} - {""}
+
+    steps = (lambda n: 3**n) if flag == "timeout" else (lambda n: n**3)
+    (why,) = skips(settings := Settings(4, 10, sizes))
+    assert not skips(replace(settings, **{flag: float(re.search(rf"--{flag} (\S+)", why)[1])}))
 
 
 def test_more_budget_buys_more_samples():
@@ -114,15 +159,14 @@ def test_a_slow_named_size_gets_its_batches_with_fewer_rounds():
     assert len(batches) == len(set(batches)) == 8
 
 
-def test_solvers_are_tried_alone_and_then_share_a_new_process_in_each_batch():
+def test_solvers_share_a_new_process_in_each_batch():
     workers = PaperWorkers(SOLVERS)
     rows = [row for row in measure(workers, Settings(4, 10, (5, 7))) if isinstance(row, Sample)]
     guests = defaultdict(set)
     for row, (name, process) in zip(rows, workers.timed, strict=True):
         guests[process].add((row.batch, name))
-    alone = [{(1, name)} for name in SOLVERS]
-    assert [*guests.values()] == alone + [{(b, name) for name in SOLVERS} for b in range(2, 10)]
-    turns = [list(turn) for _, turn in groupby(rows[4:], key=lambda row: (row.batch, row.turn))]
+    assert [*guests.values()] == [{(batch, name) for name in SOLVERS} for batch in range(1, 9)]
+    turns = [list(turn) for _, turn in groupby(rows, key=lambda row: (row.batch, row.turn))]
     assert all(a.n == b.n and a.solver != b.solver for a, b in turns)
     assert {turn[0].solver for turn in turns} == set(SOLVERS)
 
@@ -138,12 +182,14 @@ def test_one_that_failed_or_left_a_thread_shares_no_process(reply):
     assert not processes["cubes"] & (processes["triples"] | processes["mine"])
 
 
-@pytest.mark.parametrize(("is_ours", "statuses"), [(False, {"ok"}), (True, {"ok", "error"})])
+@pytest.mark.parametrize(("is_ours", "statuses"), [(False, {"ok"}), (True, {"error"})])
 def test_a_failure_beside_a_users_solver_counts_only_if_it_recurs_alone(is_ours, statuses):
     class Spoiled(PaperWorkers):
-        def ask(self, solver, *rest):
+        def ask(self, solver, *rest, **more):
             is_hit = solver.name == "cubes" and len(solver.words) > 1
-            return Outcome(Failure(Status.ERROR, "")) if is_hit else super().ask(solver, *rest)
+            return (
+                Outcome(Failure(Status.ERROR, "")) if is_hit else super().ask(solver, *rest, **more)
+            )
 
     workers = Spoiled(SOLVERS | {"mine": replace(USERS["mine"], is_ours=is_ours)})
     rows = measure(workers, Settings(4, 10, (5,)))
@@ -236,22 +282,6 @@ def test_a_known_answer_serves_as_a_second_opinion_too(second, status):
     assert getattr(referee.judge(command("mine"), 1, 9, Answer(6)).reply, "status", "ok") == status
 
 
-def counted(solver, own):
-    history, workers = History(solver.name), PaperWorkers({solver.name: own})
-    list(run_jobs(counting_jobs(solver, history, 10), workers, Referee(workers, 10, PANEL)))
-    return history
-
-
-def test_a_solver_of_1_to_n_alone_has_its_memory_in_the_same_rows():
-    history = counted(replace(command("cubes"), takes_ranges=False), SOLVERS["cubes"])
-    assert {lo for _, lo in history.counts} == {1}
-    assert (history.steps[16], history.memory[16]) == (16**3, 8 * 16**2)
-
-
-def test_a_quartic_solver_is_counted_far_enough_for_an_order():
-    assert name_growth(counted(command("fourth"), OnPaper(lambda n: n**4 // 3))).order == "n^4"
-
-
 def test_a_fault_on_another_range_skips_the_larger_sizes():
     wrong = WorkCount(solver="cubes", n=5, lo=1000, status=Status.WRONG)
     rows = samples(run(4, (4, 6), before=[wrong]), "cubes")
@@ -260,15 +290,13 @@ def test_a_fault_on_another_range_skips_the_larger_sizes():
 
 def test_only_timings_use_the_build_without_counters():
     class Recording(PaperWorkers):
-        def ask(self, solver, task, *rest):
+        def ask(self, solver, task, *rest, **more):
             asked[task is Task.TIME, solver.words] += solver.name == "cubes"
-            return super().ask(solver, task, *rest)
+            return super().ask(solver, task, *rest, **more)
 
-    asked, history = Counter(), History("cubes")
+    asked, workers, referee = Counter(), Recording(SOLVERS), Referee(PaperWorkers(), 10, PANEL)
     solver = replace(command("cubes"), guest=(), timing_words=("optimised",))
-    for jobs in (
-        counting_jobs(solver, history, 10),
-        schedule({solver: history}, Settings(1, 9), 0),
-    ):
-        list(run_jobs(jobs, Recording(SOLVERS), Referee(PaperWorkers(), 10, PANEL)))
+    histories = {solver: (caller := Caller(solver, workers, referee, 10)).history}
+    list(count_for_plan(caller, DEFAULT))
+    list(run_plan(make_plan(histories, DEFAULT, 0), histories, workers, referee, 10))
     assert set(+asked) == {(True, ("optimised",)), (False, ("cubes",))}

@@ -8,9 +8,9 @@ import pytest
 from support import is_gone, wait_until
 
 from experiments.measure.history import History
-from experiments.measure.plan import first_calls, schedule
+from experiments.measure.plan import Job, make_plan
 from experiments.measure.referee import Referee
-from experiments.measure.runner import run_jobs
+from experiments.measure.runner import run_plan
 from experiments.measure.settings import Settings
 from experiments.workers.pool import Workers
 from experiments.workers.protocol import SolverCommand, Task
@@ -64,10 +64,9 @@ def fake(tmp_path):
     ],
 )
 def test_a_failure_becomes_a_row(workers, fake, misdeed, status, detail):
-    settings = Settings(budget=0.01, timeout=0.3 if status == "timeout" else 20, sizes=(3, 4, 5))
-    referee = Referee(workers, 20)
-    jobs = first_calls(fake(misdeed), History("fake"), settings, allowance=99)
-    first = list(run_jobs(jobs, workers, referee))
+    solver, timeout = fake(misdeed), 0.3 if status == "timeout" else 20
+    plan = [Job(solver, n, batch=1) for n in (3, 4, 5)]
+    first = list(run_plan(plan, {solver: History("fake")}, workers, Referee(workers, 20), timeout))
     assert [row.status for row in first] == ["ok", status, "skipped"]
     assert detail in first[1].detail
     assert first[1].seconds is None
@@ -112,12 +111,9 @@ def test_any_command_that_speaks_the_protocol_is_a_solver(workers):
         echo '{"kind": "Timing", "cost": '$((hi - 1))', "seconds": 0.5, "cpu_seconds": 0.5}'
     done"""
     solver = SolverCommand("shell", 9, ("sh", "-c", script), frozenset([Task.TIME]))
-    referee = Referee(workers, 20)
-    rows = list(
-        run_jobs(
-            schedule({solver: History("shell")}, Settings(1, 20, sizes=(3, 4)), 0), workers, referee
-        )
-    )
+    histories = {solver: History("shell")}
+    plan = make_plan(histories, Settings(1, 20, sizes=(3, 4)), 0)
+    rows = list(run_plan(plan, histories, workers, Referee(workers, 20), 20))
     assert [(row.n, row.status, row.seconds) for row in rows[:2]] == [
         (3, "ok", 0.5),
         (4, "wrong", None),

@@ -37,6 +37,7 @@ class Change:
     seconds_b: float
     ratio: Estimate  # B over A
     in_yardsticks: Estimate | None  # the same, if both runs have timed one
+    batches: int  # in the run that has fewer
 
     @property
     def judged(self) -> Estimate:
@@ -62,13 +63,14 @@ def time_changes(a: Results, b: Results) -> list[Change]:
             old, new = (time_in_yardsticks(each.samples[n]) for each in (was, now))
             relative = ratio_across_runs(new, old) if old and new else None
             ratio = ratio_across_runs(after, before)
-            changes.append(Change(now.name, n, before.value, after.value, ratio, relative))
+            batches = min(was.batches(n), now.batches(n))
+            changes.append(Change(now.name, n, before.value, after.value, ratio, relative, batches))
     return changes
 
 
 def deciding(changes: list[Change]) -> dict[str, Change]:
-    """For each solver, its largest size with an interval. Judging many would find one by chance."""
-    ranked = sorted(changes, key=lambda change: (bool(change.ratio.ends), change.n))
+    """Each solver's largest size in the most batches. Of many sizes, one would err by chance."""
+    ranked = sorted(changes, key=lambda change: (bool(change.ratio.ends), change.batches, change.n))
     best = {change.solver: change for change in ranked}
     return {change.solver: best[change.solver] for change in changes}
 

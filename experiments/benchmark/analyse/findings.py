@@ -31,6 +31,7 @@ def verdicts(results: Results) -> list[str]:
 
 def findings(results: Results) -> list[str]:
     return [
+        *skipped_sizes(results),
         *_errors_further_on(results),
         *_extrapolations(results),
         *shortfalls(results),
@@ -44,40 +45,51 @@ def findings(results: Results) -> list[str]:
 
 
 def growth_table(results: Results) -> list[tuple[str, ...]]:
-    """Claimed against counted growth, under a header."""
-    header = (
-        "solver",
-        "claimed",
-        "counted",
-        "time grew (95%)",
-        "order gives",
-        "largest n",
-        "one call there",
-    )
-    rows: list[tuple[str, ...]] = [header]
+    """Claimed against counted growth, and what the clock saw, under a header."""
+    rows = [
+        (
+            "solver",
+            "claimed",
+            "counted",
+            "up to n",
+            "time grew (95%)",
+            "theory",
+            "largest n",
+            "time",
+        )
+    ]
     for name, growth in results.growth.items():
         times = results.histories[name].times
-        reached = (
-            (format_count(max(times)), duration(times[max(times)], 2)) if times else ("-", "-")
-        )
         counted = f"{growth} (disagrees)" if growth.agrees is False else str(growth)
-        counted += " (timed)" if growth.basis is Basis.TIME else ""
-        clock = " ".join(clock_words(growth) or "-")
         rows.append(
             (
                 results.label(name),
                 growth.claimed or "-",
-                counted,
-                clock,
+                counted + " (timed)" * (growth.basis is Basis.TIME),
+                format_count(growth.counted_to_n) if growth.counted_to_n else "-",
+                " ".join(clock_words(growth) or "-"),
                 order_words(growth),
-                *reached,
+                format_count(max(times)) if times else "-",
+                duration(times[max(times)], 2) if times else "-",
             )
         )
-    return rows
+    return list(rows)
+
+
+def skipped_sizes(results: Results) -> Iterator[str]:
+    """The sizes that the user named and that were not timed, with the reason and any cure."""
+    sizes: dict[tuple[str, str], list[int]] = defaultdict(list)
+    for row in sorted(results.rows(Sample), key=lambda row: (row.solver, row.n)):
+        if row.status is Status.SKIPPED and row.n in (results.manifest.settings.sizes or ()):
+            sizes[row.solver, row.detail].append(row.n)
+    for (solver, why), own in sizes.items():
+        shown = list(map(format_count, own))
+        listed = _listed(shown) if len(own) < 5 else f"{shown[0]} to {shown[-1]}"
+        yield f"{solver} was not timed at n = {listed}: {why}."
 
 
 def cautions(results: Results) -> Iterator[str]:
-    yield from (f"{g.solver}: {g.detail}" for g in results.growth.values() if g.detail)
+    yield from (f"{g.solver}: {g.detail}." for g in results.growth.values() if g.detail)
     yield from _errors_further_on(results)
     yield from _how_timed(results)
     yield from busy_machine(results)

@@ -42,7 +42,9 @@ def _least_at_top_sizes(pair: Pair) -> float:
     """Three sizes together have a narrower interval than the largest alone."""
     both = pair.was, pair.now
     repeated = ({n for n, time in each.estimates.items() if time.ends} for each in both)
-    sizes = sorted(set.intersection(*repeated))[-3:]
+    sizes = sorted(set.intersection(*repeated), key=lambda n: (min(h.batches(n) for h in both), n))[
+        -3:
+    ]
     was, now = (time_in_yardsticks(*(each.samples[n] for n in sizes)) for each in both)
     return (was and now and ratio_across_runs(now, was).low) or 0.0
 

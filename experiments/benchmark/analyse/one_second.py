@@ -7,7 +7,6 @@ from enum import StrEnum
 from experiments.benchmark.analyse.results import Results
 from experiments.measure.fitting import slope
 from experiments.measure.rows import Family
-from experiments.workers.protocol import Status
 
 FURTHEST = 50  # a time is extrapolated by at most this factor; with an order, by its square
 
@@ -51,7 +50,7 @@ def _estimate(results: Results, solver: str, timed: int) -> tuple[int, Evidence]
         if slower[0] == timed + 1:
             return timed, Evidence.MEASURED
         return int(timed * spare ** (1 / slope(times, timed, slower[0]))), Evidence.BETWEEN
-    if history.stop and history.stop.status is not Status.SKIPPED:
+    if history.stop:
         return timed, Evidence.FAILED
     if growth.rate is None or spare > FURTHEST ** (2 if growth.order else 1):
         return timed, Evidence.AT_LEAST

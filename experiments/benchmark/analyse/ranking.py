@@ -25,7 +25,7 @@ class Ranking:
 
 
 def ranking(results: Results) -> Ranking | None:
-    """At the largest size that the most solvers share with the baseline."""
+    """Rank at the largest size that the most solvers share with the baseline, in most batches."""
     if not (baseline := results.histories.get(results.baseline)) or not baseline.estimates:
         return None
     ratios = {
@@ -38,16 +38,17 @@ def ranking(results: Results) -> Ranking | None:
         if not results.why_not_compared(name)
     }
     # One that is exponential, or that failed, would hold all the others to its tiny sizes.
-    others = {name: own for name, own in ratios.items() if own and name != baseline.name}
+    others = [name for name, own in ratios.items() if own and name != baseline.name]
     tame = [
-        own
-        for name, own in others.items()
+        name
+        for name in others
         if results.growth[name].family is not Family.EXPONENTIAL and not results.failure_of(name)
     ]
 
     def shared(n: int) -> tuple[int, ...]:
-        there = [own[n] for own in tame or others.values() or ratios.values() if n in own]
-        return sum(bool(ratio.ends) for ratio in there), len(there), n
+        there = [name for name in tame or others or ratios if n in ratios[name]]
+        batches = min(results.histories[name].batches(n) for name in (*there, baseline.name))
+        return sum(bool(ratios[name][n].ends) for name in there), len(there), batches, n
 
     n = max(baseline.estimates, key=shared)
     places = [

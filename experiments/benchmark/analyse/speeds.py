@@ -1,7 +1,7 @@
 """Which solver is faster than which, and from which size on."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -47,19 +47,35 @@ def rivals(results: Results) -> Iterator[tuple[History, History]]:
 
 
 def speeds(results: Results) -> Iterator[str]:
-    for own, rival in rivals(results):
-        ratios = own.ratios_to(rival)
-        if sizes := [n for n, ratio in ratios.items() if ratio.ends]:
-            ratio = ratios[sizes[-1]]
-            said = speed_sentence(
-                results.label(own.name), results.label(rival.name), sizes[-1], ratio
-            )
+    """A sentence for each pair of rivals, and for each solver that has none."""
+    return _sentences(results, rivals(results))
+
+
+def head_to_head(results: Results) -> Iterator[str]:
+    """The verdicts that a run was made for: on a user's solvers, or on its only two."""
+    is_duel = len(results.histories) == 2
+    pairs = (pair for pair in rivals(results) if is_duel or pair[0].name in results.users_solvers)
+    return _sentences(results, pairs)
+
+
+def _sentences(results: Results, pairs: Iterable[tuple[History, History]]) -> Iterator[str]:
+    for own, rival in pairs:
+        if n := _surest_size(own, rival):
+            ratio = own.ratios_to(rival)[n]
+            said = speed_sentence(results.label(own.name), results.label(rival.name), n, ratio)
             yield f"{said}{_reversal(results.growth[own.name], results.growth[rival.name], ratio)}."
         elif own.name in results.users_solvers:
             why = results.failure_words(own.name) or _why_not_compared(bool(results.manifest.ended))
             yield f"{own.name} and {rival.name} were not compared: {why}."
     for name in filter(results.why_not_compared, results.histories):
         yield f"{name} is not compared with any other: it is {results.why_not_compared(name)}."
+
+
+def _surest_size(own: History, rival: History) -> int:
+    """The largest size among those that two solvers share in the most batches; 0 if none has an
+    interval."""
+    sizes = (n for n, ratio in own.ratios_to(rival).items() if ratio.ends)
+    return max(sizes, key=lambda n: (min(own.batches(n), rival.batches(n)), n), default=0)
 
 
 def _reversal(own: Growth, rival: Growth, ratio: Estimate) -> str:
@@ -104,7 +120,8 @@ def what_pruning_explains(results: Results) -> Iterator[str]:
     shares = results.guess_shares.get("pruned-k", {})
     pruned, plain = (results.histories.get(name, History(name)) for name in ("pruned-k", BASELINE))
     ratios = {} if results.is_wrong(pruned.name) else pruned.ratios_to(plain)
-    if n := max((n for n in shares if n >= 8 and n in ratios and ratios[n].ends), default=0):
+    sizes = (n for n in shares if n >= 8 and n in ratios and ratios[n].ends)
+    if n := max(sizes, key=lambda n: (min(plain.batches(n), pruned.batches(n)), n), default=0):
         expected, found = 1 / shares[n], ratios[n].mapped(lambda share: 1 / share)
         if (found.high or 0) < expected:
             verdict = (

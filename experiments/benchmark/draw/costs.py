@@ -35,7 +35,7 @@ def cost(results: Results, paper: bool) -> Figure | None:
     excess = midpoint[last] / optimum[last] - 1
     title = f"At n = {last:,}, binary search needs {excess:.0%} more money than the optimum"
     figure, axes = new_axes(paper, title, "n", "money")
-    axes.set(xlim=(0, 1.3 * last), ylim=(0, 1.15 * midpoint[last]))
+    axes.set(xlim=(0, 1.01 * last), ylim=(0, 1.15 * midpoint[last]))
     ends = []
     for name, values, colour, dashes in (
         ("binary search,\nat worst", midpoint, RED, "--"),
@@ -64,7 +64,7 @@ def cost_ratio(results: Results, paper: bool) -> Figure | None:
     last = max(optimum)
     title = f"The optimum creeps toward n log₂ n: {optimum[last]:.0%} of it at {pretty_count(last)}"
     figure, axes = new_axes(paper, title, "n", "cost / (n log₂ n)")
-    log_axis(axes.xaxis, 1.5, last**1.25)
+    log_axis(axes.xaxis, 1.5, last**1.01)
     axes.set_ylim(0.3, 1.05)
     ends = []
     for name, ratios, colour in (("binary\nsearch", midpoint, RED), ("optimum", optimum, BLUE)):
@@ -83,7 +83,7 @@ def first_guess(results: Results, paper: bool) -> Figure | None:
     last = max(shares)
     title = f"The best first guess is high: {shares[last]:.0%} of n at {pretty_count(last)}"
     figure, axes = new_axes(paper, title, "n", "best first guess, as a share of n")
-    log_axis(axes.xaxis, 1.5, last**1.25)
+    log_axis(axes.xaxis, 1.5, last**1.01)
     axes.set_ylim(0, 1.05)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     (best,) = axes.plot(list(shares), list(shares.values()), ".", color=BLUE)

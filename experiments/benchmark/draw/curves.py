@@ -8,19 +8,21 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
-from matplotlib.ticker import FixedLocator
 
 from experiments.benchmark.analyse.results import Results
 from experiments.drawing.labels import End
-from experiments.drawing.style import GREY, RED, log_axis, shorten, superscript
+from experiments.drawing.style import GREY, RED, log_axis, pretty_count, shorten, superscript
 from experiments.measure.estimates import Estimate
 from experiments.measure.history import History
 from experiments.measure.rows import Growth
 
 
 def growth_label(growth: Growth) -> str:
-    """Its order if it has one, since that is the finding. The tables have the measured rate."""
-    return superscript(growth.order if growth.order not in ("", "1") else str(growth))
+    """A solver's order with the n to which it was counted, or with no order its measured rate."""
+    if not (growth.order and growth.counted_to_n):
+        return superscript(str(growth))
+    order = growth.order if growth.order != "1" else str(growth)
+    return f"{superscript(order)} (counted to {pretty_count(growth.counted_to_n)})"
 
 
 BAND = Patch(color=GREY, alpha=0.3, linewidth=0, label="95% interval")
@@ -40,7 +42,7 @@ def line_with_band(axes: Axes, points: Mapping[int, Estimate], **look: Any) -> L
 def time_curve(
     axes: Axes, history: History, points: Mapping[int, Estimate], look: dict[str, Any], text: str
 ) -> End:
-    """Repeated sizes are solid, with a band. Single calls are hollow, on a dotted line."""
+    """Draw a solver's times: repeated sizes solid, with a band, and single calls hollow."""
     last = max((n for n in points if len(history.samples[n]) > 1), default=0)
     if last < max(points):
         singles = {n: point for n, point in points.items() if n >= last}
@@ -76,14 +78,12 @@ def name_of(results: Results, solver: str) -> str:
 
 
 def log_log(axes: Axes, curves: Collection[Mapping[int, float]], unit: str = "") -> None:
-    """Axes that hold these curves, with room for labels above them and to their right."""
+    """Make the axes logarithmic, and just wide enough for these curves."""
     sizes, values = [n for c in curves for n in c], [y for c in curves for y in c.values()]
     across, up = max(max(sizes) / min(sizes), 10), max(max(values) / min(values), 10)
-    log_axis(axes.xaxis, 0.85 * min(sizes), max(sizes) * across**0.3)
-    ticks = [tick for tick in axes.get_xticks() if tick <= 2 * max(sizes)]  # the room has none
-    axes.xaxis.set_major_locator(FixedLocator(ticks))
+    log_axis(axes.xaxis, 0.85 * min(sizes), max(sizes) * across**0.02)
     tick_single_size(axes, sizes)
-    log_axis(axes.yaxis, min(values) / up**0.05, max(values) * up**0.18, unit)
+    log_axis(axes.yaxis, min(values) / up**0.05, max(values) * up**0.06, unit)
 
 
 def tick_single_size(axes: Axes, sizes: Collection[int]) -> None:

@@ -32,7 +32,6 @@ from experiments.benchmark.draw.curves import (
 from experiments.drawing.labels import End, label_lines
 from experiments.drawing.style import (
     BLACK,
-    GREY,
     WIDEST,
     line_styles,
     log_axis,
@@ -44,27 +43,27 @@ from experiments.drawing.style import (
 )
 from experiments.measure.estimates import Estimate, Speed, speed_of
 from experiments.measure.history import History
-from experiments.measure.rows import Family, Growth
+from experiments.measure.rows import Family
 from experiments.measure.settings import CORE
 from experiments.text.display import duration, factor, two_digits
 
-_SEMI_LOG_SIZES = 48
+_SEMI_LOG_SIZES = 50
 _FAR_ABOVE = 20  # times its last value; that part of a normalised curve is all fixed costs
 
 
 def growth(results: Results, paper: bool) -> Figure | None:
     """On the left are the small sizes, where a straight line is exponential. On the right, a
-    straight line is polynomial, and its slope is the exponent. Hollow points are single calls,
-    which only show how far a solver gets."""
+    straight line is polynomial, and its slope is the exponent."""
     # The finding is about the core solvers, so our faster ones are left to `faster`.
     timed = _timed(results, results.histories)
-    story = [each for each in timed if each.name in CORE or each.name in results.users_solvers]
+    wanted = {*CORE, *results.users_solvers, results.manifest.baseline}
+    story = [each for each in timed if each.name in wanted]
     timed = timed if results.is_selection or not story else story
     if not timed:
         return None
     figure = new_figure(
         paper,
-        _headline([results.growth[h.name] for h in timed if not results.failure_of(h.name)]),
+        _headline(results, timed),
         (13.33, 7.2),
         4.4,
     )
@@ -77,7 +76,7 @@ def growth(results: Results, paper: bool) -> Figure | None:
         log.set_title("Log-log: a polynomial is straight")
     ends = _log_log_times(log, results, timed)
     widest = max(_SEMI_LOG_SIZES, *(min(each.times) for each in timed))
-    semi_log.set(xlabel="n", ylabel="time for one call", xlim=(0, 1.4 * widest))
+    semi_log.set(xlabel="n", ylabel="time for one call", xlim=(0, 1.02 * widest))
     semi_log.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
     style, key = line_styles(list(results.histories)), key_to_times(timed)
     for history in timed:
@@ -89,14 +88,11 @@ def growth(results: Results, paper: bool) -> Figure | None:
             name_of(results, history.name),
         )
         if far := _extrapolated(results, history):
-            (last, seconds), colour = max(history.times.items()), end.line.get_color()
-            sizes, times = [last, *far], [seconds, *far.values()]
-            semi_log.plot(sizes, times, "--", color=colour, scaley=False)
-            lines = (f"n = {n}: {duration(seconds, 2)}" for n, seconds in far.items())
-            end = replace(end, text="\n".join([f"{end.text}, extrapolated", *lines]))
+            lines = (f"n = {n} would take {duration(each, 2)}" for n, each in far.items())
+            end = replace(end, text="\n".join([end.text, *lines]))
         ends.append(replace(end, is_optional=True))  # the other panel names it too
-    if any(_extrapolated(results, history) for history in timed):
-        key.append(Line2D([], [], color=GREY, ls="--", label="extrapolated"))
+    if any(_extrapolated(results, history) for history in timed):  # room for that long label
+        log.set_ylim(top=4 * log.get_ylim()[1])
     label_lines(figure, ends, key + key_to_failures(results))
     return figure
 
@@ -246,11 +242,17 @@ def _about(n: int) -> str:
     return pretty_count(two_digits(n))
 
 
-def _headline(verdicts: list[Growth]) -> str:
-    found = {growth.solver: growth.order for growth in verdicts if growth.solver in CORE}
-    if found.get("naive") == "3^n" and "n^3" in found.values():
-        return "Plain recursion takes exponential time; remembering the ranges makes it cubic"
-    return "How the time to solve 1..n grows"
+def _headline(results: Results, timed: list[History]) -> str:
+    core = {h.name: h for h in timed if h.name in CORE and not results.failure_of(h.name)}
+    cubic = next((name for name in core if results.growth[name].order == "n^3"), None)
+    if not cubic or "naive" not in core or results.growth["naive"].order != "3^n":
+        return "How the time to solve 1..n grows"
+    (few, slow), (many, quick) = (max(core[name].times.items()) for name in ("naive", cubic))
+    return (
+        "Plain recursion takes exponential time; remembering the ranges makes it cubic\n"
+        f"naive needs {duration(slow, 2)} for n = {few}, "
+        f"and {cubic} {duration(quick, 2)} for n = {many:,}"
+    )
 
 
 def _timed(results: Results, names: Container[str]) -> list[History]:

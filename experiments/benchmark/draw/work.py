@@ -62,7 +62,7 @@ def memo(results: Results, paper: bool) -> Figure | None:
     figure, axes = new_axes(paper, title, "n", "count")
     (calls,) = axes.plot(sizes, [row.calls for row in rows], "o-", color=RED)
     (ranges,) = axes.plot(sizes, [row.ranges for row in rows], "s-", color=ORANGE)
-    axes.set(xticks=sizes, xlim=(0.5, 1.3 * last.n))
+    axes.set(xticks=sizes, xlim=(0.5, last.n + 0.2))
     log_axis(axes.yaxis, 0.7, 5 * last.calls)
     label_lines(figure, [End(calls, "calls made\nby naive"), End(ranges, "distinct\nranges")])
     return figure
@@ -76,7 +76,7 @@ def guesses(results: Results, paper: bool) -> Figure | None:
     last = max(shares["pruned-k"])
     title = f"At n = {last}, pruning tries {shares['pruned-k'][last]:.0%} of the guesses"
     figure, axes = new_axes(paper, title, "n", f"share of {BASELINE}'s guesses")
-    log_axis(axes.xaxis, 1.8, last**1.4)
+    log_axis(axes.xaxis, 1.8, last**1.02)
     axes.set_ylim(0, 1.1)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     style, ends = line_styles([]), []

@@ -18,18 +18,10 @@ _GROUPED = re.compile(r"-?[1-9]\d{0,2}([,.'\s])\d{3}(\1\d{3})*")
 
 R = TypeVar("R", bound=Row)
 Column = tuple[str, Any, bool]  # its name, the type of its values, and whether it needs one
-# Columns that a file may lack.
+# The columns that a file may lack, as those of earlier releases do.
 _DISPENSABLE = {
-    "detail",
-    "checked_against",
-    "spent",
-    "allocated_bytes",
-    "library",
-    "batch",
-    "waited",
-    "turn",
-    "signal",
-    "yardstick",
+    "timings.csv": "detail checked_against spent batch waited turn yardstick signal",
+    "work.csv": "detail spent allocated_bytes library signal broken_off_at seconds",
 }
 
 
@@ -109,7 +101,7 @@ def read_rows(folder: Path, kind: type[R]) -> SavedRows[R]:
     """The rows of a file, or an error that names the file, the line and the cause."""
     sheet = read_sheet(folder / kind.FILE, {name: name for name in column_names(kind)})
     for name in column_names(kind):
-        if name not in sheet.header and name not in _DISPENSABLE:
+        if name not in sheet.header and name not in _DISPENSABLE.get(kind.FILE, "").split():
             raise sheet.error(sheet.header_line, f"the header has no column {name}")
     saved = SavedRows[R](sheet, [(line, cells) for line, cells in sheet.records() if any(cells)])
     keys, columns = set(), _columns(kind)

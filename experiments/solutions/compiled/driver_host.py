@@ -1,7 +1,7 @@
 """The worker of a solution in C, C++, Java or JavaScript: it builds it, and talks to its driver.
 
-A driver is a few lines in the solution's own language. It reads `cold N 1` or `warm N LOOPS`, makes
-that many calls, and writes one of these lines:
+A driver is a few lines in the solution's own language. It reads `cold N 1 MOST_STEPS` or
+`warm N LOOPS MOST_STEPS`, makes that many calls, and writes one of these lines:
 
     returned SECONDS CPU_SECONDS STEPS CALLS VALUE       CALLS: those that may each hide a loop
     differs             the calls gave different answers
@@ -11,7 +11,8 @@ that many calls, and writes one of these lines:
     cannot TEXT         the function cannot be called
 
 A program that reads n needs no driver. If it counts, it ends by writing `guessbench counted STEPS
-CALLS` to standard error.
+CALLS` to standard error, and takes its limit from $GUESSBENCH_MOST_STEPS. At one step past a limit
+other than 0, a driver or a program exits with the status BROKEN_OFF.
 """
 
 import subprocess
@@ -101,7 +102,8 @@ def main() -> None:
             channel.send(NOT_COUNTED)
         else:
             is_warm = bool(last) or task is Task.WARM
-            channel.send(driver.call(task, n, is_warm, request.loops if last else 1))
+            loops = request.loops if last else 1
+            channel.send(driver.call(task, n, is_warm, loops, request.most_steps))
 
 
 def _failure(path: Path, error: BaseException) -> Failure:
@@ -128,14 +130,15 @@ class _Driver:
 
             keep_to_one_core(thread.id for thread in psutil.Process(self._process.pid).threads())
 
-    def call(self, task: Task, n: int, is_warm: bool, loops: int = 1) -> Reply:
+    def call(self, task: Task, n: int, is_warm: bool, loops: int = 1, most_steps: int = 0) -> Reply:
         if not (process := self._process):
             process = self._process = start(self._command, n)
             self._messages = Tail(process.stderr)
         assert process.stdin
         assert process.stdout
+        kind = "warm" if is_warm else "cold"
         with suppress(OSError):
-            process.stdin.write(f"{'warm' if is_warm else 'cold'} {n} {loops}\n".encode())
+            process.stdin.write(f"{kind} {n} {loops} {most_steps}\n".encode())
             process.stdin.flush()
         while line := process.stdout.readline(10_000).decode(errors="replace"):
             if reply := self._reply(task, n, loops, *line.strip().partition(" ")[::2]):

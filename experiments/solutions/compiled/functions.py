@@ -124,7 +124,7 @@ def counters(root: Node, functions: Container[str], counter: str, own: set[str])
         if _may_hide_a_loop(node, own)
     }
     for node, body in counted.items():
-        step = f"{counter}.steps++;" + (f"{counter}.calls++;" if body in hiding else "")
+        step = f"{counter}.step();" + (f"{counter}.calls++;" if body in hiding else "")
         if node.type in _LOOPS:
             yield from (Edit.before(body, "{" + step), Edit.after(body, "}"))
         else:

@@ -31,7 +31,7 @@ _QUICK_START = ("-XX:+UseSerialGC", "-XX:-UsePerfData")  # the second also keeps
 # Each cold call compiles its code anew, so it should do that early, and only the quick way.
 _SHORT_CALLS = ("-XX:TieredStopAtLevel=1", "-XX:CompileThresholdScaling=0.05")
 _OWN_FOLDERS = ("-Duser.home=.", "-Djava.io.tmpdir=.")  # it heeds neither HOME nor TMPDIR
-_STEP = "GuessbenchDriver.steps++"
+_STEP = "GuessbenchDriver.step()"
 _STATEMENT_LIKE = (
     "method_invocation",
     "assignment_expression",

@@ -22,7 +22,7 @@ from experiments.solutions.syntax import Edit, edited, parse, text_of, walk
 NODE = Tool("node", "Node.js")
 
 _FUNCTIONS = ("function_declaration", "function_expression", "arrow_function", "method_definition")
-_STEP = "guessbench.steps++"
+_STEP = "guessbench.step()"
 
 
 def functions(root: Node) -> Iterator[Function]:
@@ -93,7 +93,7 @@ def build(job: Build) -> Words:
         counting = [*_counters(job.root)] if job.counted else []
         counting += (blanked(node) for node in job.root.children if node.type == "hash_bang_line")
         (program := copies / "guessbench.js").write_text(edited(job.text, counting), "utf-8")
-        return *NODE.words(), "--require", str(DRIVERS / "counter.cjs"), str(program)
+        return *NODE.words(), "--require", str(DRIVERS / "program.cjs"), str(program)
     demo = list(_demo_code(job.root, function))
     edits = [*_without_modules(job.root), *demo]
     if job.counted:

@@ -80,7 +80,7 @@ def serve(make: Callable[..., Solution]) -> None:
     gc.freeze()  # or a fork's first collection would copy all of our own objects
     for request in channel.requests():
         same_call = partial(partial, solution.call, request.lo, request.hi)  # the fork is the copy
-        work = partial(guarded, partial(meters.measure, request.task, same_call), solution.failure)
+        work = partial(guarded, partial(meters.measure, request, same_call), solution.failure)
         is_cold = CAN_FORK and request.task is not Task.WARM
         channel.send(_in_a_fork(work, scratch, kept) if is_cold else work())
     return None

@@ -19,6 +19,8 @@ import java.util.Objects;
 public class GuessbenchDriver {
     public static long steps, calls;
 
+    private static final int BROKEN_OFF = 113;
+    private static long mostSteps;
     private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
     private static final long STACK_BYTES = 256 << 20;
 
@@ -31,7 +33,13 @@ public class GuessbenchDriver {
         new Thread(null, work, "solver", STACK_BYTES).start();
     }
 
+    public static long step() {
+        if (++steps > mostSteps && mostSteps > 0) Runtime.getRuntime().halt(BROKEN_OFF);
+        return steps;
+    }
+
     private static void runProgram(String[] arguments) {
+        mostSteps = Long.parseLong(System.getenv("GUESSBENCH_MOST_STEPS"));
         Runnable report = () -> System.err.println("\nguessbench counted " + steps + " " + calls);
         Runtime.getRuntime().addShutdownHook(new Thread(report));
         try {
@@ -75,6 +83,8 @@ public class GuessbenchDriver {
         ClassLoader[] warm = {null};
         requests.lines().forEach(request -> {
             String[] words = request.split(" ");
+            steps = 0;
+            mostSteps = Long.parseLong(words[3]);
             try {
                 if (warm[0] == null || words[0].equals("cold")) warm[0] = newLoader();
                 replies.println(call(warm[0], arguments, Integer.parseInt(words[1]), Integer.parseInt(words[2])));

@@ -19,6 +19,8 @@
 #define GUESSBENCH_NULL "/dev/null"
 #endif
 
+#define GUESSBENCH_BROKEN_OFF 113
+
 #ifdef __cplusplus
 #define GUESSBENCH_C extern "C"
 /* An object, made with n if it cannot be made without. */
@@ -34,6 +36,7 @@ template <class T> T *guessbench_new(int n, long) { return new T(n); }
 #endif
 
 static volatile unsigned long long guessbench_steps; /* the optimiser does not see the hook */
+static unsigned long long guessbench_most_steps;
 static FILE *guessbench_requests, *guessbench_replies;
 static volatile int guessbench_n; /* read anew for each call, so that none is optimised away */
 static int guessbench_loops;
@@ -41,6 +44,7 @@ static int guessbench_loops;
 /* The compiler calls this in every basic block. */
 GUESSBENCH_C GUESSBENCH_UNCOUNTED void __sanitizer_cov_trace_pc(void) {
     guessbench_steps = guessbench_steps + 1;
+    if (guessbench_steps > guessbench_most_steps && guessbench_most_steps) _Exit(GUESSBENCH_BROKEN_OFF);
 }
 
 /* The C library is not built with that hook, so the linker sends its loops over memory here. */
@@ -98,6 +102,11 @@ __attribute__((constructor(102))) static void guessbench_fill_memory(void) {
 #endif
 
 #ifndef GUESSBENCH_CALL /* a program that reads n */
+__attribute__((constructor(103))) static void guessbench_limit_steps(void) {
+    const char *most = getenv("GUESSBENCH_MOST_STEPS");
+    guessbench_most_steps = most ? strtoull(most, NULL, 10) : 0;
+}
+
 __attribute__((destructor)) static void guessbench_end(void) {
     fprintf(stderr, "\nguessbench counted %llu 0\n", guessbench_steps);
 }
@@ -116,11 +125,13 @@ static double guessbench_seconds(clockid_t clock) {
 static double guessbench_start, guessbench_cpu_start;
 
 static int guessbench_take_request(void) {
-    int n = 0, has_one = fscanf(guessbench_requests, "%*s %d %d", &n, &guessbench_loops) == 2;
+    int n = 0, most_steps = 0;
+    int has_one = fscanf(guessbench_requests, "%*s %d %d %d", &n, &guessbench_loops, &most_steps) == 3;
     guessbench_n = n;
     guessbench_cpu_start = guessbench_seconds(CLOCK_PROCESS_CPUTIME_ID);
     guessbench_start = guessbench_seconds(CLOCK_MONOTONIC);
     guessbench_steps = 0;
+    guessbench_most_steps = most_steps;
     return has_one;
 }
 

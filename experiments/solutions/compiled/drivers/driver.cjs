@@ -7,6 +7,7 @@ const readline = require("readline");
 const vm = require("vm");
 const { createRequire } = require("module");
 const { Readable } = require("stream");
+const Counter = require("./counter.cjs");
 
 const [file, home, copies, onlyCheck] = process.argv.slice(2);
 const code = fs.readFileSync(file, "utf8");
@@ -37,7 +38,7 @@ function requireOwn(name) {
 function load() {
   for (const name of Object.keys(globalThis)) if (!ownGlobals.has(name)) delete globalThis[name];
   for (const name of Object.keys(require.cache)) delete require.cache[name];
-  const solution = (globalThis.guessbench = { steps: 0, calls: 0 });
+  const solution = (globalThis.guessbench = new Counter());
   const module = { exports: {} };
   try {
     compile().call(module.exports, solution, requireOwn, module, module.exports);
@@ -47,8 +48,8 @@ function load() {
   return solution;
 }
 
-async function call(solution, n, loops) {
-  [solution.steps, solution.calls, printed] = [0, 0, ""];
+async function call(solution, n, loops, mostSteps) {
+  [solution.steps, solution.calls, solution.mostSteps, printed] = [0, 0, mostSteps, ""];
   const [cpuStart, start] = [cpuUsage(), performance.now()];
   let answer;
   for (let done = 0; done < loops; done++) {
@@ -83,13 +84,13 @@ async function serve() {
   Object.defineProperty(globalThis, "_", { get: () => requireOwn("lodash"), set: value => Object.defineProperty(globalThis, "_", { value, writable: true }), configurable: true }); // as on LeetCode
   let warm;
   for await (const request of readline.createInterface({ input: requests })) {
-    const [kind, n, loops] = request.split(" ");
+    const [kind, ...numbers] = request.split(" ");
     const solution = kind === "warm" ? (warm ??= load()) : load();
     let reply;
     try {
       // Once a demo is left out, what follows may fail for want of it.
       if (solution.loadError && !solution.hadDemo) throw solution.loadError;
-      reply = await call(solution, Number(n), Number(loops));
+      reply = await call(solution, ...numbers.map(Number));
     } catch (error) {
       reply = describe((error instanceof ReferenceError && solution.loadError) || error);
     }

@@ -1,0 +1,124 @@
+"""Counting a solver's work on one ladder of sizes, for `run` and `check` alike.
+
+A call is broken off at a fixed number of steps, as a judge's limit would break it off. So a rung
+that is too dear costs no more than that, and nothing has to be predicted.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from experiments.measure.caller import Caller
+from experiments.measure.growth import by_counts
+from experiments.measure.history import History
+from experiments.measure.rows import Family, WorkCount
+from experiments.measure.settings import LEETCODE_LIMIT
+from experiments.measure.work import outlasts_its_steps
+from experiments.workers.protocol import (
+    BROKEN_OFF,
+    Failure,
+    SolverCommand,
+    Status,
+    Task,
+    Timing,
+)
+
+FAR_SIZES = tuple(10**power for power in (4, 5, 6, 9, 12, 15, 18))
+RUNGS = (*range(1, 13), 16, 24, 32, 48, *(2**power for power in range(6, 13)), *FAR_SIZES)
+PAST_BRUTE_FORCE = 32  # a solver may use brute force for small n, so this rung is always tried
+
+MOST_STEPS = 2_000_000  # lines of Python; another language gets as many as take that long
+MOST_ALLOCATED = 10**8  # bytes; the climb ends at a rung whose compiled loops allocate more
+LONGEST_CALL = 0.5  # seconds; the climb ends at a rung whose uncounted work takes longer
+
+MOST_STEPS_FOR_MEMORY = 500_000  # tracing allocations is slower than counting lines
+MOST_STEPS_FOR_ALLOCATION = 150_000  # doing both at once is slower still
+MEMORY_LO = 1000  # CPython shares the integers up to 256, which would hide part of a table
+
+
+def climb(caller: Caller, limit: int) -> Iterator[WorkCount]:
+    """Count the rungs up to `limit` that the caller's history still lacks."""
+    while n := next_rung(caller.solver, caller.history, limit):
+        yield from count_rung(caller, n)
+
+
+def next_rung(solver: SolverCommand, history: History, limit: int) -> int | None:
+    """The next size to count, or None once the climb is over."""
+    rungs, resume_at = history.rungs, 0
+    for n in RUNGS:
+        if n > limit:
+            return None
+        if n < resume_at:
+            continue
+        if n not in rungs:
+            return n
+        if rungs[n].broken_off_at and n < PAST_BRUTE_FORCE:
+            resume_at = PAST_BRUTE_FORCE
+        elif _ends_the_climb(solver, rungs[n]):
+            break
+    return _between_rungs(history)
+
+
+def _between_rungs(history: History) -> int | None:
+    """If the top rungs name no growth, as once a cache is full, bisect toward the limit."""
+    below = max(history.steps, default=0)
+    above = min((n for n in history.broken_off if n > below), default=0)
+    middle = (below + above) // 2
+    is_open = below < middle <= LEETCODE_LIMIT and middle not in history.rungs
+    return middle if is_open and by_counts(history)[0].family is Family.UNKNOWN else None
+
+
+def count_rung(caller: Caller, n: int) -> Iterator[WorkCount]:
+    """Count the steps at n, unless that is done. If they are few, count bytes and memory too."""
+    solver, history = caller.solver, caller.history
+    if n in history.rungs:
+        return
+    cells = _steps_and_seconds(caller, n)
+    steps = cells.get("steps", 0)
+    is_quick = "status" not in cells and not _is_too_long(solver, steps, cells["seconds"])
+    # Lines can hide loops only where they are few: no more than a dozen for each pair of numbers.
+    if is_quick and n >= 8 and steps <= min(12 * n * n, MOST_STEPS_FOR_ALLOCATION):
+        cells = _with_reply(cells, caller, Task.ALLOCATION, n)
+    if is_quick and steps <= MOST_STEPS_FOR_MEMORY and Task.MEMORY in solver.tasks:
+        if not solver.takes_ranges:
+            cells = _with_reply(cells, caller, Task.MEMORY, n)
+        elif (n, MEMORY_LO) not in history.counts:
+            memory = _with_reply({}, caller, Task.MEMORY, n, MEMORY_LO)
+            yield history.record(WorkCount, n, lo=MEMORY_LO, **memory)
+    yield history.record(WorkCount, n, lo=1, **cells)
+
+
+def _steps_and_seconds(caller: Caller, n: int) -> dict[str, Any]:
+    """The cells of a count, and of one plain call, which shows any work that steps miss."""
+    most_steps = MOST_STEPS * caller.solver.step_rate
+    cells = _with_reply({}, caller, Task.STEPS, n, most_steps=most_steps)
+    if cells.get("exit_status") == BROKEN_OFF:
+        detail = f"broken off after {most_steps:,} steps"
+        return cells | {"status": Status.SKIPPED, "detail": detail, "broken_off_at": most_steps}
+    if cells.get("status") is Status.SKIPPED:  # its compiler has no counters
+        cells = {}
+    return _with_reply(cells, caller, Task.TIME, n)
+
+
+def _with_reply(
+    cells: dict[str, Any], caller: Caller, task: Task, n: int, lo: int = 1, most_steps: int = 0
+) -> dict[str, Any]:
+    """The cells with those of one more call, unless a call has failed or the task is unknown."""
+    if "status" in cells or task not in caller.solver.tasks:
+        return cells
+    outcome = caller.call(task, n, lo, most_steps)
+    reply, spent = outcome.reply, round(cells.get("spent", 0.0) + outcome.spent, 6)
+    if isinstance(reply, Timing):
+        return cells | {"seconds": max(reply.seconds - reply.waited, 1e-9), "spent": spent}
+    return ({} if isinstance(reply, Failure) else cells) | vars(reply) | {"spent": spent}
+
+
+def _ends_the_climb(solver: SolverCommand, rung: WorkCount) -> bool:
+    return (
+        rung.status is not Status.OK
+        or (rung.allocated_bytes or 0) > MOST_ALLOCATED
+        or _is_too_long(solver, rung.steps or 0, rung.seconds or 0.0)
+    )
+
+
+def _is_too_long(solver: SolverCommand, steps: int, seconds: float) -> bool:
+    return seconds > LONGEST_CALL and outlasts_its_steps(solver, steps, seconds)

@@ -1,0 +1,137 @@
+"""At which sizes one solver is timed, and how often. The settings and its counts decide."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import accumulate
+
+from experiments.measure.caller import Caller
+from experiments.measure.history import History
+from experiments.measure.ladder import FAR_SIZES, count_rung, next_rung
+from experiments.measure.rows import Family, WorkCount
+from experiments.measure.settings import LEETCODE_LIMIT, Settings
+from experiments.measure.work import Work
+from experiments.text.display import duration, round_up
+from experiments.workers.protocol import SolverCommand, Status
+from solvers.formatting import format_count
+
+# Every n while an exponential can follow, then two sizes to each doubling, then far apart.
+GRID = (*range(1, 17), 20, *(m << shift for shift in range(8) for m in (25, 32)), *FAR_SIZES)
+# For a quick run, and for samples that are dear however small n is.
+SPARSE_GRID = tuple(n for n in GRID if n > 20 or n in (1, 2, 4, 8, 10, 16))
+BATCHES = 8
+ROUNDS = 3  # in a batch, so that its median can leave out an accident
+LEAST_BUDGET = 0.25  # seconds
+SHORT_LIST = 32  # up to this many named sizes are all tried, whatever the budget
+OVERHEAD = 0.0005  # seconds to ask for a sample and save it
+_DAY = 86_400
+
+
+@dataclass(frozen=True, order=True)
+class Repeats:
+    batches: int
+    rounds: int = 1  # in each of them
+
+    def takes_part(self, batch: int, round_: int) -> bool:
+        """Batches count from 1 and rounds from 0. A size with ROUNDS takes any further ones too."""
+        return (batch - 1) % (BATCHES // self.batches) == 0 and (
+            round_ == 0 or self.rounds == ROUNDS
+        )
+
+
+ONCE, FOR_AN_INTERVAL = Repeats(1), Repeats(4)
+# From the smallest size up, each gets the first of these that keeps within its share of the budget.
+_SHARES = {Repeats(BATCHES, ROUNDS): 0.45, Repeats(BATCHES): 0.65, FOR_AN_INTERVAL: 0.7}
+
+
+@dataclass(frozen=True)
+class Sizes:
+    timed: dict[int, Repeats]
+    skipped: dict[int, str]  # why
+
+
+def count_for_plan(caller: Caller, settings: Settings) -> Iterator[WorkCount]:
+    """Climb the ladder. The largest size that is named, or that is to be timed, is a rung too."""
+    solver, history = caller.solver, caller.history
+    while n := next_rung(solver, history, solver.limit) or _top_to_count(solver, history, settings):
+        yield from count_rung(caller, n)
+
+
+def _top_to_count(solver: SolverCommand, history: History, settings: Settings) -> int | None:
+    named = max((n for n in settings.sizes or () if n <= solver.limit), default=0)
+    timed = max(choose_sizes(solver, history, settings).timed, default=0)
+    failed_at = min(_failed_rungs(history), default=math.inf)
+    return next((n for n in (named, timed) if 0 < n < failed_at and n not in history.rungs), None)
+
+
+def choose_sizes(solver: SolverCommand, history: History, settings: Settings) -> Sizes:
+    work, budget = Work(solver, history), max(settings.budget, LEAST_BUDGET)
+    wanted = settings.sizes or _default_sizes(solver, history, work, settings.quick)
+    seconds = {n: work.at(n) for n in wanted if n <= solver.limit}
+    skipped = {n: f"past its limit of {format_count(solver.limit)}" for n in wanted[len(seconds) :]}
+    if late := {n: each for n, each in seconds.items() if each > 2 * settings.timeout}:
+        skipped |= dict.fromkeys(late, _past_the_timeout(max(late.values())))
+    costs = {
+        n: max(s, work.shortest_sample) + OVERHEAD for n, s in seconds.items() if n not in late
+    }
+    least = _least_repeats(costs, history, work.family, settings)
+    if len(settings.sizes or ()) > SHORT_LIST:  # half of the budget has gone on reaching far
+        timed = least | _within({n: costs[n] for n in least}, budget / 2)
+    else:
+        timed = least | _within(costs, budget)
+    cure = f"; --budget {round_up(2 * sum(costs.values())):g} would reach that far"
+    skipped |= {n: f"past the budget{cure * bool(settings.sizes)}" for n in costs if n not in timed}
+    if not settings.sizes:  # nobody asked for them, so the next one is enough to show why
+        further = sorted(n for n in skipped if n > max(timed, default=0))[:1]
+        skipped = {n: skipped[n].partition(";")[0] for n in further}
+    return Sizes(dict(sorted(timed.items())), dict(sorted(skipped.items())))
+
+
+def _default_sizes(
+    solver: SolverCommand, history: History, work: Work, is_quick: bool
+) -> tuple[int, ...]:
+    grid = SPARSE_GRID if is_quick or work.is_compiled or not solver.guest else GRID
+    sizes = range(1, 65) if work.family is Family.EXPONENTIAL else grid
+    return tuple(sorted({*sizes, *_failed_rungs(history)}))
+
+
+def _least_repeats(
+    costs: Mapping[int, float], history: History, family: Family, settings: Settings
+) -> dict[int, Repeats]:
+    """The sizes that are timed even if the budget cannot pay for repeating them."""
+    budget = max(settings.budget, LEAST_BUDGET)
+    if len(settings.sizes or ()) > SHORT_LIST:
+        totals = zip(costs, accumulate(costs.values()), strict=True)
+        return {n: ONCE for n, total in totals if total <= budget / 2}
+    if settings.sizes:
+        return dict.fromkeys(costs, ONCE)
+    affordable = [n for n, cost in costs.items() if cost <= 0.75 * budget]
+    usual = [n for n in affordable if n <= LEETCODE_LIMIT or family is Family.SUBLINEAR]
+    usual = [] if settings.quick else usual
+    # Counting can cause a failure, so a plain call has to show whether it is the solver's own.
+    failed = [n for n in _failed_rungs(history) if n in costs]
+    return dict.fromkeys(failed, ONCE) | dict.fromkeys(usual, FOR_AN_INTERVAL)
+
+
+def _within(costs: Mapping[int, float], budget: float) -> dict[int, Repeats]:
+    timed, spent = {}, 0.0
+    for n, cost in costs.items():
+        for repeats, share in _SHARES.items():
+            if (total := spent + repeats.batches * repeats.rounds * cost) <= share * budget:
+                timed[n], spent = repeats, total
+                break
+    return timed
+
+
+def _failed_rungs(history: History) -> list[int]:
+    passed = Status.OK, Status.SKIPPED
+    return [n for n, rung in history.rungs.items() if rung.status not in passed]
+
+
+def _past_the_timeout(seconds: float) -> str:
+    if seconds > _DAY:
+        return "past the timeout; by its counts, a call could take days or more"
+    return (
+        f"past the timeout; by its counts, a call could take {duration(seconds, 2)}, "
+        f"and --timeout {round_up(2 * seconds):g} would reach that far"
+    )
