@@ -41,7 +41,7 @@ class Repeats:
 
 ONCE, FOR_AN_INTERVAL = Repeats(1), Repeats(4)
 # From the smallest size up, each gets the first of these that keeps within its share of the budget.
-_SHARES = {Repeats(BATCHES, ROUNDS): 0.45, Repeats(BATCHES): 0.65, FOR_AN_INTERVAL: 0.7}
+_SHARES = {Repeats(BATCHES, ROUNDS): 0.45, Repeats(BATCHES): 0.6, FOR_AN_INTERVAL: 0.7}
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,7 @@ def _least_repeats(
     if settings.sizes:
         return dict.fromkeys(costs, ONCE)
     affordable = [n for n, cost in costs.items() if cost <= 0.75 * budget]
-    usual = [n for n in affordable if n <= LEETCODE_LIMIT or family is Family.SUBLINEAR]
+    usual = [n for n in affordable if n <= 100 or n == LEETCODE_LIMIT or family is Family.SUBLINEAR]
     usual = [] if settings.quick else usual
     # Counting can cause a failure, so a plain call has to show whether it is the solver's own.
     failed = [n for n in _failed_rungs(history) if n in costs]

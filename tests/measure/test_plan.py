@@ -126,7 +126,7 @@ def test_any_budget_gives_the_orders_and_a_factor(budget):
 def test_a_default_run_repeats_small_sizes_most(solver):
     batches = dict(sorted(repeats(run(), solver).items()))
     shapes = [(len(set(each)), len(each) >= 24) for each in batches.values()]
-    assert list(batches) == list(GRID[: len(batches)])
+    assert list(batches)[:-1] == list(GRID[: len(batches) - 1])
     assert shapes == sorted(shapes, reverse=True)
     assert (shapes[9], shapes[-1]) == ((8, True), (4, False))
 
