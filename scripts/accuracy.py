@@ -11,10 +11,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from itertools import combinations, product
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 from tempfile import TemporaryDirectory, mkdtemp
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+
+import plain_loops
 
 from experiments.benchmark.analyse.clock import clock_factor
 from experiments.benchmark.analyse.gate import gate
@@ -24,6 +26,7 @@ from experiments.benchmark.store.manifest import this_machine
 from experiments.measure.estimates import speed_of
 from experiments.measure.rows import Sample
 from experiments.measure.settings import BASELINE
+from experiments.text.display import columns, duration
 from solvers.exact import bottom_up
 
 BOTTOM_UP = Path(bottom_up.__file__).read_text(encoding="utf-8").partition("SOLVER =")[0]
@@ -31,7 +34,7 @@ COPY = BOTTOM_UP + "def getMoneyAmount(n):\n    {}\n    return cost(1, n)\n"
 
 
 def main() -> None:
-    parts = {"copies": _copies, "defaults": _defaults, "slower": _slower}
+    parts = {"copies": _copies, "defaults": _defaults, "slower": _slower, "languages": _languages}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts)
     only = parser.parse_args().only
@@ -43,11 +46,12 @@ def main() -> None:
 
 
 def _copies(scratch: Path) -> Iterator[str]:
-    """Head to head with bottom-up. Solving 1..7 as well is about 1.5% more work at n = 32."""
+    """Head to head with bottom-up. Each extra call is about 2% more work."""
     for n, extra, count, busy in (
         (64, "pass", 20, False),
         (32, "pass", 20, False),
-        (32, "cost(1, 7)", 10, False),
+        (64, "cost(1, 16)", 10, False),
+        (32, "cost(1, 7); cost(1, 3)", 10, False),
         (32, "pass", 10, True),
     ):
         (copy := scratch / "copy.py").write_text(COPY.format(extra), encoding="utf-8")
@@ -88,16 +92,34 @@ def _defaults(scratch: Path) -> Iterator[str]:
 def _slower(scratch: Path) -> Iterator[str]:
     """At the default sizes. Solving a range of 0.575 n as well is a fifth more work."""
     versions = []
-    for extra in ("pass", "cost(1, round(0.575 * n))"):
+    for extra in ("pass", "n = n", "cost(1, round(0.575 * n))"):
         (copy := scratch / "copy.py").write_text(COPY.format(extra), encoding="utf-8")
         versions.append(
             [
-                [_run(scratch, s, load, ["reach"], [copy]) for s in range(4)]
+                [_run(scratch, s, load, ["reach"], [copy]) for s in range(3)]
                 for load in (False, True)
             ]
         )
-    was, now = (runs[0][0].histories["copy.py"].steps[64] for runs in versions)
-    yield from _gate(f"with {now / was - 1:.0%} more steps", *versions)
+    first, edited, slower = versions
+    was, now = (runs[0][0].histories["copy.py"].steps[64] for runs in (first, slower))
+    yield from _gate("after a harmless edit", first, edited)
+    yield from _gate(f"with {now / was - 1:.0%} more steps", first, slower)
+
+
+def _languages(scratch: Path) -> Iterator[str]:
+    """Our time against that of a plain loop, by turns. With a cache, that loop is one call long."""
+    rows = [("language", "cache", "guessbench", "plain", "ratio")]
+    for suffix, has_cache in product(plain_loops.SUFFIXES, (False, True)):
+        folder = Path(mkdtemp(dir=scratch))
+        file, plain_seconds = plain_loops.prepare(folder, suffix, has_cache)
+        pairs = []
+        for seed in range(3):
+            run = _run(scratch, seed, False, [], [file], (plain_loops.N,))
+            pairs.append((run.histories[file.name].times[plain_loops.N], plain_seconds()))
+        ours, plain = (duration(median(side)) for side in zip(*pairs, strict=True))
+        ratio = f"{median(a / b for a, b in pairs):.2f}"
+        rows.append((suffix, "yes" if has_cache else "no", ours, plain, ratio))
+    yield columns(rows, "<<>>>")
 
 
 def _gate(change: str, a: Sequence[list[Results]], b: Sequence[list[Results]]) -> Iterator[str]:

@@ -95,7 +95,7 @@ def measure(workers, settings=DEFAULT, before=(), seed=0):
     referee, rows = Referee(workers, settings.timeout, PANEL), []
     for solver, history in histories.items():
         with Caller(solver, workers, referee, settings.timeout, history) as caller:
-            rows += count_for_plan(caller, settings)
+            rows += count_for_plan(caller, solver, settings)
     workers.timed.clear()
     plan = make_plan(histories, settings, seed)
     return rows + list(run_plan(plan, histories, workers, referee, settings.timeout))

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from experiments.measure.settings import TIMEOUT
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from pandas import DataFrame
 
     from experiments.api.saved_run import Run
+    from experiments.benchmark.analyse.results import Results
     from experiments.marking.result import CheckResults
 
 PathLike = str | os.PathLike[str]
@@ -35,7 +39,6 @@ def run(
     """
     given = dict(locals())  # the request's fields have the names of these arguments
     from experiments.api import arguments
-    from experiments.api.saved_run import Run
     from experiments.benchmark.analyse.results import load_results
     from experiments.benchmark.report import write_report
     from experiments.benchmark.request import RunRequest, open_run
@@ -51,23 +54,27 @@ def run(
             raise
         results = load_results(opened.folder)
         write_report(opened.folder, results, "png")
-    return Run(opened.folder, results)
+    return _with_warnings(opened.folder, results)
 
 
 def load(folder: PathLike | None = None) -> Run:
     """Open a result folder, by default the newest in results/. Nothing is written."""
-    import warnings
-
-    from experiments.api.saved_run import Run
     from experiments.benchmark.analyse.results import load_results
     from experiments.benchmark.store.folder import newest_folder
     from experiments.text.notation import parse_path
 
     path = newest_folder() if folder is None else parse_path(folder)
-    results = load_results(path)
-    for warning in results.warnings[:5]:
-        warnings.warn(warning, stacklevel=2)
-    return Run(path, results)
+    return _with_warnings(path, load_results(path))
+
+
+def _with_warnings(folder: Path, results: Results) -> Run:
+    """The run, after a warning for each solver's failure and for damage to its files."""
+    from experiments.api.saved_run import Run
+    from experiments.benchmark.analyse.findings import failure_warnings
+
+    for warning in (*failure_warnings(results), *results.warnings[:5]):
+        warnings.warn(warning, stacklevel=3)
+    return Run(folder, results)
 
 
 def compare(a: Run | PathLike, b: Run | PathLike) -> DataFrame:

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from experiments.benchmark.looping import for_timing
 from experiments.benchmark.store.manifest import SolverRecord, common_ending
 from experiments.measure.caller import Caller
 from experiments.measure.referee import Referee
@@ -31,8 +30,7 @@ class OwnSolver:
     function: FoundFunction
     command: SolverCommand
     claimed: str
-    timing: str  # why each call is timed cold
-    build: str
+    built: Ready  # what the worker of the timed build says of that
 
     def named(self, file: UserFile, among: int) -> "OwnSolver":
         """After its file, unless it has declared a name."""
@@ -48,8 +46,8 @@ class OwnSolver:
             self.command.limit,
             entry=function.entry,
             caveat=function.caveat,
-            timing=self.timing,
-            build=self.build or None,
+            build=self.built.build or None,
+            command=self.built.command or None,
         )
         if self.path.suffix == sent_functions.SUFFIX:  # it has no file to go back to
             sha256 = hashlib.sha256(load_description(self.path).pickled).hexdigest()
@@ -100,11 +98,11 @@ def _solvers_in(
     entries = entries_of(read, programs_last=True)
     if flaws_of(read, entries):
         raise InputError(f"cannot use {file.shown}: {read[file].flaw}")
-    kept, largest = [], max(settings.sizes or [0]) or None
+    kept = []
     for entry in entries:
         with Caller(entry.function.command, workers, referee, settings.timeout) as caller:
             if _solves(entry, caller):
-                kept.append(_own_solver(entry, caller, largest))
+                kept.append(_own_solver(entry, caller))
     if file.is_named and not kept:
         names = printable(", ".join(each.entry for each in read[file].functions)) or "nothing"
         raise InputError(
@@ -124,17 +122,17 @@ def _solves(entry: Entry, caller: Caller) -> bool:
     return False
 
 
-def _own_solver(entry: Entry, caller: Caller, largest: int | None) -> OwnSolver:
-    timed, remark = for_timing(caller, largest)
-    built = caller.workers.load(timed.for_timing(), 0) if timed.timing_words else None
-    caller.workers.stop(timed.for_timing())
+def _own_solver(entry: Entry, caller: Caller) -> OwnSolver:
+    solver = caller.solver
+    built = caller.workers.load(solver.for_timing(), 0) if solver.timing_words else Ready()
+    if isinstance(built, CannotRun):
+        raise InputError(f"cannot build {entry.file.shown} for timing: {built.detail}")
     return OwnSolver(
         entry.file.path.resolve(),
         entry.function,
-        replace(timed, name=caller.declared.name, limit=caller.limit),
+        replace(solver, name=caller.declared.name, limit=caller.limit),
         printable(caller.declared.claimed),
-        remark,
-        built.build if isinstance(built, Ready) else "",
+        built if isinstance(built, Ready) else Ready(),
     )
 
 

@@ -2,11 +2,10 @@
 
 import sys
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
-from itertools import chain
 from pathlib import Path
 
 from experiments.benchmark.analyse.findings import describe_failure
@@ -19,6 +18,7 @@ from experiments.benchmark.store.writing import (
     write_rows,
 )
 from experiments.benchmark.studies import STUDIES, Part
+from experiments.measure.caches import TimingMethod, choose_method, in_one_process
 from experiments.measure.caller import Caller
 from experiments.measure.history import History
 from experiments.measure.parallel import in_parallel
@@ -27,7 +27,7 @@ from experiments.measure.referee import Referee
 from experiments.measure.rows import Row, Sample, WorkCount
 from experiments.measure.runner import run_plan
 from experiments.measure.settings import Settings
-from experiments.measure.sizes import BATCHES, SHORT_LIST, count_for_plan
+from experiments.measure.sizes import BATCHES, SHORT_LIST, count_for_plan, largest_size
 from experiments.text.display import print_error
 from experiments.text.progress import IN_NOTEBOOK, tqdm
 from experiments.workers.built_in import built_in_command
@@ -46,7 +46,7 @@ def execute_run(
 ) -> None:
     histories, has_lost_rows = _histories(folder, solvers)
     if not manifest.ended or has_lost_rows:
-        _measure(folder, manifest, histories, scratch)
+        manifest = _measure(folder, manifest, histories, scratch)
     broken = {history.name for history in histories.values() if history.is_broken}
     _compute(folder, broken, manifest.settings.is_brief)
     samples = sum(len(rows) for history in histories.values() for rows in history.samples.values())
@@ -93,16 +93,22 @@ def _histories(folder: Path, solvers: Sequence[SolverCommand]) -> tuple[Historie
     return {solver: History.of(solver.name, kept) for solver in solvers}, bool(void)
 
 
-def _measure(folder: Path, manifest: Manifest, histories: Histories, scratch: Path) -> None:
-    """Count on all cores, make the plan, and then time one call after another."""
+def _measure(folder: Path, manifest: Manifest, histories: Histories, scratch: Path) -> Manifest:
+    """Count on all cores, plan, and time. The manifest gains how each solver was timed."""
     settings = manifest.settings
     # In a log file every redraw stays, so there the bar moves seldom.
     pace = 0.2 if IN_NOTEBOOK or sys.stderr.isatty() else 5
     bar = tqdm(total=BATCHES + 1, bar_format=_BAR, mininterval=pace, miniters=0)
 
-    def count(solver: SolverCommand, workers: Workers, referee: Referee) -> list[WorkCount]:
-        with Caller(solver, workers, referee, settings.timeout, histories[solver]) as caller:
-            return list(count_for_plan(caller, settings))
+    def count(
+        solver: SolverCommand, workers: Workers, referee: Referee
+    ) -> tuple[list[WorkCount], TimingMethod]:
+        history = histories[solver]
+        best = in_one_process(solver, max(settings.sizes or [solver.limit]))
+        with Caller(solver, workers, referee, settings.timeout, history) as caller:
+            rows = list(count_for_plan(caller, best, settings))
+            method = choose_method(caller, best, largest_size(best, history, settings))
+            return [*rows, *count_for_plan(caller, method.command, settings)], method
 
     def save(row: Sample | WorkCount) -> None:
         append_row(folder, row)
@@ -112,15 +118,31 @@ def _measure(folder: Path, manifest: Manifest, histories: Histories, scratch: Pa
         bar.update((getattr(row, "batch", None) or bar.n) - bar.n)
 
     with bar, Workers(scratch) as workers:
+        methods: dict[str, TimingMethod] = {}
         with closing(in_parallel(count, [*histories], scratch, settings.timeout)) as counted:
-            for row in chain.from_iterable(counted):
-                save(row)
-        plan = make_plan(histories, settings, manifest.seed)
-        referee = _referee(workers, histories, settings)
-        for sample in run_plan(plan, histories, workers, referee, settings.timeout):
+            for rows, method in counted:
+                methods[method.command.name] = method
+                for row in rows:
+                    save(row)
+        write_manifest(folder, manifest := _with_methods(manifest, methods))
+        timed = {methods[history.name].command: history for history in histories.values()}
+        plan, referee = (
+            make_plan(timed, settings, manifest.seed),
+            _referee(workers, timed, settings),
+        )
+        for sample in run_plan(plan, timed, workers, referee, settings.timeout):
             save(sample)
         bar.set_postfix_str("", refresh=False)
         bar.n = BATCHES + 1
+    return manifest
+
+
+def _with_methods(manifest: Manifest, methods: Mapping[str, TimingMethod]) -> Manifest:
+    records = (
+        replace(own, timing=methods[own.name].remark, keeps_answers=methods[own.name].keeps_answers)
+        for own in manifest.solvers
+    )
+    return replace(manifest, solvers=tuple(records))
 
 
 def _referee(workers: Workers, histories: Histories, settings: Settings) -> Referee:

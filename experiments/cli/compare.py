@@ -28,8 +28,8 @@ _BY_YARDSTICK = (
     "is timed beside the solvers, so most of a change in the machine's speed drops out."
 )
 _BY_PLAIN_TIMES = (
-    "One of the runs has no yardstick, so the sentences and --fail-slower go by plain times. Those "
-    "cannot show whether the machine itself changed speed between the runs."
+    "The runs share no yardstick, since their Pythons differ or one has none. So the sentences and "
+    "--fail-slower go by plain times, which hold any change in the machine's own speed."
 )
 _NO_TIMES = "the runs have repeated no solver at the same size; run both with the same --n"
 

@@ -16,6 +16,7 @@ from experiments.marking.rights import installed, why_not_confined
 from experiments.marking.students import Student
 from experiments.solutions.blocks import MOST_BYTES, rough_text
 from experiments.solutions.compiled.building import BUILDS
+from experiments.solutions.compiled.c import FLAGS
 from experiments.solutions.files import UserFile
 from experiments.solutions.needs import needed_by
 from experiments.solutions.python.neighbours import IN_A_CLASS
@@ -46,7 +47,8 @@ class Surroundings:
         files = [file for each in handed_in for file in each.files]
         self._named = [each.files[0].path.resolve() for each in handed_in if each.files[0].is_named]
         self._is_class = len(set(self._named)) > 1 or not all(file.is_named for file in files)
-        self._scratch, self._environment = scratch, dict(os.environ)
+        self._scratch = scratch
+        self._environment = {name: text for name, text in os.environ.items() if name not in FLAGS}
         self._rights: Rights | None = None
         if files and not request.unconfined:
             self._confine(request, next((file.program for file in files if file.program), ()))

@@ -26,7 +26,7 @@ Turns = Mapping[tuple[int, int], float]  # a number for each (batch, turn)
 
 # Student's t for 95%, by the number of stretches. Fewer than these support no interval.
 STUDENT = {4: 3.182, 5: 2.776, 6: 2.571, 7: 2.447, 8: 2.365, 9: 2.306, 10: 2.262}
-LEAST_DIFFERENCE = 1.01  # the layout of memory alone can cause a smaller one
+LAYOUT_MARGIN = 0.006  # where code lies in memory can favour it this much in every batch alike
 
 
 @dataclass(frozen=True)
@@ -109,7 +109,15 @@ def ratio_of(own: Turns, other: Turns) -> Estimate | None:
     """The samples of one turn were taken back to back, so a slow spell falls on both."""
     ratios = {turn: seconds / other[turn] for turn, seconds in own.items() if turn in other}
     logs = [median(map(math.log, batch)) for batch in _by_batch(ratios)]
-    return mean_of(logs).mapped(math.exp) if logs else None
+    return _widened(mean_of(logs), LAYOUT_MARGIN).mapped(math.exp) if logs else None
+
+
+def _widened(mean: Estimate, margin: float) -> Estimate:
+    """With a further, independent error in its interval."""
+    if mean.high is None:
+        return mean
+    both = math.hypot(mean.high - mean.value, margin)
+    return Estimate(mean.value, mean.value - both, mean.value + both)
 
 
 def time_in_yardsticks(*sizes: Sequence[Sample]) -> Estimate | None:
@@ -141,9 +149,9 @@ def speed_of(ratio: Estimate) -> Speed:
     if not ratio.ends:
         return Speed.NOT_COMPARED
     low, high = ratio.ends
-    if low > 1 and ratio.value >= LEAST_DIFFERENCE:
+    if low > 1:
         return Speed.SLOWER
-    if high < 1 and ratio.value <= 1 / LEAST_DIFFERENCE:
+    if high < 1:
         return Speed.FASTER
     return Speed.NOT_TOLD_APART
 

@@ -30,7 +30,7 @@ class Fit:
 
     def __str__(self) -> str:
         if self.order or not self.rate:
-            return self.order or self.family
+            return {"1": "a constant"}.get(self.order, self.order) or self.family
         return f"{self.rate:.1f}^n" if self.family is Family.EXPONENTIAL else f"n^{self.rate:.1f}"
 
 

@@ -35,12 +35,14 @@ LONG_ENOUGH = 0.01  # seconds; a shorter call is mostly fixed costs
 def name_growth(history: History, claimed: str = "") -> Growth:
     fit, basis = _verdict(history)
     known = fit.family is not Family.UNKNOWN
+    # On 1..n the smallest costs take no memory, since CPython shares the integers up to 256.
+    is_bent = any(rung.peak_bytes for rung in history.rungs.values())
     growth = Growth(
         solver=history.name,
         family=fit.family,
         rate=_rounded(fit.rate),
         basis=basis if known else None,
-        memory_rate=_rounded(memory_exponent(history.memory)),
+        memory_rate=_rounded(None if is_bent else memory_exponent(history.memory)),
         claimed=claimed,
         agrees=_agrees(claimed, fit, TOLERANCE[basis]) if known else None,
         detail=fit.reason,
@@ -75,7 +77,9 @@ def size_before(n: int, family: Family) -> int:
 def _verdict(history: History) -> tuple[Fit, Basis]:
     times = dict(sorted((history.rung_seconds | history.times).items()))
     if not history.steps and times:
-        return _by_time(times, "its steps cannot be counted"), Basis.TIME
+        start = min(times.values())  # a program's time holds its start
+        work = {n: seconds - start for n, seconds in times.items()}
+        return _by_time(work, "its steps cannot be counted"), Basis.TIME
     fit, basis = by_counts(history)
     if hides_its_steps(history) and history.library in OPAQUE_LIBRARIES:
         return _unknown(f"its steps were not visible, since {history.library} does the work"), basis

@@ -7,7 +7,7 @@ from typing import Any, Self, TypeVar
 
 from experiments.measure.estimates import Estimate, Turns, by_turn, ratio_of, time_of
 from experiments.measure.rows import Sample, WorkCount
-from experiments.workers.protocol import Status
+from experiments.workers.protocol import OPAQUE_LIBRARIES, Status
 
 Measured = TypeVar("Measured", Sample, WorkCount)
 
@@ -70,6 +70,16 @@ class History:
     @cached_property
     def turns(self) -> dict[int, Turns]:
         return {n: by_turn(self.samples[n]) for n in self.estimates}
+
+    def looks_up(self, n: int) -> bool:
+        """Whether a call at n only looks its answer up: the steps are level up to the rung at or
+        above n, and nothing shows other work."""
+        steps = self.steps
+        rung = min((m for m in self.rungs if m >= max(n, 8)), default=0)
+        last_three = [steps.get(m) for m in self.rungs if m <= rung][-3:]
+        is_level = rung in steps and last_three == [steps[rung]] * 3
+        is_seen = self.library not in OPAQUE_LIBRARIES and self.rung_seconds.get(rung, 0) < 0.01
+        return is_level and is_seen
 
     def batches(self, n: int) -> int:
         """In how many batches n was timed. More give it a narrower interval."""

@@ -35,6 +35,10 @@ MOST_STEPS_FOR_ALLOCATION = 150_000  # doing both at once is slower still
 MEMORY_LO = 1000  # CPython shares the integers up to 256, which would hide part of a table
 
 
+def step_limit(solver: SolverCommand) -> int:
+    return MOST_STEPS * solver.step_rate
+
+
 def climb(caller: Caller, limit: int) -> Iterator[WorkCount]:
     """Count the rungs up to `limit` that the caller's history still lacks."""
     while n := next_rung(caller.solver, caller.history, limit):
@@ -89,7 +93,7 @@ def count_rung(caller: Caller, n: int) -> Iterator[WorkCount]:
 
 def _steps_and_seconds(caller: Caller, n: int) -> dict[str, Any]:
     """The cells of a count, and of one plain call, which shows any work that steps miss."""
-    most_steps = MOST_STEPS * caller.solver.step_rate
+    most_steps = step_limit(caller.solver)
     cells = _with_reply({}, caller, Task.STEPS, n, most_steps=most_steps)
     if cells.get("exit_status") == BROKEN_OFF:
         detail = f"broken off after {most_steps:,} steps"
@@ -109,7 +113,10 @@ def _with_reply(
     reply, spent = outcome.reply, round(cells.get("spent", 0.0) + outcome.spent, 6)
     if isinstance(reply, Timing):
         return cells | {"seconds": max(reply.seconds - reply.waited, 1e-9), "spent": spent}
-    return ({} if isinstance(reply, Failure) else cells) | vars(reply) | {"spent": spent}
+    if isinstance(reply, Failure):
+        return vars(reply) | {"spent": spent}
+    # What the first call has counted stands, since a cache on disk would help a later one.
+    return vars(reply) | {name: cell for name, cell in cells.items() if cell} | {"spent": spent}
 
 
 def _ends_the_climb(solver: SolverCommand, rung: WorkCount) -> bool:

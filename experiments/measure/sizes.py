@@ -41,7 +41,8 @@ class Repeats:
 
 ONCE, FOR_AN_INTERVAL = Repeats(1), Repeats(4)
 # From the smallest size up, each gets the first of these that keeps within its share of the budget.
-_SHARES = {Repeats(BATCHES, ROUNDS): 0.45, Repeats(BATCHES): 0.6, FOR_AN_INTERVAL: 0.7}
+_SHARES = {Repeats(BATCHES, ROUNDS): 0.65, Repeats(BATCHES): 0.85, FOR_AN_INTERVAL: 1.0}
+_FOR_DEFAULT_SIZES = 0.7  # of the budget; the rest is left for the dear ones up to LEETCODE_LIMIT
 
 
 @dataclass(frozen=True)
@@ -50,16 +51,23 @@ class Sizes:
     skipped: dict[int, str]  # why
 
 
-def count_for_plan(caller: Caller, settings: Settings) -> Iterator[WorkCount]:
-    """Climb the ladder. The largest size that is named, or that is to be timed, is a rung too."""
+def count_for_plan(caller: Caller, timed: SolverCommand, settings: Settings) -> Iterator[WorkCount]:
+    """Climb the ladder. The largest size that is named, or that is to be timed, is a rung too.
+
+    `timed` is the caller's solver in the way in which it is to be timed.
+    """
     solver, history = caller.solver, caller.history
-    while n := next_rung(solver, history, solver.limit) or _top_to_count(solver, history, settings):
+    while n := next_rung(solver, history, solver.limit) or _top_to_count(timed, history, settings):
         yield from count_rung(caller, n)
+
+
+def largest_size(solver: SolverCommand, history: History, settings: Settings) -> int:
+    return max(choose_sizes(solver, history, settings).timed, default=0)
 
 
 def _top_to_count(solver: SolverCommand, history: History, settings: Settings) -> int | None:
     named = max((n for n in settings.sizes or () if n <= solver.limit), default=0)
-    timed = max(choose_sizes(solver, history, settings).timed, default=0)
+    timed = largest_size(solver, history, settings)
     failed_at = min(_failed_rungs(history), default=math.inf)
     return next((n for n in (named, timed) if 0 < n < failed_at and n not in history.rungs), None)
 
@@ -78,7 +86,7 @@ def choose_sizes(solver: SolverCommand, history: History, settings: Settings) ->
     if len(settings.sizes or ()) > SHORT_LIST:  # half of the budget has gone on reaching far
         timed = least | _within({n: costs[n] for n in least}, budget / 2)
     else:
-        timed = least | _within(costs, budget)
+        timed = least | _within(costs, budget * (1 if settings.sizes else _FOR_DEFAULT_SIZES))
     cure = f"; --budget {round_up(2 * sum(costs.values())):g} would reach that far"
     skipped |= {n: f"past the budget{cure * bool(settings.sizes)}" for n in costs if n not in timed}
     if not settings.sizes:  # nobody asked for them, so the next one is enough to show why
@@ -104,7 +112,7 @@ def _least_repeats(
         totals = zip(costs, accumulate(costs.values()), strict=True)
         return {n: ONCE for n, total in totals if total <= budget / 2}
     if settings.sizes:
-        return dict.fromkeys(costs, ONCE)
+        return dict.fromkeys(costs, ONCE if settings.sizes[1:] else FOR_AN_INTERVAL)
     affordable = [n for n, cost in costs.items() if cost <= 0.75 * budget]
     usual = [n for n in affordable if n <= 100 or n == LEETCODE_LIMIT or family is Family.SUBLINEAR]
     usual = [] if settings.quick else usual

@@ -19,7 +19,7 @@ SHORTEST_IF_COMPILED = 0.002  # such code feels cold processor caches for longer
 
 def outlasts_its_steps(solver: SolverCommand, steps: float, seconds: float) -> bool:
     counted = steps / solver.step_rate / STEPS_A_SECOND
-    return not solver.is_ours and seconds > UNSEEN * counted + _NOTICEABLE
+    return not solver.is_ours and seconds > UNSEEN * counted + 2 * solver.cold_start + _NOTICEABLE
 
 
 class Work:

@@ -19,7 +19,7 @@ from typing import Any
 
 from experiments.solutions.found import INT_LIMIT, Contents, FoundFunction, Shape
 from experiments.text.display import printable
-from experiments.workers.meters import waited_for_a_core
+from experiments.workers.meters import children_seconds, queue_seconds, timing_of
 from experiments.workers.protocol import (
     CannotRun,
     Failure,
@@ -32,7 +32,6 @@ from experiments.workers.protocol import (
     Status,
     StepCount,
     Task,
-    Timing,
     death,
     module_command,
 )
@@ -42,7 +41,6 @@ LANGUAGE = "program"
 PLACEHOLDER, N_PLACEHOLDER = "{}", "{n}"
 NOT_COUNTED = Failure(Status.SKIPPED, "its steps cannot be counted")
 NO_NUMBER = NoCost(Status.WRONG, "printed no whole number")
-_START_UP_SAMPLES = 3
 
 _COUNTED = re.compile(r"\nguessbench counted (\d+) (\d+)\s*")  # steps and calls, from a driver
 _SANITIZER = (  # it is to stop only what can change an answer, and to leave the stack to the driver
@@ -76,29 +74,15 @@ def serve_program(
     channel: Channel,
     words: Sequence[str],
     path: str,
-    is_counted: bool = False,
     explain_death: Callable[[int, str], str] = lambda *_: "",
-    build: str = "",
+    ready: Ready | None = None,
 ) -> None:
-    """Unless it counts, a time is less the start-up: that of the quickest call with n = 1."""
-    channel.send(Ready(build=build))
-    start_ups: list[float] = []
-
-    def run(request: Request) -> Reply:
+    """Run the program once for each request. Its time holds its start."""
+    channel.send(ready or Ready())
+    for request in channel.requests():
         n = str(request.hi)
         command = [word.replace(N_PLACEHOLDER, n).replace(PLACEHOLDER, path) for word in words]
-        return _run(command, request, path, explain_death)
-
-    for request in channel.requests():
-        reply = run(request)
-        if isinstance(reply, Timing) and not is_counted:
-            if len(start_ups) < _START_UP_SAMPLES and isinstance(
-                least := run(replace(request, hi=1)), Timing
-            ):
-                start_ups.append(least.seconds - least.waited)
-            seconds = max(reply.seconds - min(start_ups, default=0), reply.waited + 1e-6)
-            reply = replace(reply, seconds=seconds)
-        channel.send(reply)
+        channel.send(_run(command, request, path, explain_death))
 
 
 def environment_for(n: int) -> dict[str, str]:
@@ -125,7 +109,7 @@ def _run(
     words: Sequence[str], request: Request, path: str, explain_death: Callable[[int, str], str]
 ) -> Reply:
     task, n = request.task, request.hi
-    cpu_start, began = _children_cpu_seconds(), time.perf_counter()
+    cpu_start, began = children_seconds(), time.perf_counter()
     try:
         process = start(words, n, request.most_steps)
     except OSError as error:
@@ -136,6 +120,7 @@ def _run(
         with suppress(OSError), process.stdin:
             process.stdin.write(f"{n}\n".encode())
         output, messages = (tail.text(patience=None) for tail in tails)
+        queued = _queue_seconds_at_exit(process.pid)
     seconds = time.perf_counter() - began
     if task is Task.OUTPUT:
         return Output(output)
@@ -151,16 +136,13 @@ def _run(
     if task is Task.STEPS:
         counted = _COUNTED.search(messages)
         return step_count(cost, n, counted[1], counted[2]) if counted else NOT_COUNTED
-    cpu_seconds = _children_cpu_seconds() - cpu_start
-    return Timing(cost, seconds, cpu_seconds, waited=waited_for_a_core(seconds, cpu_seconds))
+    return timing_of(cost, 1, seconds, children_seconds() - cpu_start, queued)
 
 
-def _children_cpu_seconds() -> float:
-    if sys.platform == "win32":
-        return 0.0
-    import resource
-
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+def _queue_seconds_at_exit(pid: int) -> float:
+    if sys.platform == "linux":
+        os.waitid(os.P_PID, pid, os.WEXITED | os.WNOWAIT)  # its record stays until it is reaped
+    return queue_seconds(pid)
 
 
 class Tail(io.RawIOBase):

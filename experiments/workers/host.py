@@ -33,7 +33,8 @@ def main() -> None:
         for module, *arguments in json.loads(sys.argv[1])
     ]
     blank = InterpreterState()
-    seats = [_Seat(load, blank, Path(str(index))) for index, load in enumerate(loaders)]
+    order = random.Random().sample(range(len(loaders)), len(loaders))  # so that none is favoured
+    seats = {index: _Seat(loaders[index], blank, Path(str(index))) for index in order}
     gc.freeze()  # so that the collector's work does not depend on what has been imported
     channel.send(Ready())
     for request in channel.requests():

@@ -16,12 +16,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import dataclass
 from os import _exit, getpid
+from pathlib import Path
 from types import FrameType
 from typing import Any
 
 from experiments.text.display import printable
 from experiments.workers.protocol import (
     BROKEN_OFF,
+    CHILD_PROCESS,
     OPAQUE_LIBRARIES,
     Answer,
     Failure,
@@ -65,6 +67,8 @@ def measure(request: Request, fresh: Callable[[], Call]) -> Reply:
                 return count_allocation(fresh())
             case Task.MEMORY:
                 return peak_memory(fresh())
+            case Task.LOADING:
+                return count_loading(fresh, request.most_steps)
             case Task.OUTPUT:
                 with redirect_stdout(io.StringIO()) as output, suppress(BaseException):
                     fresh()()
@@ -73,16 +77,28 @@ def measure(request: Request, fresh: Callable[[], Call]) -> Reply:
         return error.failure
 
 
-def times_slept() -> int:
-    """How often this process has given up its core of its own accord."""
-    return 0 if sys.platform == "win32" else resource.getrusage(resource.RUSAGE_SELF).ru_nvcsw
+def processor_seconds() -> float:
+    """The processor time of this process, and of its children that have ended."""
+    return time.process_time() + children_seconds()
+
+
+def children_seconds() -> float:
+    return 0.0 if sys.platform == "win32" else sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
+def queue_seconds(thread: object = "thread-self") -> float:
+    """How long a thread has waited for a core in all. Only Linux says so; elsewhere it is 0."""
+    try:
+        return int(Path(f"/proc/{thread}/schedstat").read_bytes().split()[1]) / 1e9
+    except OSError:
+        return 0.0
 
 
 @dataclass(frozen=True)
 class Clocks:
     wall: Callable[[], float] = time.perf_counter
-    processor: Callable[[], float] = time.process_time
-    sleeps: Callable[[], int] = times_slept
+    processor: Callable[[], float] = processor_seconds
+    queue: Callable[[], float] = queue_seconds
 
 
 def time_calls(fresh: Callable[[], Call], most_loops: int, clocks: Clocks = Clocks()) -> Timing:
@@ -90,21 +106,22 @@ def time_calls(fresh: Callable[[], Call], most_loops: int, clocks: Clocks = Cloc
     while len(calls) < most_loops and clocks.processor() - began < LONGEST_BUILDING:
         calls.append(fresh())
     gc.collect()  # or this sample would pay for the rubbish of the last
-    sleeps, cpu_start, start = clocks.sleeps(), clocks.processor(), clocks.wall()
+    queue_start, cpu_start, start = clocks.queue(), clocks.processor(), clocks.wall()
     answers = [call() for call in calls]
-    end, cpu_end, has_slept = clocks.wall(), clocks.processor(), clocks.sleeps() > sleeps
+    end, cpu_end, queue_end = clocks.wall(), clocks.processor(), clocks.queue()
     if len(costs := set(map(as_cost, answers))) > 1:
         raise NotACostError(TWO_ANSWERS)
-    seconds, cpu_seconds = max(end - start, _RESOLUTION), cpu_end - cpu_start
-    waited = 0.0 if has_slept else waited_for_a_core(seconds, cpu_seconds)
-    loops = len(calls)
-    return Timing(costs.pop(), seconds / loops, cpu_seconds / loops, loops, waited / loops)
+    seconds = max(end - start, _RESOLUTION)
+    return timing_of(costs.pop(), len(calls), seconds, cpu_end - cpu_start, queue_end - queue_start)
 
 
-def waited_for_a_core(seconds: float, cpu_seconds: float) -> float:
-    """In a call that did not sleep. Windows counts processor time too coarsely to tell."""
-    is_known = sys.platform != "win32" and cpu_seconds > 0
-    return max(seconds - cpu_seconds, 0.0) if is_known else 0.0
+def timing_of(cost: int, loops: int, seconds: float, cpu_seconds: float, queued: float) -> Timing:
+    """The timing of one call, from the totals of a loop.
+
+    A thread may have queued behind the solver's own other threads, so no processor time is a wait.
+    """
+    waited = max(min(queued, seconds - cpu_seconds), 0.0)
+    return Timing(cost, seconds / loops, cpu_seconds / loops, loops, waited / loops)
 
 
 def count_steps(call: Call, most_steps: int = 0) -> StepCount:
@@ -119,8 +136,25 @@ def count_steps(call: Call, most_steps: int = 0) -> StepCount:
                 _exit(BROKEN_OFF)
         return trace
 
+    children = children_seconds()
     answer = _traced(trace, call)
-    return StepCount(as_cost(answer), steps)
+    return StepCount(as_cost(answer), steps, library=_library_in_use(children))
+
+
+def _library_in_use(children_before: float) -> str:
+    """What may have done work that is no step, if anything."""
+    pools = sys.modules.get("multiprocessing")
+    if children_seconds() > children_before or (pools and pools.active_children()):
+        return CHILD_PROCESS
+    return next((name for name in (*OPAQUE_LIBRARIES, "numpy") if name in sys.modules), "")
+
+
+def count_loading(fresh: Callable[[], Call], most_steps: int) -> StepCount:
+    def load() -> int:
+        fresh()
+        return 0
+
+    return StepCount(0, count_steps(load, most_steps).steps, peak_memory(load).peak_bytes)
 
 
 def count_allocation(call: Call) -> StepCount:
@@ -141,8 +175,7 @@ def count_allocation(call: Call) -> StepCount:
 
     with _small_numpy_buffers(), _tracing_memory():
         answer = _traced(trace, call)
-    library = next((name for name in (*OPAQUE_LIBRARIES, "numpy") if name in sys.modules), "")
-    return StepCount(as_cost(answer), steps, allocated, library)
+    return StepCount(as_cost(answer), steps, allocated)
 
 
 def peak_memory(call: Call) -> PeakMemory:

@@ -17,8 +17,9 @@ from pathlib import Path
 from typing import Self, get_args
 
 ROOT = Path(__file__).parents[2]  # holds our two packages
-# They run loops that take neither steps nor bytes.
-OPAQUE_LIBRARIES = ("numba", "cffi", "pyximport", "jax", "taichi", "torch")
+CHILD_PROCESS = "a child process"
+# These run loops that take neither steps nor bytes.
+OPAQUE_LIBRARIES = ("numba", "cffi", "pyximport", "jax", "taichi", "torch", CHILD_PROCESS)
 BROKEN_OFF = 113  # an exit status. The solver could catch an exception, but not an exit.
 
 
@@ -45,6 +46,7 @@ class Task(StrEnum):
     STEPS = "steps"  # a StepCount
     ALLOCATION = "allocation"  # a StepCount with its bytes
     MEMORY = "memory"  # a PeakMemory
+    LOADING = "loading"  # a StepCount of making a call cold, with its peak of bytes
     OUTPUT = "output"  # an Output
 
 
@@ -102,6 +104,7 @@ class Ready:
     claimed: str = ""
     limit: int | None = None
     build: str = ""  # a hash of what was compiled
+    command: str = ""  # that compiled it
 
 
 @dataclass(frozen=True)

@@ -2,30 +2,30 @@
 
 import json
 import shutil
+import time
+from statistics import median
 
 import pytest
 from support import DATA, need
 
+import guessbench as gb
+from experiments.benchmark.analyse.findings import cautions
 from experiments.benchmark.analyse.results import load_results
 from experiments.benchmark.own_solvers import load_own_solvers
+from experiments.measure.caches import in_one_process
+from experiments.measure.rows import Sample
 from experiments.measure.settings import Settings
 from experiments.workers.pool import Workers
 from experiments.workers.protocol import Task
 
-pytestmark = pytest.mark.usefixtures("brief_runs")
+pytestmark = [
+    pytest.mark.usefixtures("brief_runs"),
+    pytest.mark.filterwarnings("ignore:(Counting .* past the sizes|WRONG ANSWER: mine.* n = 4)"),
+]
 
-RUNS = DATA / "runs"
-MEMO_CPP = """int memo[99][99];
-int pay(int a, int b) {
-    if (a >= b || memo[a][b]) return a >= b ? 0 : memo[a][b];
-    int best = 1 << 30;
-    for (int k = a; k <= b; k++) best = min(best, k + max(pay(a, k - 1), pay(k + 1, b)));
-    return memo[a][b] = best;
-}
-int getMoneyAmount(int n) { return pay(1, n); }
-"""
+RUNS, TIMING = DATA / "runs", DATA / "timing"
 MEMO_JS = """const known = {};
-function getMoneyAmount(n) { return known[n] ??= solve(n); }
+function getMoneyAmount(n) { return n <= 10 ? solve(n) : (known[n] ??= solve(n)); }
 """
 
 
@@ -33,9 +33,11 @@ def loaded(tmp_path, *files):
     return load_own_solvers(files, Settings(1, 10), tmp_path)
 
 
-def timing(tmp_path, own, loops):
-    with Workers(tmp_path) as workers:
-        return workers.ask(own.command.for_timing(), Task.TIME, 1, 20, 10, loops).reply
+def run_with(tmp_path, file, n=20):
+    """The results of a run of that file alone, its record and its samples."""
+    gb.run([file], sizes=[n], budget=0.25, out=tmp_path / "run")
+    results = load_results(tmp_path / "run")
+    return results, results.records[0], results.rows(Sample)
 
 
 @pytest.mark.parametrize(
@@ -43,19 +45,95 @@ def timing(tmp_path, own, loops):
 )
 def test_a_call_that_repeats_its_work_is_looped(tmp_path, name, tool):
     need(tool)
-    (own,) = loaded(tmp_path, RUNS / name)
-    reply = timing(tmp_path, own, 50)
-    assert (own.timing, reply.cost, reply.loops) == ("", 49, 50)
+    _, record, samples = run_with(tmp_path, RUNS / name)
+    assert (record.timing, samples[0].cost, samples[-1].loops > 1) == ("", 49, True)
 
 
-@pytest.mark.parametrize(("name", "tool"), [("memo.cpp", "c++"), ("memo.js", "node")])
-def test_a_call_that_a_cache_helps_is_timed_cold_and_says_so(tmp_path, name, tool):
+@pytest.mark.parametrize(
+    ("name", "tool"), [("static_memo.cpp", "c++"), ("memo.js", "node"), ("helper/mine.py", "sh")]
+)
+def test_a_cache_that_small_sizes_do_not_show_is_timed_cold(tmp_path, name, tool):
     need(tool)
     script = (RUNS / "quick.js").read_text().replace("getMoneyAmount", "solve") + MEMO_JS
-    (tmp_path / name).write_text(script if tool == "node" else MEMO_CPP)
-    (own,) = loaded(tmp_path, f"{tmp_path / name}:getMoneyAmount")
-    assert own.timing.startswith("a second call does not repeat the first one's work")
-    assert timing(tmp_path, own, 50).loops == 1
+    (tmp_path / "memo.js").write_text(script)
+    file = f"{tmp_path / name}:getMoneyAmount" if tool == "node" else TIMING / name
+    results, record, samples = run_with(tmp_path, file, 40)
+    assert record.timing.startswith("a second call does not repeat the first one's work")
+    assert ({sample.loops for sample in samples}, results.baseline) == ({1}, record.name)
+
+
+def test_a_solver_whose_answers_outlive_its_process_is_not_ranked(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setattr("experiments.measure.ladder.MOST_STEPS", 30_000)
+    results, *_ = run_with(tmp_path, TIMING / "on_disk.py", 40)
+    assert results.why_not_compared("on_disk.py") == "keeping its answers between processes"
+    assert "outlive its process" in " ".join(cautions(results))
+
+
+def test_work_in_a_child_process_is_no_lookup(tmp_path, monkeypatch):
+    monkeypatch.setattr("experiments.measure.ladder.MOST_STEPS", 100_000)
+    results, record, _ = run_with(tmp_path, TIMING / "in_a_process.py")
+    assert results.baseline == record.name
+    assert "not visible, since a child process" in results.growth[record.name].detail
+
+
+@pytest.mark.parametrize(
+    ("top_level", "is_forked"),
+    [
+        ("for _ in range(10**6): pass", True),
+        ("bytes(200 * 10**6)", True),
+        ("import time; time.sleep(0.06)", False),
+    ],
+)
+def test_counts_and_not_the_clock_say_if_a_file_is_run_anew(tmp_path, top_level, is_forked):
+    (file := tmp_path / "mine.py").write_text(f"{top_level}\ndef getMoneyAmount(n): return n - 1")
+    assert ("as it loads" in run_with(tmp_path, file, 2)[1].timing) == is_forked
+
+
+SLEEPERS = {
+    "s.py": "import time\ndef getMoneyAmount(n): time.sleep(0.004); return n - 1",
+    "s.c": "#include <unistd.h>\nint getMoneyAmount(int n) { usleep(4000); return n - 1; }",
+    "S.java": "class S { int getMoneyAmount(int n) throws Exception {\n"
+    "Thread.sleep(4); return n - 1; } }",
+    "s.js": "function getMoneyAmount(n) {\n"
+    "Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 4); return n - 1; }",
+}
+
+
+@pytest.mark.parametrize("name", SLEEPERS)
+def test_sleep_is_part_of_a_time_and_a_time_is_that_of_one_call(tmp_path, name):
+    need("cc", "javac", "node")
+    (tmp_path / name).write_text(SLEEPERS[name])
+    (own,) = loaded(tmp_path, tmp_path / name)
+    with Workers(tmp_path) as workers:
+        solver = in_one_process(own.command, 2).for_timing()
+        workers.load(solver, 60)
+        began = time.perf_counter()
+        replies = [workers.ask(solver, Task.TIME, 1, 2, 60, 5).reply for _ in range(5)]
+        elapsed = time.perf_counter() - began
+    assert median(reply.seconds - reply.waited for reply in replies) > 0.0039
+    assert sum(reply.seconds * reply.loops for reply in replies) < elapsed
+    assert max(reply.loops for reply in replies) == 5
+
+
+def test_the_timed_build_is_o2_and_then_the_users_flags(tmp_path, monkeypatch):
+    need("c++")
+    monkeypatch.setenv("CXXFLAGS", f"-O3 -DONE=1 -I{tmp_path}")
+    (file := tmp_path / "mine.cpp").write_text("int getMoneyAmount(int n) { return n - ONE; }")
+    _, record, samples = run_with(tmp_path, file, 3)
+    assert (" -O2 -O3 -DONE=1 -I... " in record.command, samples[0].cost) == (True, 2)
+    assert ("-fwrapv" in record.command, "/" in record.command) == (False, False)
+
+
+def test_no_header_of_ours_comes_before_a_files_own_pragmas(tmp_path):
+    need("c++")
+    (tmp_path / "mine.cpp").write_text(
+        "#ifdef INT_MAX\n#define ONE 0\n#else\n#define ONE 1\n#endif\n#include <climits>\n"
+        "int getMoneyAmount(int n) { return n - ONE; }"
+    )
+    (own,) = loaded(tmp_path, tmp_path / "mine.cpp")
+    with Workers(tmp_path) as workers:
+        assert workers.ask(own.command.for_timing(), Task.TIME, 1, 3, 60).reply.cost == 2
 
 
 def test_numba_compiles_once_in_a_process_and_gets_no_order(tmp_path, cli):

@@ -6,7 +6,7 @@ import random
 from dataclasses import replace
 
 import pytest
-from paper import OnPaper, write_run
+from paper import OnPaper, PaperWorkers, command, write_run
 
 import guessbench as gb
 from experiments.benchmark.analyse.gate import gate
@@ -15,7 +15,9 @@ from experiments.benchmark.analyse.results import load_results
 from experiments.benchmark.store.manifest import SolverRecord
 from experiments.measure import yardstick
 from experiments.measure.settings import Settings
-from experiments.workers.protocol import Answer, Failure, Status
+from experiments.measure.timer import Timer
+from experiments.workers.pool import Outcome
+from experiments.workers.protocol import Answer, Failure, Status, Timing
 
 CUBIC = OnPaper(lambda n: n**3, 1e-7, is_ours=False)
 HANG, CRASH = Failure(Status.TIMEOUT, "no answer"), Failure(Status.ERROR, "KeyError")
@@ -53,6 +55,61 @@ def test_the_gate(before, tmp_path, mine, machine, words):
     after = saved(tmp_path / "b", mine, machine)
     remarks = gate(load_results(before), load_results(after), 10)
     assert [words in remark.text for remark in remarks if remark.fails] == [True] * bool(words)
+
+
+def failing(a, b, percent=10):
+    return [remark.text for remark in gate(a, b, percent) if remark.fails]
+
+
+def one_solver(folder, sizes, pace=1e-7, noise=0.0, **options):
+    draw = random.Random(folder.name)
+    options = {"slowdown": lambda: 1 + noise * draw.random()} | options
+    solvers = {"mine": replace(CUBIC, pace=pace)}
+    return load_results(write_run(folder, solvers, Settings(1, 10, sizes), **options))
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "words"),
+    [
+        ((300,), (300,), "mine is more than 10% slower in B."),
+        ((64,), (100,), "Run both again with --n 64, and no other size."),
+        ((64, 300), (64, 300), "Run both again with --n 300, and no other size."),
+    ],
+)
+def test_the_gate_passes_nothing_that_it_has_not_judged(tmp_path, before, after, words):
+    a, b = one_solver(tmp_path / "a", before), one_solver(tmp_path / "b", after, 2.8e-7)
+    assert [text.endswith(words) for text in failing(a, b)] == [True]
+
+
+@pytest.mark.parametrize(("hashes", "fails"), [("ab", True), ("aa", False)])
+def test_an_interval_that_is_too_wide_passes_only_unchanged_code(tmp_path, hashes, fails):
+    def noisy(name, sha256):
+        results = one_solver(tmp_path / name, (300,), noise=1)
+        records = (replace(results.records[0], sha256=sha256),)
+        return replace(results, manifest=replace(results.manifest, solvers=records))
+
+    said = failing(*map(noisy, "ab", hashes))
+    assert [text.startswith("Cannot tell") and "--budget 4" in text for text in said] == [
+        True
+    ] * fails
+
+
+def test_the_yardstick_is_not_used_across_pythons(tmp_path):
+    a = one_solver(tmp_path / "a", (64,))
+    b = one_solver(tmp_path / "b", (64,), pace=2e-7, slowdown=lambda: 0.5)  # as C++ would read
+    assert failing(a, b) == ["mine is more than 10% slower in B."]
+    machine = replace(b.manifest.machine, python="CPython 3.99")
+    assert failing(a, replace(b, manifest=replace(b.manifest, machine=machine))) == []
+
+
+def test_the_yardstick_leaves_out_waits():
+    class Busy(PaperWorkers):
+        def ask(self, *_):
+            return Outcome(Timing(0, 5.0, 2.0, waited=3.0))
+
+    timer = Timer(Busy())
+    timer.start_batch(1, [])
+    assert timer.with_yardstick(command("mine"), 5, 10, 1)[1] == 2
 
 
 def test_the_table_shows_plain_times_too(before, tmp_path, cli):

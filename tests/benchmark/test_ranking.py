@@ -8,10 +8,13 @@ from support import read_csv, report_tables
 
 import guessbench as gb
 from experiments.benchmark.analyse.findings import findings
-from experiments.benchmark.analyse.ranking import ranking
+from experiments.benchmark.analyse.ranking import ranking, time_words
 from experiments.benchmark.analyse.results import load_results
+from experiments.measure.estimates import Estimate
 from experiments.measure.settings import Settings
 from experiments.workers.protocol import Answer, Failure, Status
+
+pytestmark = pytest.mark.filterwarnings("ignore:(WRONG ANSWER|error|timeout)")
 
 CUBIC = OnPaper(lambda n: n**3, 1e-7, is_ours=False)
 SOLVERS = {
@@ -83,14 +86,33 @@ def test_the_terminal_tells_the_story(tmp_path, cli, only_figures):
     assert duel.startswith("pruned-k and bottom-up are not told apart at n = 30")
 
 
-def test_a_file_that_only_looks_up_is_not_ranked(tmp_path):
-    results = load_results(
-        write_run(tmp_path, SOLVERS | {"table.py": replace(CUBIC, steps=lambda n: 3)})
-    )
-    records = tuple(replace(each, file=each.name) for each in results.manifest.solvers)
-    results = replace(results, manifest=replace(results.manifest, solvers=records))
-    assert ranking(results).left_out["table.py"] == "only looking answers up"
-    assert "table.py is faster" not in " ".join(findings(results))
+def test_a_solver_is_not_ranked_where_it_only_looks_up(tmp_path):
+    tables = {
+        "table.py": replace(CUBIC, steps=lambda n: 3),
+        "partly.py": replace(CUBIC, steps=lambda n: 3 if n <= 128 else n**2),
+    }
+    results = load_results(write_run(tmp_path, SOLVERS | tables))
+    ranked = ranking(results)
+    assert (ranked.n, ranked.left_out["table.py"]) == (200, "only looking answers up")
+    assert "table.py" not in {row.solver for row in results.ratios}
+    assert "partly.py is faster than bottom-up at n = 200" in " ".join(findings(results))
+
+
+@pytest.mark.parametrize(
+    ("high", "words"), [(1.2, "1 s ± 20%"), (1.034, "1 s ± 4%"), (None, "1 s *")]
+)
+def test_a_margin_is_the_intervals_own_rounded_up(high, words):
+    assert time_words(Estimate(1, high and 1 / high, high)) == words
+
+
+def test_a_failure_that_only_a_count_met_shows_from_python(tmp_path):
+    sly = replace(CUBIC, pace=1e-9, faults={20: Answer(50)})
+    write_run(tmp_path, {"bottom-up": SOLVERS["bottom-up"], "sly.py": sly}, Settings(1, 10, (9,)))
+    with pytest.warns(UserWarning, match="WRONG ANSWER: sly.py at n = 24"):
+        run = gb.load(tmp_path)
+    own = run.summary[run.summary["solver"] == "sly.py"]
+    assert own[["n", "status"]].to_numpy().tolist() == [[9, "ok"], [24, "wrong"]]
+    assert (set(own["failure"]), len(run.ratios)) == ({"wrong at n = 24"}, 0)
 
 
 def test_no_winner_is_named_in_a_tie(tmp_path):

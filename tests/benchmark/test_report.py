@@ -92,7 +92,7 @@ def test_the_findings(results):
 def test_faster_is_said_at_the_largest_shared_size(results):
     _, pruned, _, lookup = speeds(results)
     assert pruned.startswith("pruned-k is faster than bottom-up at n = 100, by a factor of 2.08")
-    assert lookup.startswith("lookup is faster than bottom-up at n = 100, by a factor of 250000 ")
+    assert lookup == "lookup is not compared with any other: it is only looking answers up."
     assert "reverse" not in "".join(speeds(results))
 
 
@@ -116,6 +116,7 @@ def test_an_answer_that_another_timed_solver_shares_is_confirmed(results):
 def test_the_reference_run_names_the_overtakings_and_what_pruning_explains():
     said = " ".join(findings(load_results(REFERENCE)))
     assert re.search(r"vectorized overtakes pruned-k between n = \d+ and \d+\.", said)
+    assert "a table of all ranges, in memoized, bottom-up" in said
     assert re.search(r"pruned-k tries 4\d% of bottom-up's guesses.* explain", said)
     assert "vectorized grows by less than the ×8 of its order. Its lines of Python grow" in said
 
@@ -128,7 +129,7 @@ def test_the_table_of_the_page(folder):
         "counted": "n^3.00 (disagrees)",
         "up to n": "64",
         "in": "steps",
-        "time grew (95% interval)": "×6.462 (6.462 to 6.463) from n = 32 to 64",
+        "time grew (95% interval)": "×6.46 (6.42 to 6.51) from n = 32 to 64",
         "theory": "×8",
         "largest n": "200",
         "time": "3.5 s",
@@ -151,7 +152,7 @@ def test_the_terminal_the_page_and_the_paper_say_the_same(folder, tmp_path, cli,
     copy = shutil.copytree(folder, tmp_path / "run")
     output = cli("report", copy, "--paper", "--solvers", "bottom-up,quadratic")[1]
     words = report_tables(copy)[0][2][5]
-    assert re.fullmatch(r"×4.000 \(4.000 to 4.000\) from n = (\d+) to \d+", words)
+    assert re.fullmatch(r"×4.00 \(3.97 to 4.03\) from n = (\d+) to \d+", words)
     assert words in output
     tex = (copy / "paper" / "growth.tex").read_text().replace(r"$\times$", "×").replace("$", "")
     assert all(part.strip() in tex for part in re.split("(?=from)", words))
@@ -178,7 +179,12 @@ def test_the_summary(results):
     first = replace(results.rows(Sample)[0], seconds=1.0, batch=None)
     samples = [first, replace(first, round=2, seconds=2.0)]
     (row,) = replace(results, tables={Sample: samples}).summary
-    assert astuple(row)[5:] == pytest.approx((2, 1, 1.5, 0.5, 1, None, None))
+    assert astuple(row)[5:] == pytest.approx((2, 1, 1.5, 0.5, 1, None, None, ""))
+
+
+def test_a_second_buys_no_more_than_the_limit():
+    last = sizes_in_one_second(load_results(REFERENCE))[-1]
+    assert (last.n, last.evidence.name) == (10**18, "LIMIT")
 
 
 def test_what_one_second_buys(results):
@@ -187,7 +193,6 @@ def test_what_one_second_buys(results):
         (pytest.approx(100, abs=1), "BETWEEN"),  # 100³ = 10^6
         (pytest.approx(129, abs=1), "BETWEEN"),
         (845, "EXTRAPOLATED"),  # the square root of 10^7 / 14
-        (10**6, "LIMIT"),
     ]
 
 
@@ -201,7 +206,7 @@ def test_what_one_second_buys(results):
             "speedup",
             0,
             lambda name, n: seconds("bottom-up", n) / seconds(name, n),
-            "naive pruned-k quadratic lookup",
+            "naive pruned-k quadratic",
         ),
         (
             "normalised",
@@ -231,14 +236,14 @@ def test_the_titles(folder, run):
         "growth": "Plain recursion takes exponential time; remembering the ranges makes it cubic "
         "naive needs 4.3 s for n = 16, and bottom-up 8 s for n = 200",
         "normalised": "Time divided by its order: a right order levels off",
-        "ranking": "At n = 100, lookup leads: 3,500× as fast as quadratic",
+        "ranking": "At n = 100, quadratic leads: 34.3× as fast as pruned-k",
         "faster": "quadratic gets furthest: n = 512 in 370 ms",
         "guesses": "At n = 128, pruning tries 45% of the guesses",
         "steps": "Counting steps shows the growth with no noise",
         "memory": "A memo or a table takes quadratic memory",
         "memo": "Why a memo works: 295,245 calls ask about just 91 ranges",
-        "speedup": "At n = 100, lookup is 250,000× as fast as bottom-up",
-        "one_second": "One second buys n = 10⁶ with the best solver, and n = 14 with the worst",
+        "speedup": "At n = 100, quadratic is 71× as fast as bottom-up",
+        "one_second": "One second buys n = 840 with the best solver, and n = 14 with the worst",
         "cost": "At n = 1,000, binary search needs 19% more money than the optimum",
         "cost_ratio": "The optimum creeps toward n log₂ n: 87% of it at 10¹²",
         "first_guess": "The best first guess is high: 97% of n at 10¹²",

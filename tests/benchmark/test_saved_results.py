@@ -209,7 +209,10 @@ def test_an_older_folder_keeps_its_times_and_ratios(tmp_path, cli, only_figures,
     before = {name: read_csv(folder / name) for name in ("summary.csv", "ratios.csv")}
     status, output, _ = cli("report", folder)
     assert (status, output.count("from n = 16 to 32")) == (0, solvers)
-    assert {name: read_csv(folder / name) for name in before} == before
+    for name, rows in before.items():
+        same = rows[0].keys() - {"low", "high"}  # a ratio's interval now holds the layout of memory
+        for old, new in zip(rows, read_csv(folder / name), strict=True):
+            assert [new[column] for column in same] == [old[column] for column in same]
 
 
 @pytest.mark.parametrize(("factor", "percent", "status"), [(3, 20, 1), (3, 500, 0), (1, 0, 0)])
@@ -228,7 +231,7 @@ def test_compare_fails_only_if_a_whole_interval_is_slower(cli, tmp_path, factor,
 def test_against_a_folder_with_no_yardstick_compare_goes_by_plain_times(cli, tmp_path):
     old = DATA / "format1_with_batches"
     status, output, _ = cli("compare", old, old, "--fail-slower", 5, "--plot", tmp_path / "x.png")
-    assert (status, "One of the runs has no yardstick" in output) == (0, True)
+    assert (status, "The runs share no yardstick" in output) == (0, True)
 
 
 def test_compare_reports_a_growth_that_became_unknown(folder, cli, tmp_path):

@@ -99,7 +99,7 @@ def test_95_percent_of_time_rates_hold_the_truth():
         growth = name_growth(History.of("a", [*counts, *(s for rows in samples for s in rows)]))
         holds.append(growth.time_rate_low <= 3 <= growth.time_rate_high)
         rates.append(growth.time_rate)
-    assert 0.925 <= fmean(holds) <= 0.985
+    assert 0.925 <= fmean(holds) <= 0.995  # these clocks have no bias from the layout of memory
     assert fmean(rates) == pytest.approx(3, abs=0.003)
 
 
@@ -130,9 +130,17 @@ def test_a_ratio_in_words(ratio, words):
     assert words in speed_sentence("a", "b", 9, Estimate(*ratio))
 
 
-@pytest.mark.parametrize("ratio", [(1.006, 1.002, 1.01), (0.995, 0.992, 0.998), (3,)])
-def test_under_one_percent_or_with_no_interval_nothing_is_claimed(ratio):
-    assert speed_of(Estimate(*ratio)) == ("not told apart" if ratio[1:] else "not compared")
+@pytest.mark.parametrize(
+    ("ratio", "speed"),
+    [((1.006, 1.002, 1.01), "slower"), ((0.995, 0.992, 0.998), "faster"), ((3,), "not compared")],
+)
+def test_the_words_never_disagree_with_the_interval(ratio, speed):
+    assert speed_of(Estimate(*ratio)) == speed
+
+
+def test_a_bias_that_every_batch_shares_is_in_the_interval():
+    own, other = ({(batch, 1): seconds for batch in range(8)} for seconds in (1.004, 1))
+    assert speed_of(ratio_of(own, other)) == "not told apart"
 
 
 def test_the_margins_of_two_runs_add_as_squares():

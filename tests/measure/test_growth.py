@@ -34,7 +34,8 @@ def growth_of(made_up, claim=""):
         if seconds
     ]
     for n, steps in made_up.steps.items():
-        counts = {"allocated_bytes": made_up.allocated.get(n), "peak_bytes": made_up.memory.get(n)}
+        counts = {"allocated_bytes": made_up.allocated.get(n)}
+        rows.append(WorkCount(solver="s", n=n, lo=1000, peak_bytes=made_up.memory.get(n)))
         rows.append(
             WorkCount(solver="s", n=n, lo=1, steps=steps, library=made_up.library, **counts)
         )

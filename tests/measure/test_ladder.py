@@ -98,6 +98,8 @@ def test_a_solver_of_1_to_n_alone_has_its_memory_in_the_same_rows():
     history = climbed(OnPaper(lambda n: n**3), takes_ranges=False)
     assert {lo for _, lo in history.counts} == {1}
     assert (history.steps[16], history.memory[16]) == (16**3, 8 * 16**2)
+    assert name_growth(history).memory_rate is None  # small integers would bend it
+    assert name_growth(climbed(OnPaper(lambda n: n**3))).memory_rate == 2
 
 
 def test_a_wrong_answer_ends_the_climb_and_is_kept():

@@ -297,6 +297,6 @@ def test_only_timings_use_the_build_without_counters():
     asked, workers, referee = Counter(), Recording(SOLVERS), Referee(PaperWorkers(), 10, PANEL)
     solver = replace(command("cubes"), guest=(), timing_words=("optimised",))
     histories = {solver: (caller := Caller(solver, workers, referee, 10)).history}
-    list(count_for_plan(caller, DEFAULT))
+    list(count_for_plan(caller, solver, DEFAULT))
     list(run_plan(make_plan(histories, DEFAULT, 0), histories, workers, referee, 10))
     assert set(+asked) == {(True, ("optimised",)), (False, ("cubes",))}

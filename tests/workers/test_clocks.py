@@ -1,7 +1,5 @@
 """Timers, on clocks that the tests move by hand."""
 
-import sys
-
 import pytest
 
 from experiments.workers.meters import Clocks, time_calls
@@ -16,7 +14,7 @@ class FakeClock:
         return self.now
 
 
-def timed(seconds, most_loops=1, cpu_share=1, sleeps=0, building=2**-12):
+def timed(seconds, most_loops=1, cpu_share=1, queued_share=0, building=2**-12):
     clock = FakeClock()
 
     def solver():
@@ -28,7 +26,9 @@ def timed(seconds, most_loops=1, cpu_share=1, sleeps=0, building=2**-12):
         return solver
 
     return time_calls(
-        fresh, most_loops, Clocks(clock, lambda: cpu_share * clock(), lambda: sleeps * clock())
+        fresh,
+        most_loops,
+        Clocks(clock, lambda: cpu_share * clock(), lambda: queued_share * clock()),
     )
 
 
@@ -39,10 +39,18 @@ def test_a_sample_is_the_time_of_one_call_without_building_it(most_loops, buildi
     assert timed(2**-14, most_loops, building=building) == Timing(7, 2**-14, 2**-14, loops)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="its processor time is too coarse")
-def test_waiting_for_a_core_is_told_from_sleeping():
-    assert timed(1, cpu_share=0.25).waited == 0.75
-    assert timed(1, cpu_share=0.25, sleeps=1).waited == 0
+@pytest.mark.parametrize(
+    ("cpu_share", "queued_share", "waited"),
+    [
+        pytest.param(0.25, 0.75, 0.75, id="on a busy machine"),
+        pytest.param(0.25, 0, 0, id="asleep"),
+        pytest.param(0.25, 0.5, 0.5, id="both"),
+        pytest.param(0.75, 0.5, 0.25, id="behind its own thread"),
+    ],
+)
+@pytest.mark.parametrize("loops", [1, 4])
+def test_only_a_known_wait_for_a_core_is_taken_off(cpu_share, queued_share, waited, loops):
+    assert timed(1, loops, cpu_share, queued_share) == Timing(7, 1, cpu_share, loops, waited)
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,7 @@ class Change:
     seconds_a: float
     seconds_b: float
     ratio: Estimate  # B over A
-    in_yardsticks: Estimate | None  # the same, if both runs have timed one
+    in_yardsticks: Estimate | None  # the same, if both runs have timed one on the same Python
     batches: int  # in the run that has fewer
 
     @property
@@ -52,6 +52,11 @@ def pairs(a: Results, b: Results) -> list[Pair]:
     return [Pair(a.histories[was], b.histories[now]) for was, now in names.items()]
 
 
+def same_python(a: Results, b: Results) -> bool:
+    """Whether the yardstick, which is Python code, is the same piece of work in both runs."""
+    return a.manifest.machine.python == b.manifest.machine.python
+
+
 def time_changes(a: Results, b: Results) -> list[Change]:
     changes = []
     for was, now in ((pair.was, pair.now) for pair in pairs(a, b)):
@@ -61,7 +66,7 @@ def time_changes(a: Results, b: Results) -> list[Change]:
                 continue
             before, after = was.estimates[n], now.estimates[n]
             old, new = (time_in_yardsticks(each.samples[n]) for each in (was, now))
-            relative = ratio_across_runs(new, old) if old and new else None
+            relative = ratio_across_runs(new, old) if old and new and same_python(a, b) else None
             ratio = ratio_across_runs(after, before)
             batches = min(was.batches(n), now.batches(n))
             changes.append(Change(now.name, n, before.value, after.value, ratio, relative, batches))

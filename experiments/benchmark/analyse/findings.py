@@ -7,7 +7,8 @@ from experiments.benchmark.analyse.clock import clock_words, order_words, shortf
 from experiments.benchmark.analyse.results import Results
 from experiments.benchmark.analyse.speeds import overtakings, speeds, what_pruning_explains
 from experiments.benchmark.store.rows import Summary
-from experiments.measure.order import order_of
+from experiments.measure.history import History
+from experiments.measure.order import Order, order_of
 from experiments.measure.rows import Basis, Family, Growth, Sample, WorkCount
 from experiments.text.display import duration
 from experiments.workers.protocol import Status
@@ -16,6 +17,7 @@ from solvers.formatting import format_count
 FAR_SIZES = (30, 50)  # where an exponential's time is extrapolated to
 _POWERS = {"n": "linear", "n^2": "quadratic", "n^3": "cubic", "n^4": "quartic"}
 BUSY_SHARE = 0.05
+OFF_A_CORE = 0.15  # a larger share of a solver's time gets a remark
 
 
 def verdicts(results: Results) -> list[str]:
@@ -99,7 +101,7 @@ def busy_machine(results: Results) -> Iterator[str]:
     if (share := results.share_waited) > BUSY_SHARE:
         yield (
             f"The machine was busy: {share:.0%} of the time went on waiting for a core. "
-            "The estimates leave those waits out, but may still be higher than on a quiet machine."
+            "The times leave those waits out, but may still be higher than on a quiet machine."
         )
 
 
@@ -111,12 +113,31 @@ def describe_failure(row: Sample | WorkCount) -> str:
 
 def _how_timed(results: Results) -> Iterator[str]:
     yield from (f"{each.name}: {each.timing}." for each in results.manifest.solvers if each.timing)
-    for name in results.histories:
-        if results.why_not_compared(name) and not results.is_wrong(name):
-            yield f"{name}: its work does not grow; what it works out as it loads is not timed."
+    for record in results.records:
+        if record.keeps_answers:
+            yield f"{record.name}: it is not ranked, as its answers outlive its process."
+        elif results.why_not_compared(record.name) and not results.is_wrong(record.name):
+            yield f"{record.name}: its work does not grow; what it has stored is not timed."
+        if (share := _share_off_a_core(results.histories[record.name])) > OFF_A_CORE:
+            yield (
+                f"{record.name}: {share:.0%} of its time was not spent computing. That may be "
+                "sleep, or waits for a core that could not be told from it; both are in its times."
+            )
     named = results.manifest.baseline
     if named in results.histories and results.baseline not in (named, ""):
         yield f"{named} has no right times to compare with, so the baseline is {results.baseline}."
+
+
+def _share_off_a_core(history: History) -> float:
+    """The share of a solver's time, after the known waits, that was not processor time."""
+    samples = [s for n in history.estimates for s in history.samples[n]]
+    samples = [sample for sample in samples if sample.cpu_seconds is not None]
+    wall = sum((s.loops or 1) * s.own_seconds for s in samples)
+    return wall and 1 - sum((s.loops or 1) * (s.cpu_seconds or 0) for s in samples) / wall
+
+
+def failure_warnings(results: Results) -> list[str]:
+    return [*map(describe_failure, results.failures), *_errors_further_on(results)]
 
 
 def _errors_further_on(results: Results) -> Iterator[str]:
@@ -153,9 +174,12 @@ def _memory(results: Results) -> Iterator[str]:
 
 
 def memory_growth(results: Results, solver: str) -> str:
-    """Its order if the peaks support one, and otherwise their last slope, if they have one."""
+    """The order of a solver's peak memory, or else its last slope, if it has one."""
     rate, order = results.growth[solver].memory_rate, order_of(results.histories[solver].memory)
-    return "" if rate is None else str(order or f"n^{rate:.1f}")
+    if rate is None:
+        return ""
+    is_whole = abs(rate - round(rate)) < 0.1  # a dict grows in jumps, which hide its order
+    return str(order or (Order(round(rate)) if is_whole else f"n^{rate:.1f}"))
 
 
 def _checking(results: Results) -> str:

@@ -1,13 +1,15 @@
 """`compare --fail-slower`: what has got worse from one run to another."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from experiments.benchmark.analyse.comparison import Change, Pair, deciding, pairs, time_changes
 from experiments.benchmark.analyse.findings import describe_failure
 from experiments.benchmark.analyse.results import Results
-from experiments.measure.estimates import ratio_across_runs, time_in_yardsticks
+from experiments.measure.estimates import Estimate, ratio_across_runs, time_in_yardsticks
 from experiments.measure.rows import Family
+from experiments.measure.settings import EXAMPLE_SIZE
 from solvers.formatting import format_count
 
 
@@ -18,7 +20,7 @@ class Remark:
 
 
 def gate(a: Results, b: Results, percent: float) -> Iterator[Remark]:
-    both, changes = pairs(a, b), deciding(time_changes(a, b))
+    both, changes = pairs(a, b), time_changes(a, b)
     for name in a.histories:
         if name not in {pair.was.name for pair in both}:
             yield Remark(f"{name} is missing from B.")
@@ -34,33 +36,61 @@ def gate(a: Results, b: Results, percent: float) -> Iterator[Remark]:
             yield Remark(f"The order of {now.solver} got worse, from {orders}.")
         elif now.family is Family.UNKNOWN is not was.family:
             yield Remark(f"the order of {now.solver} is unknown in B", fails=False)
-        if not b.failure_of(pair.now.name):
-            yield from _slower(pair, changes.get(pair.now.name), percent)
+        own = [change for change in changes if change.solver == pair.now.name]
+        if problem := _why_not_comparable(a, b, pair, own) or _slower(a, b, pair, own, percent):
+            yield Remark(problem)
 
 
-def _least_at_top_sizes(pair: Pair) -> float:
-    """Three sizes together have a narrower interval than the largest alone."""
-    both = pair.was, pair.now
-    repeated = ({n for n, time in each.estimates.items() if time.ends} for each in both)
-    sizes = sorted(set.intersection(*repeated), key=lambda n: (min(h.batches(n) for h in both), n))[
-        -3:
-    ]
-    was, now = (time_in_yardsticks(*(each.samples[n] for n in sizes)) for each in both)
-    return (was and now and ratio_across_runs(now, was).low) or 0.0
+def _why_not_comparable(a: Results, b: Results, pair: Pair, changes: list[Change]) -> str:
+    name = pair.now.name
+    if b.failure_of(name) and not a.failure_of(pair.was.name):
+        return ""  # the failure has its own remark
+    for side, results, own in (("A", a, pair.was.name), ("B", b, name)):
+        if why := results.why_not_compared(own):
+            return f"Cannot judge {name}: in {side} it is {why}."
+    named = (set(each.manifest.settings.sizes or ()) for each in (a, b))
+    lost = set.intersection(*named) & pair.was.estimates.keys() - pair.now.estimates.keys()
+    if changes and changes[-1].ratio.ends and not lost:
+        return ""
+    n = max(lost or [change.n for change in changes] or pair.was.estimates or [EXAMPLE_SIZE])
+    return (
+        f"Cannot judge {name}: the runs do not both have an interval at n = {format_count(n)}. "
+        f"Run both again with --n {n}, and no other size."
+    )
 
 
-def _slower(pair: Pair, change: Change | None, percent: float) -> Iterator[Remark]:
+def _slower(a: Results, b: Results, pair: Pair, changes: list[Change], percent: float) -> str:
+    """Empty if the time has held: an interval rules the slowdown out, or the code is the same."""
     name, allowed = pair.now.name, 1 + percent / 100
-    if change and (ratio := change.judged).low:
-        if max(ratio.low, _least_at_top_sizes(pair)) > allowed:
-            yield Remark(f"{name} is more than {percent:g}% slower in B.")
-        return
-    # It may have got too slow to be repeated.
-    was, now = pair.was.steps, pair.now.steps
-    if (n := max(was.keys() & now.keys(), default=0)) and now[n] > allowed * was[n]:
-        more = f"{now[n] / was[n] - 1:.0%} more steps at n = {format_count(n)}"
-        yield Remark(f"{name} has no interval to judge by, but takes {more} in B.")
-    elif pair.was.estimates and not pair.now.estimates:
-        yield Remark(f"{name} has no time in B.")
-    else:
-        yield Remark(f"--fail-slower cannot judge {name}: it has no interval", fails=False)
+    if not changes or (b.failure_of(name) and not a.failure_of(pair.was.name)):
+        return ""
+    surest = deciding(changes)[name]
+    sure = [surest.judged, *_at_surest_sizes(pair, changes)]
+    if any((ratio.low or 0) > allowed for ratio in (*sure, changes[-1].judged)):
+        return f"{name} is more than {percent:g}% slower in B."
+    if any((ratio.high or math.inf) <= allowed for ratio in sure) or _is_unchanged(a, b, pair):
+        return ""
+    budget = 4 * max(each.manifest.settings.budget for each in (a, b))
+    return (
+        f"Cannot tell whether {name} is {percent:g}% slower in B: at n = {format_count(surest.n)} "
+        f"its ratio is {surest.judged}. Run both again with --budget {budget:g}."
+    )
+
+
+def _at_surest_sizes(pair: Pair, changes: list[Change]) -> list[Estimate]:
+    """The ratio over three sizes together, whose interval is narrower than that of one."""
+    paired = (change for change in changes if change.in_yardsticks and change.ratio.ends)
+    sizes = [c.n for c in sorted(paired, key=lambda change: (change.batches, change.n))[-3:]]
+    was, now = (time_in_yardsticks(*(h.samples[n] for n in sizes)) for h in (pair.was, pair.now))
+    return [ratio_across_runs(now, was)] if was and now else []
+
+
+def _is_unchanged(a: Results, b: Results, pair: Pair) -> bool:
+    was, now = (
+        next(record for record in results.records if record.name == history.name)
+        for results, history in ((a, pair.was), (b, pair.now))
+    )
+    has_same_tools = a.manifest.versions == b.manifest.versions
+    return (
+        bool(was.sha256) and (was.sha256, was.build) == (now.sha256, now.build) and has_same_tools
+    )

@@ -1,5 +1,6 @@
 """The solvers sorted by their time at one size."""
 
+import math
 from dataclasses import dataclass
 
 from experiments.benchmark.analyse.results import Results
@@ -32,7 +33,7 @@ def ranking(results: Results) -> Ranking | None:
         name: {
             n: own.ratio(n, baseline, n) or Estimate(time.value / baseline.estimates[n].value)
             for n, time in own.estimates.items()
-            if n in baseline.estimates
+            if n in baseline.estimates and not results.looks_up(name, n)
         }
         for name, own in results.histories.items()
         if not results.why_not_compared(name)
@@ -59,6 +60,7 @@ def ranking(results: Results) -> Ranking | None:
     left_out = {
         name: results.why_not_compared(name)
         or results.failure_words(name)
+        or "only looking answers up" * results.looks_up(name, n)
         or f"not timed at n = {format_count(n)}"
         for name in results.histories
         if n not in ratios.get(name, ())
@@ -81,7 +83,8 @@ def ranking_table(results: Results) -> list[tuple[str, ...]]:
 
 
 def time_words(time: Estimate) -> str:
-    """One with no interval gets a star."""
+    """A time with its margin, rounded up; or with a star, if it has no interval."""
     if not time.high:
         return f"{duration(time.value, 2)} *"
-    return f"{duration(time.value)} ± {max(time.high / time.value - 1, 0.01):.0%}"
+    percent = math.ceil(round(100 * (time.high / time.value - 1), 6))
+    return f"{duration(time.value)} ± {max(percent, 1)}%"

@@ -97,17 +97,38 @@ class Results:
 
     @cached_property
     def summary(self) -> list[Summary]:
-        return [_summary(each, n) for each in self.histories.values() for n in sorted(each.samples)]
+        rows: list[Summary] = []
+        for name, history in self.histories.items():
+            own = {n: _summary(history, n) for n in history.samples}
+            for count in self.failures:
+                if count.solver == name and isinstance(count, WorkCount):
+                    own[count.n] = Summary(solver=name, n=count.n, status=count.status)
+            rows += (replace(own[n], failure=self.failure_words(name)) for n in sorted(own))
+        return rows
 
     @cached_property
     def ratios(self) -> list[Ratio]:
+        """The ratio of each pair of solvers whose times say how fast they solve the game."""
+        compared = [
+            each for name, each in self.histories.items() if not self.why_not_compared(name)
+        ]
         return [
             Ratio(
-                solver=own.name, baseline=baseline.name, n=n, ratio=r.value, low=r.low, high=r.high
+                solver=own.name,
+                baseline=baseline.name,
+                n=n,
+                ratio=r.value,
+                low=r.low,
+                high=r.high,
+                failure=failure,
             )
-            for baseline, own in combinations(self.histories.values(), 2)
+            for baseline, own in combinations(compared, 2)
+            for failure in [self._failures_among(own.name, baseline.name)]
             for n, r in own.ratios_to(baseline).items()
         ]
+
+    def _failures_among(self, *solvers: str) -> str:
+        return "; ".join(map(self.label, filter(self.failure_of, solvers)))
 
     @property
     def users_solvers(self) -> set[str]:
@@ -151,8 +172,16 @@ class Results:
         """Empty if its time says how fast it solves the game."""
         if self.is_wrong(solver):
             return self.failure_words(solver)
-        has_file = any(each.name == solver and each.file for each in self.records)
-        return "only looking answers up" if has_file and self.growth[solver].order == "1" else ""
+        if any(each.name == solver and each.keeps_answers for each in self.records):
+            return "keeping its answers between processes"
+        is_lookup = self.looks_up(solver, max(self.histories[solver].times, default=1))
+        return "only looking answers up" if is_lookup else ""
+
+    def looks_up(self, solver: str, n: int) -> bool:
+        """Whether a user's solver does no work of its own at n, so that its time says nothing."""
+        own = [each for each in self.records if each.name == solver and each.entry]
+        is_counted = bool(own) and not (own[0].caveat and own[0].file)  # work in ctypes is unseen
+        return is_counted and self.histories[solver].looks_up(n)
 
     def failure_words(self, solver: str) -> str:
         if not (failure := self.failure_of(solver)):

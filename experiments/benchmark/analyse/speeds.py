@@ -60,7 +60,7 @@ def head_to_head(results: Results) -> Iterator[str]:
 
 def _sentences(results: Results, pairs: Iterable[tuple[History, History]]) -> Iterator[str]:
     for own, rival in pairs:
-        if n := _surest_size(own, rival):
+        if n := _surest_size(results, own, rival):
             ratio = own.ratios_to(rival)[n]
             said = speed_sentence(results.label(own.name), results.label(rival.name), n, ratio)
             yield f"{said}{_reversal(results.growth[own.name], results.growth[rival.name], ratio)}."
@@ -71,10 +71,11 @@ def _sentences(results: Results, pairs: Iterable[tuple[History, History]]) -> It
         yield f"{name} is not compared with any other: it is {results.why_not_compared(name)}."
 
 
-def _surest_size(own: History, rival: History) -> int:
+def _surest_size(results: Results, own: History, rival: History) -> int:
     """The largest size among those that two solvers share in the most batches; 0 if none has an
     interval."""
-    sizes = (n for n, ratio in own.ratios_to(rival).items() if ratio.ends)
+    ratios = own.ratios_to(rival)
+    sizes = (n for n in ratios if ratios[n].ends and not results.looks_up(own.name, n))
     return max(sizes, key=lambda n: (min(own.batches(n), rival.batches(n)), n), default=0)
 
 

@@ -42,8 +42,8 @@ def steps(results: Results, paper: bool) -> Figure | None:
 
 def memory(results: Results, paper: bool) -> Figure | None:
     """The most memory that one call holds, for a range of n numbers. A slope of 2 is a table of all
-    ranges. The call stack is not counted. Compare slopes rather than heights: a solver that takes
-    only n is counted on 1..n, where Python's small integers cost nothing."""
+    ranges. The call stack is not counted. A solver that takes only n gets no slope: it is counted
+    on 1..n, where Python's small integers cost nothing, and that bends its curve."""
     orders = {name: memory_growth(results, name) for name in results.histories}
     labels = {name: order and superscript(f": {order}") for name, order in orders.items()}
     series = {name: history.memory for name, history in results.histories.items()}

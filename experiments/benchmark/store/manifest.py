@@ -37,6 +37,8 @@ class SolverRecord:
     caveat: str = ""  # why its growth must not be named
     timing: str = ""  # why each call is timed cold
     build: str | None = None  # a hash of what was compiled
+    command: str | None = None  # that compiled it, without the folders in it
+    keeps_answers: bool = False  # they outlive its process, so its times are those of lookups
 
     def refuse_if_changed(self, now: "SolverRecord") -> None:
         hashes = (self.sha256, now.sha256), (self.build, now.build)

@@ -21,6 +21,7 @@ class Summary(Row, file="summary.csv", key="solver n"):
     estimate: float | None = None
     estimate_low: float | None = None
     estimate_high: float | None = None
+    failure: str = ""  # of this solver, at any n
 
 
 class Ratio(Row, file="ratios.csv", key="solver baseline n"):
@@ -32,6 +33,7 @@ class Ratio(Row, file="ratios.csv", key="solver baseline n"):
     ratio: float
     low: float | None = None
     high: float | None = None
+    failure: str = ""  # of either solver, at any n
 
 
 class Cost(Row, file="costs.csv", key="n"):

@@ -26,6 +26,7 @@ class Built:
     counts: bool
     notes: list[str]
     digest: str  # of all that the build made, and so of every header or class that went into it
+    compiled_by: str
 
 
 def build_once(language: Language, job: Build) -> Built:
@@ -49,7 +50,7 @@ def _build(language: Language, job: Build) -> Built:
 def _attempt(language: Language, job: Build) -> Built:
     command = language.build(job)
     made = b"".join(path.read_bytes() for path in sorted(job.folder.rglob("*")) if path.is_file())
-    return Built(command, job.counted, job.notes, hashlib.sha256(made).hexdigest())
+    return Built(command, job.counted, job.notes, hashlib.sha256(made).hexdigest(), job.compiled_by)
 
 
 def _try_toolchain(language: Language, scratch: Path) -> bool:

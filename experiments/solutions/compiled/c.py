@@ -1,9 +1,11 @@
 """Building C and C++. The compiler itself counts the steps, also inside macros and templates."""
 
+import os
 import re
 import subprocess
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -17,12 +19,19 @@ from experiments.solutions.compiled.c_syntax import functions
 from experiments.solutions.compiled.functions import blanked, end_of_setup, words_in
 from experiments.solutions.compiled.language import BESIDE, DRIVERS, Build, Language, Tool, Words
 from experiments.solutions.found import MachineError, UnreadableError
-from experiments.solutions.program import environment_for
+from experiments.solutions.program import environment_for, split_command
 from experiments.solutions.syntax import Edit, edited, parse, text_of, walk
 
 CC = Tool("cc", "a C compiler, such as gcc or clang", "CC")
 CXX = Tool("c++", "a C++ compiler, such as g++ or clang", "CXX")
 
+FLAGS = ("CFLAGS", "CXXFLAGS")  # variables with the user's own flags, for C and for C++
+_AGAINST_CHECKS = (
+    "-O",
+    "-flto",
+    "-static",
+    "-fprofile",
+)  # of those, only the timed build gets these
 _HEADER_FILES = (".h", ".hpp", ".hh")
 _NAME_CLASH = re.compile("ambiguous|redecl|redefin|conflict|different kind|expected identifier")
 _NO_HEADER = re.compile("No such file|file not found")
@@ -67,16 +76,22 @@ def build(job: Build, is_cpp: bool) -> Words:
     whole = f'static void guessbench_enter(void);\n#include "{SOURCE}"\n'
     sources = [job.write(f"solution{suffix}", whole + _driver(job, declarations))]
     program = DIAGNOSER if job.diagnoses else "solution.exe"
-    compiler = (*tool.words(), *(["-fno-access-control"] if is_cpp else _OLD_C), *_flags(job, tool))
+    compiler = (*tool.words(), *(["-fno-access-control"] if is_cpp else _OLD_C))
+    flags = tuple(_flags(job, tool, split_command(os.environ.get(FLAGS[is_cpp], ""))))
 
     def compile_with(prelude: str, standard: str, *more: str) -> Words:
         checks = _OLD_LIBCXX_CHECKS if job.counted else ""
         before = job.write(f"prelude{len(prelude)}.h", checks + prelude)
         options = (f"-std={standard}", "-include", before, "-o", program)
-        job.compile((*compiler, *options, *sources, *more, "-lm"), SOURCE)
+        job.compile((*compiler, *options, *flags, *sources, *more, "-lm"), SOURCE)
         return (str(job.folder / program),)
 
     likeliest, widest = _cpp_preludes(job.root) if is_cpp else [(_c_prelude(), "gnu11")] * 2
+    if job.is_timed and "#include" in job.text:  # our headers would come before its #pragma lines
+        with suppress(UnreadableError):
+            job.write(SOURCE, edited(job.text, hook) + "\n")
+            return compile_with("", likeliest[1])
+        job.write(SOURCE, code + "\n")
     try:
         return compile_with(*likeliest)
     except MachineError:
@@ -101,9 +116,13 @@ def build(job: Build, is_cpp: bool) -> Words:
         raise
 
 
-def _flags(job: Build, tool: Tool) -> Iterator[str]:
-    yield from ("-w", *(_CHECKS if job.counted else ["-O2"]))
-    yield from _DIAGNOSES if job.diagnoses else ["-fwrapv"]
+def _flags(job: Build, tool: Tool, users: list[str]) -> Iterator[str]:
+    if job.is_timed:
+        yield from ("-w", "-O2", *users)
+    else:
+        yield from ("-w", *(flag for flag in users if not flag.startswith(_AGAINST_CHECKS)))
+        yield from _CHECKS if job.counted else ["-O2"]
+        yield from _DIAGNOSES if job.diagnoses else ["-fwrapv"]
     if job.counted and sys.platform == "linux":
         yield from _WRAPS
     if job.counted and not job.diagnoses and _can_sanitize(job, tool):

@@ -3,7 +3,8 @@
 A driver is a few lines in the solution's own language. It reads `cold N 1 MOST_STEPS` or
 `warm N LOOPS MOST_STEPS`, makes that many calls, and writes one of these lines:
 
-    returned SECONDS CPU_SECONDS STEPS CALLS VALUE       CALLS: those that may each hide a loop
+    returned SECONDS CPU_SECONDS QUEUED STEPS CALLS VALUE
+                        QUEUED: seconds of waiting for a core; CALLS: those that may hide a loop
     differs             the calls gave different answers
     error TEXT          the solution failed
     memory              it ran out of memory
@@ -15,6 +16,7 @@ CALLS` to standard error, and takes its limit from $GUESSBENCH_MOST_STEPS. At on
 other than 0, a driver or a program exits with the status BROKEN_OFF.
 """
 
+import math
 import subprocess
 import sys
 import time
@@ -43,7 +45,7 @@ from experiments.workers.meters import (
     NotACostError,
     as_cost,
     no_cost,
-    waited_for_a_core,
+    timing_of,
 )
 from experiments.workers.protocol import (
     Answer,
@@ -60,6 +62,7 @@ from experiments.workers.protocol import (
 from experiments.workers.serve import Channel, guarded, keep_to_one_core, our_fault, without_paths
 
 JIT_SECONDS = 0.3  # of calls, after which a runtime has compiled the solution
+LONGEST_LOOP = 0.1  # seconds
 
 
 def main() -> None:
@@ -78,6 +81,7 @@ def main() -> None:
         with_setup="setup" in flags,
         beside=beside,
         diagnoses="diagnoses" in flags,
+        is_timed="timed" in flags,
     )
     built = guarded(partial(build_once, snippet.language, job), partial(_failure, path))
     if isinstance(built, Failure):
@@ -86,23 +90,25 @@ def main() -> None:
     for note in (*notes, *built.notes):
         channel.send(Note(printable(note)))
     explain = partial(snippet.language.explain_death, built.command)
+    ready = Ready(build=built.digest, command=built.compiled_by)
     if index == SCRIPT:
         words = *built.command, N_PLACEHOLDER
-        serve_program(channel, words, str(path), built.counts, explain, built.digest)
+        serve_program(channel, words, str(path), explain, ready)
         return
     driver = _Driver(built.command, snippet.language, str(path))
     if last:
         driver.warm_up(int(*last))
-    channel.send(Ready(build=built.digest))
+    channel.send(ready)
     for request in channel.requests():
         task, n = request.task, request.hi
-        if last and request.loops > 1:  # to bring it back into the processor's caches
-            driver.call(task, n, is_warm=True)
+        loops = request.loops if last else 1
+        # One call brings it back into the processor's caches, and shows if it sleeps or the like.
+        if loops > 1 and isinstance(first := driver.call(task, n, is_warm=True), Timing):
+            loops = min(loops, math.ceil(LONGEST_LOOP / (first.seconds - first.waited + 1e-9)))
         if task is Task.STEPS and not built.counts:
             channel.send(NOT_COUNTED)
         else:
             is_warm = bool(last) or task is Task.WARM
-            loops = request.loops if last else 1
             channel.send(driver.call(task, n, is_warm, loops, request.most_steps))
 
 
@@ -163,13 +169,13 @@ class _Driver:
     def _reply(self, task: Task, n: int, loops: int, kind: str, rest: str) -> Reply | None:
         """None for a line that the solution printed before the driver could silence it."""
         text = printable(without_paths(rest, self._path), 250)
-        match kind, rest.split(" ", 4):
-            case "returned", [seconds, cpu_seconds, steps, calls, value]:
+        match kind, rest.split(" ", 5):
+            case "returned", [seconds, cpu_seconds, queued, steps, calls, value]:
                 if isinstance(cost := _cost(value), Failure):
                     return cost
                 if task is Task.TIME:
-                    wall, cpu = max(float(seconds), 1e-9) / loops, float(cpu_seconds) / loops
-                    return Timing(cost, wall, cpu, loops, waited_for_a_core(wall, cpu))
+                    wall = max(float(seconds), 1e-9)
+                    return timing_of(cost, loops, wall, float(cpu_seconds), float(queued))
                 return Answer(cost) if task is Task.ANSWER else step_count(cost, n, steps, calls)
             case "differs", [""]:
                 return TWO_ANSWERS

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import tempfile
@@ -60,6 +61,8 @@ class Build:
     with_setup: bool  # its `main` is run first
     beside: tuple[Path, ...] = ()  # the author's other files
     diagnoses: bool = False  # it stops at an overflow, and fills new memory the other way
+    is_timed: bool = False  # so it is built as its author would build it
+    compiled_by: str = ""  # the command, once one has worked
     notes: list[str] = field(default_factory=list)  # for the user, on how it was built
 
     def others(self, *suffixes: str) -> dict[Path, str]:
@@ -83,6 +86,7 @@ class Build:
             log.seek(0)
             said = log.read(100_000).decode(errors="replace")
         if not done.returncode:
+            self.compiled_by = shlex.join(_without_folders(word) for word in words)
             return
         error = _FIRST_ERROR.search(said)
         if not error or done.returncode < 0 or _COMPILERS_OWN_FAULT.search(error[0]):
@@ -100,6 +104,13 @@ class Build:
         if f"{source}:" in error[0] and "undefined reference" not in message:
             replace_file(known, message.encode())
         raise UnreadableError(message)
+
+
+def _without_folders(word: str) -> str:
+    """A word of a command, with any absolute path in it cut down to its last part."""
+    if Path(word).is_absolute():
+        return Path(word).name if Path(word).is_file() else "..."
+    return re.sub(r"(^-\w|[=,])(/|[A-Za-z]:[/\\])[^,]*", r"\1...", word)
 
 
 @dataclass(frozen=True)

@@ -146,7 +146,7 @@ def contents_of(snippet: Snippet, path: Path, beside: tuple[Path, ...], scratch:
             INT_LIMIT,
             host(index, variant),
             frozenset([Task.ANSWER, Task.TIME, Task.STEPS, *tasks]),
-            timing_words=host(index, variant.replace("+counted", "")),
+            timing_words=host(index, variant.replace("+counted", "+timed")),
             can_loop=Task.WARM in tasks,
             step_rate=language.step_rate,
             load_seconds=BUILD_SECONDS,

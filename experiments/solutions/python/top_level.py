@@ -64,15 +64,18 @@ class TopLevel:
 
     @contextmanager
     def _stopping_at(self, functions: Container[str]) -> Iterator[None]:
-        def on_call(frame: FrameType, *_: object) -> None:
+        counter = sys.gettrace()  # if the steps of loading are being counted
+
+        def on_call(frame: FrameType, *_: object) -> Any:
             if frame.f_code.co_filename == self._path and frame.f_code.co_name in functions:
                 raise LeftOut
+            return counter
 
         sys.settrace(on_call)
         try:
             yield
         finally:
-            sys.settrace(None)
+            sys.settrace(counter)
 
 
 def _leetcode_names(statements: list[ast.stmt]) -> tuple[dict[str, object], list[str]]:

@@ -2,6 +2,8 @@ package guessbench;
 
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
+import java.io.FileInputStream;
+import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -114,7 +116,7 @@ public class GuessbenchDriver {
         Object[] ends = new Object[types.length];
         for (int i = 0; i < ends.length; i++) ends[i] = number(types[i], i == ends.length - 1 ? n : 1);
         steps = calls = 0;
-        long cpuStart = THREADS.getCurrentThreadCpuTime(), start = System.nanoTime();
+        long queueStart = queueNanos(), cpuStart = THREADS.getCurrentThreadCpuTime(), start = System.nanoTime();
         if (!arguments[3].isEmpty()) setUp(Class.forName(arguments[3], true, loader), n);
         Object answer = null;
         for (int call = 0; call < loops; call++) {
@@ -124,8 +126,19 @@ public class GuessbenchDriver {
             answer = next;
         }
         long nanos = System.nanoTime() - start, cpuNanos = THREADS.getCurrentThreadCpuTime() - cpuStart;
+        long queued = queueNanos() - queueStart;
         String shown = answer instanceof Number || answer == null ? "" + answer : "a " + answer.getClass().getSimpleName();
-        return "returned " + nanos / 1e9 + " " + cpuNanos / 1e9 + " " + steps + " " + calls + " " + shown;
+        return "returned " + nanos / 1e9 + " " + cpuNanos / 1e9 + " " + queued / 1e9 + " " + steps + " " + calls + " " + shown;
+    }
+
+    /** How long this thread has waited for a core in all. Only Linux says so. */
+    private static long queueNanos() {
+        try (FileInputStream file = new FileInputStream("/proc/thread-self/schedstat")) {
+            byte[] line = new byte[100];
+            return Long.parseLong(new String(line, 0, file.read(line)).split(" ")[1]);
+        } catch (IOException error) {
+            return 0;
+        }
     }
 
     private static Method find(Class<?> owner, String name, int count) throws NoSuchMethodException {

@@ -122,12 +122,24 @@ static double guessbench_seconds(clockid_t clock) {
 }
 #endif
 
-static double guessbench_start, guessbench_cpu_start;
+/* How long this thread has waited for a core in all. Only Linux says so. */
+static double guessbench_queue_seconds(void) {
+    double nanoseconds = 0;
+    FILE *file = fopen("/proc/thread-self/schedstat", "r");
+    if (file) {
+        if (fscanf(file, "%*s %lf", &nanoseconds) != 1) nanoseconds = 0;
+        fclose(file);
+    }
+    return nanoseconds * 1e-9;
+}
+
+static double guessbench_start, guessbench_cpu_start, guessbench_queue_start;
 
 static int guessbench_take_request(void) {
     int n = 0, most_steps = 0;
     int has_one = fscanf(guessbench_requests, "%*s %d %d %d", &n, &guessbench_loops, &most_steps) == 3;
     guessbench_n = n;
+    guessbench_queue_start = guessbench_queue_seconds();
     guessbench_cpu_start = guessbench_seconds(CLOCK_PROCESS_CPUTIME_ID);
     guessbench_start = guessbench_seconds(CLOCK_MONOTONIC);
     guessbench_steps = 0;
@@ -150,10 +162,12 @@ static void guessbench_serve(void) {
             answer = next;
         }
         unsigned long long steps = guessbench_steps;
+        guessbench_most_steps = 0;
         double seconds = guessbench_seconds(CLOCK_MONOTONIC) - guessbench_start;
         double cpu_seconds = guessbench_seconds(CLOCK_PROCESS_CPUTIME_ID) - guessbench_cpu_start;
+        double queued = guessbench_queue_seconds() - guessbench_queue_start;
         if (!agrees) fputs("differs\n", guessbench_replies);
-        else fprintf(guessbench_replies, "returned %.9f %.9f %llu 0 %.20Lg\n", seconds, cpu_seconds, steps, answer);
+        else fprintf(guessbench_replies, "returned %.9f %.9f %.9f %llu 0 %.20Lg\n", seconds, cpu_seconds, queued, steps, answer);
         fflush(guessbench_replies);
     } while (guessbench_take_request());
     _Exit(0);

@@ -48,9 +48,18 @@ function load() {
   return solution;
 }
 
+// How long this thread has waited for a core in all. Only Linux says so.
+function queueSeconds() {
+  try {
+    return fs.readFileSync("/proc/thread-self/schedstat", "utf8").split(" ")[1] / 1e9;
+  } catch {
+    return 0;
+  }
+}
+
 async function call(solution, n, loops, mostSteps) {
   [solution.steps, solution.calls, solution.mostSteps, printed] = [0, 0, mostSteps, ""];
-  const [cpuStart, start] = [cpuUsage(), performance.now()];
+  const [queueStart, cpuStart, start] = [queueSeconds(), cpuUsage(), performance.now()];
   let answer;
   for (let done = 0; done < loops; done++) {
     const result = solution.call(n);
@@ -58,10 +67,10 @@ async function call(solution, n, loops, mostSteps) {
     if (done && next !== answer) return "differs";
     answer = next;
   }
-  const [milliseconds, cpu] = [performance.now() - start, cpuUsage(cpuStart)];
+  const [milliseconds, cpu, queued] = [performance.now() - start, cpuUsage(cpuStart), queueSeconds() - queueStart];
   const isNumber = typeof answer === "number" || typeof answer === "bigint";
   const shown = answer === undefined ? `undefined ${printed}` : isNumber ? answer : JSON.stringify(answer);
-  return `returned ${milliseconds / 1e3} ${(cpu.user + cpu.system) / 1e6} ${solution.steps} ${solution.calls} ${shown}`;
+  return `returned ${milliseconds / 1e3} ${(cpu.user + cpu.system) / 1e6} ${queued} ${solution.steps} ${solution.calls} ${shown}`;
 }
 
 function describe(error) {

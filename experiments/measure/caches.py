@@ -1,0 +1,107 @@
+"""Choosing a way to time a solver in which no cache helps it.
+
+After one call of a size, a second is counted in the way in which it would be timed. If that takes
+fewer steps than the ladder's cold count, an answer has survived.
+"""
+
+from dataclasses import dataclass, replace
+
+from experiments.measure.caller import Caller
+from experiments.measure.growth import BYTES_A_STEP
+from experiments.measure.ladder import step_limit
+from experiments.workers.protocol import (
+    BROKEN_OFF,
+    Failure,
+    Reply,
+    SolverCommand,
+    StepCount,
+    Task,
+)
+
+WARM_UP_N = 10
+MOST_STEPS_TO_LOAD = 750_000  # for top-level code that is to run before every sample
+_OUR_STEPS = 20  # of the code round a call, which differs from one way of calling to another
+_KEEPS_STATE = "a second call does not repeat the first one's work"
+
+
+@dataclass(frozen=True)
+class TimingMethod:
+    command: SolverCommand
+    remark: str = ""  # why each call is timed cold
+    keeps_answers: bool = False  # even then, as on disk
+
+
+def in_one_process(solver: SolverCommand, largest: int) -> SolverCommand:
+    """The solver as it is best timed, with many calls in one process, if it can be called so."""
+    if solver.guest:
+        return solver.hosted()
+    if not solver.can_loop:
+        return solver
+    warm_up = str(min(WARM_UP_N, largest))
+    return replace(solver, timing_words=(*solver.timing_words, warm_up), cold_start=2e-7)
+
+
+def choose_method(caller: Caller, best: SolverCommand, largest: int) -> TimingMethod:
+    """`best`, from `in_one_process`, unless a cache would help it at a rung up to `largest`."""
+    solver, history = caller.solver, caller.history
+    if solver.is_ours:  # its file is run anew for every call
+        return TimingMethod(best)
+    sizes = [n for n in history.steps if n < largest]
+    sizes += [largest] * (largest in history.steps | history.broken_off)
+    if solver.guest:
+        why = _why_not_repeated(caller, best, Task.STEPS, sizes) or _why_not_reloaded(caller, best)
+        caller.workers.stop(best)
+        remark = why and f"{why}, so it is timed in forks, which adds about 0.1 ms and up to 10%"
+    elif solver.can_loop:
+        why = _why_not_repeated(caller, solver, Task.WARM, sizes)
+        remark = why and f"{why}, so each call is timed cold, with its start and any compiling"
+    else:
+        remark = "each call is timed as a run of the whole program, with its start"
+    if not remark:
+        return TimingMethod(best)
+    caller.workers.stop(solver)
+    return TimingMethod(replace(solver, guest=()), remark, _keeps_answers(caller, sizes))
+
+
+def _why_not_repeated(caller: Caller, way: SolverCommand, task: Task, sizes: list[int]) -> str:
+    if not sizes:
+        return "without counts a cache cannot be ruled out"
+    for n in (*sizes, sizes[len(sizes) // 2]):  # a table that was never emptied shows at the last
+        cold = caller.history.steps.get(n, step_limit(way))
+        again = _count_again(caller, way, task, n)
+        if isinstance(again, StepCount) and again.steps + _OUR_STEPS < cold:
+            return _KEEPS_STATE
+        if isinstance(again, Failure) and again.exit_status != BROKEN_OFF:
+            return f"repeated calls at n = {n:,} could not be checked for a cache ({again.status})"
+    return ""
+
+
+def _keeps_answers(caller: Caller, sizes: list[int]) -> bool:
+    """Whether a cold call is spared half of its steps. Chance can spare it fewer, as by a pivot."""
+    for n in sizes[-2:]:
+        cold = caller.history.steps.get(n, step_limit(caller.solver))
+        again = _count_again(caller, caller.solver, Task.STEPS, n)
+        if isinstance(again, StepCount) and again.steps + _OUR_STEPS < cold / 2:
+            return True
+    return False
+
+
+def _count_again(caller: Caller, way: SolverCommand, task: Task, n: int) -> Reply:
+    """Let one call run to its end, and count the next."""
+
+    def call(task: Task, most_steps: int = 0) -> Reply:
+        reply = caller.workers.ask(way, task, 1, n, caller.timeout, most_steps=most_steps).reply
+        return caller.referee.judge(caller.solver, 1, n, reply).reply
+
+    first = call(task if task is Task.WARM else Task.TIME)
+    return first if isinstance(first, Failure) else call(task, step_limit(way))
+
+
+def _why_not_reloaded(caller: Caller, hosted: SolverCommand) -> str:
+    ask, most = caller.workers.ask, MOST_STEPS_TO_LOAD
+    count = ask(hosted, Task.LOADING, 1, 1, caller.timeout, most_steps=most).reply
+    is_quick = (
+        isinstance(count, StepCount)
+        and count.steps + (count.allocated_bytes or 0) / BYTES_A_STEP <= most
+    )
+    return "" if is_quick else "its file does much work as it loads"

@@ -1,0 +1,105 @@
+"""One solver in each language, and a loop that times it without guessbench. See accuracy.py."""
+
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+
+N = 100
+
+_TABLE = """
+    for (int i = n - 1; i > 0; i--)
+        for (int j = i + 1; j <= n; j++) {
+            if (t[i][j] > 0) continue;
+            int best = n * n;
+            for (int k = i; k <= j; k++) best = min(best, k + max(t[i][k - 1], t[k + 1][j]));
+            t[i][j] = best;
+        }
+    return t[1][n];
+"""
+# The solver keeps its table in `kept` if CACHE is true. The loop prints the seconds of LOOPS calls.
+_SOLVERS = {
+    ".py": """import builtins
+def getMoneyAmount(n):
+    t = vars(builtins).setdefault("kept", {}).get(n) if CACHE else None
+    t = t or [[0] * (n + 2) for _ in range(n + 2)]
+    if CACHE:
+        builtins.kept[n] = t
+    for i in range(n - 1, 0, -1):
+        for j in range(i + 1, n + 1):
+            t[i][j] = t[i][j] or min(k + max(t[i][k - 1], t[k + 1][j]) for k in range(i, j + 1))
+    return t[1][n]
+""",
+    ".cpp": """#include <algorithm>
+#include <vector>
+using namespace std;
+vector<vector<int>> kept;
+int getMoneyAmount(int n) {
+    if (!CACHE || kept.size() != n + 2) kept.assign(n + 2, vector<int>(n + 2));
+    auto &t = kept; TABLE }
+""",
+    ".java": """import static java.lang.Math.*;
+class Solution { static int[][] kept = {};
+static int getMoneyAmount(int n) {
+    if (!CACHE || kept.length != n + 2) kept = new int[n + 2][n + 2];
+    int[][] t = kept; TABLE } }
+""",
+    ".js": """const { min, max } = Math;
+let kept = [];
+function getMoneyAmount(n) {
+    if (!CACHE || kept.length != n + 2)
+        kept = Array.from({ length: n + 2 }, () => Array(n + 2).fill(0));
+    const t = kept; TABLE }
+""",
+}
+_LOOPS = {
+    ".py": """import time
+for _ in range(LOOPS):
+    start = time.perf_counter(); getMoneyAmount(SIZE); print(time.perf_counter() - start)
+""",
+    ".cpp": """#include <chrono>
+#include <cstdio>
+volatile int n = SIZE, answer;
+int main() { for (int call = 0; call < LOOPS; call++) {
+    auto start = chrono::steady_clock::now(); answer = getMoneyAmount(n);
+    printf("%g\\n", chrono::duration<double>(chrono::steady_clock::now() - start).count()); } }
+""",
+    ".java": """class Loop { public static void main(String[] unused) {
+    new Solution();
+    for (int call = 0; call < LOOPS; call++) {
+        long start = System.nanoTime(); Solution.getMoneyAmount(SIZE);
+        long nanos = System.nanoTime() - start; System.out.println(nanos / 1e9); } } }
+""",
+    ".js": """for (let call = 0; call < LOOPS; call++) {
+    const start = performance.now(); getMoneyAmount(SIZE);
+    const milliseconds = performance.now() - start; console.log(milliseconds / 1e3); }
+""",
+}
+_COMMANDS = {  # to build, and to run
+    ".py": ([], [sys.executable, "loop.py"]),
+    ".cpp": (["c++", "-O2", "loop.cpp", "-o", "loop"], ["./loop"]),
+    ".java": (["javac", "loop.java"], ["java", "Loop"]),
+    ".js": ([], ["node", "loop.js"]),
+}
+SUFFIXES = tuple(_SOLVERS)
+
+
+def prepare(folder: Path, suffix: str, has_cache: bool) -> tuple[Path, Callable[[], float]]:
+    """The solver's file, and a function that gives the seconds of one call in the plain loop."""
+    table = _TABLE.replace("int ", "let ") if suffix == ".js" else _TABLE
+    flag = str(has_cache) if suffix == ".py" else str(has_cache).lower()
+    solver = _SOLVERS[suffix].replace("TABLE", table).replace("CACHE", flag)
+    loops = 1 if has_cache else 10 if suffix == ".py" else 2000
+    loop = _LOOPS[suffix].replace("LOOPS", str(loops)).replace("SIZE", str(N))
+    (file := folder / f"solver{suffix}").write_text(solver, encoding="utf-8")
+    (folder / f"loop{suffix}").write_text(solver + loop, encoding="utf-8")
+    build, run = _COMMANDS[suffix]
+    if build:
+        subprocess.run(build, cwd=folder, check=True)
+
+    def seconds() -> float:
+        outputs = (subprocess.check_output(run, cwd=folder) for _ in range(7))
+        return median(median(map(float, output.split())) for output in outputs)
+
+    return file, seconds
