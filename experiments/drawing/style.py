@@ -166,7 +166,9 @@ def log_axis(axis: Axis, low: float, high: float, unit: str = "", most_ticks: in
         ticks = [m * 10.0**power for power in range(first - 1, last + 1) for m in (1, 2, 5)]
     else:
         ticks = [10.0**power for power in range(first, last + 1) if power % stride == 0]
-    axis.set_major_locator(FixedLocator(ticks))
+    if sum(low <= tick <= high for tick in ticks) < 2:
+        ticks = list(MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(low, high))
+    axis.set_major_locator(FixedLocator([tick for tick in ticks if tick > 0]))
     axis.set_minor_locator(NullLocator())
     axis.set_major_formatter(FuncFormatter(lambda at, _: duration(at) if unit else _count_tick(at)))
 

@@ -1,6 +1,7 @@
 """The growth of a solution, and whether it is more than was required."""
 
 from collections import deque
+from itertools import chain
 
 from experiments.measure.caller import Caller
 from experiments.measure.growth import name_growth
@@ -11,8 +12,8 @@ from experiments.measure.rows import Basis, Family, Growth
 
 def growth_up_to(limit: int, top: int, caller: Caller) -> Growth:
     """Climb the ladder as far as `limit`. `top`, the largest n that is asked, is a rung too."""
-    deque(climb(caller, limit), maxlen=0)  # the history keeps the rows
-    deque(count_rung(caller, top), maxlen=0)
+    # The history keeps the rows. If `top` is broken off, the second climb bisects toward it.
+    deque(chain(climb(caller, limit), count_rung(caller, top), climb(caller, limit)), maxlen=0)
     return name_growth(caller.history)
 
 

@@ -33,7 +33,7 @@ def verdict_of(entry: Entry, seen: Observations, allowed: Order | Family | None)
         function.entry, Verdict.RIGHT, checked=seen.checked, growth=growth, notes=seen.notes
     )
     is_late = miss and miss.failure.status is Status.TIMEOUT and not miss.while_loading
-    if is_late and growth and growth.family is Family.EXPONENTIAL:
+    if is_late and exceeds(growth, allowed or Family.POLYNOMIAL):
         mark = replace(mark, is_only_slow=True)
         if allowed is not None:
             mark, miss = replace(mark, checked=seen.checked[:-1]), None

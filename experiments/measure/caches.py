@@ -44,7 +44,7 @@ def in_one_process(solver: SolverCommand, largest: int) -> SolverCommand:
 def choose_method(caller: Caller, best: SolverCommand, largest: int) -> TimingMethod:
     """`best`, from `in_one_process`, unless a cache would help it at a rung up to `largest`."""
     solver, history = caller.solver, caller.history
-    if solver.is_ours:  # its file is run anew for every call
+    if solver.is_ours or not largest:  # the file of a built-in solver is run anew for every call
         return TimingMethod(best)
     sizes = [n for n in history.steps if n < largest]
     sizes += [largest] * (largest in history.steps | history.broken_off)

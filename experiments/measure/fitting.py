@@ -31,7 +31,7 @@ class Fit:
     def __str__(self) -> str:
         if self.order or not self.rate:
             return {"1": "a constant"}.get(self.order, self.order) or self.family
-        return f"{self.rate:.1f}^n" if self.family is Family.EXPONENTIAL else f"n^{self.rate:.1f}"
+        return f"{self.rate:.2f}^n" if self.family is Family.EXPONENTIAL else f"n^{self.rate:.1f}"
 
 
 def fit_counts(counts: Series, broken_off: Series | None = None) -> Fit:
@@ -44,7 +44,7 @@ def fit_counts(counts: Series, broken_off: Series | None = None) -> Fit:
     if fit.family is Family.EXPONENTIAL or not counts:
         named_by = counts
     elif base := _steep_base(counts, broken_off or {}):
-        return Fit(Family.EXPONENTIAL, base, reason=f"near n = {max(counts):,}")
+        return Fit(Family.EXPONENTIAL, base, reason=f"its steps multiply near n = {max(counts):,}")
     else:
         named_by = {n: count for n, count in counts.items() if n <= doublings(counts)[-1]}
     if not (fit.rate or fit.order):
@@ -157,7 +157,10 @@ def _steady_base(counts: Series) -> float | None:
     if not start or slope(counts, start, top) < 3.5:
         return None
     early, late = _log_ratio(counts, start, middle), _log_ratio(counts, middle, top)
-    return math.exp(late) if abs(late - early) < 0.1 * late else None
+    # One leap, where a solver changes its method, can give both stretches the same ratio.
+    each = (_log_ratio(counts, a, b) for a, b in pairwise(sorted(n for n in counts if n >= start)))
+    is_steady = abs(late - early) < 0.1 * late and min(each) > 0.6 * late
+    return math.exp(late) if is_steady else None
 
 
 def _steep_base(counts: Series, broken_off: Series) -> float | None:

@@ -50,7 +50,7 @@ def next_rung(solver: SolverCommand, history: History, limit: int) -> int | None
     rungs, resume_at = history.rungs, 0
     for n in RUNGS:
         if n > limit:
-            return None
+            break
         if n < resume_at:
             continue
         if n not in rungs:

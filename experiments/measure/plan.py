@@ -16,6 +16,7 @@ from itertools import count
 
 from experiments.measure.growth import size_before
 from experiments.measure.history import History
+from experiments.measure.ladder import PAST_BRUTE_FORCE
 from experiments.measure.settings import Settings
 from experiments.measure.sizes import BATCHES, OVERHEAD, ROUNDS, Repeats, Sizes, choose_sizes
 from experiments.measure.work import Work
@@ -76,7 +77,7 @@ def _parts(sizes: Sizes, work: Work) -> dict[int, _Part]:
 
     calls = {n: [call(n)] for n in timed}
     pairs = [n for n in timed if size_before(n, work.family) in timed and timed[n].batches > 1]
-    if large := max(pairs, key=lambda n: (timed[n], n), default=0):
+    if large := max(pairs, key=lambda n: (n >= PAST_BRUTE_FORCE, timed[n], n), default=0):
         small = call(size_before(large, work.family), call(large)[1] * seconds[large] / 2)
         calls[large] = [small, call(large), small]
     return {

@@ -105,6 +105,12 @@ def test_a_margin_is_the_intervals_own_rounded_up(high, words):
     assert time_words(Estimate(1, high and 1 / high, high)) == words
 
 
+def test_a_count_that_crashes_at_a_skipped_size_is_no_failure(tmp_path):
+    deep = OnPaper(lambda n: 3**n, faults={900: Failure(Status.ERROR, "RecursionError")})
+    results = load_results(write_run(tmp_path, {"deep": deep}, Settings(1, 10, (9, 1000))))
+    assert (results.failures, [count.n for count in results.errors_further_on]) == ([], [1000])
+
+
 def test_a_failure_that_only_a_count_met_shows_from_python(tmp_path):
     sly = replace(CUBIC, pace=1e-9, faults={20: Answer(50)})
     write_run(tmp_path, {"bottom-up": SOLVERS["bottom-up"], "sly.py": sly}, Settings(1, 10, (9,)))

@@ -3,12 +3,14 @@
 import pytest
 
 from experiments.marking.growth import exceeds
+from experiments.marking.misses import Miss
 from experiments.marking.observing import Observations
 from experiments.marking.verdicts import verdict_of
 from experiments.measure.order import Order
 from experiments.measure.rows import Basis, Family, Growth
 from experiments.solutions.entries import Entry
 from experiments.solutions.found import FoundFunction
+from experiments.workers.protocol import Failure, Status
 
 
 @pytest.mark.parametrize(
@@ -42,6 +44,14 @@ def test_an_unknown_growth_passes_only_where_a_fact_settles_it(allowed, last, ve
     seen = Observations((1, last), growth=Growth(solver="", family=Family.UNKNOWN))
     mark = verdict_of(entry, seen, allowed)
     assert (mark.verdict, "--require" in mark.why) == (verdict, verdict == "unclear")
+
+
+@pytest.mark.parametrize(("allowed", "verdict"), [(Order(3), "slow"), (Order(4), "timeout")])
+def test_a_timeout_does_not_hide_too_high_an_order(allowed, verdict):
+    entry = Entry(None, FoundFunction("getMoneyAmount", 1, "python", None), is_sure=True)
+    quartic = Growth(solver="", family=Family.POLYNOMIAL, rate=4, order="n^4")
+    seen = Observations((1, 200), Miss(200, Failure(Status.TIMEOUT, "late")), growth=quartic)
+    assert verdict_of(entry, seen, allowed).verdict == verdict
 
 
 @pytest.mark.parametrize(

@@ -66,6 +66,13 @@ def test_steps_that_multiply_once_a_cache_is_full_are_exponential(full_at):
     assert (growth.family, growth.rate) == ("exponential", pytest.approx(1.5, abs=0.01))
 
 
+@pytest.mark.parametrize("at", range(20, 200, 10))
+@pytest.mark.parametrize("lines", [1, 2, 4])
+def test_one_leap_between_two_polynomials_is_not_exponential(at, lines):
+    steps = switching(at, lambda n: 3.7 * n**2, lambda n: lines * table(n))
+    assert name_growth(climbed(OnPaper(steps))).family != "exponential"
+
+
 def test_a_rung_that_is_broken_off_too_early_refutes_the_order():
     growth = name_growth(climbed(OnPaper(switching(64, window, lambda n: n**5))))
     assert (growth.family, growth.order) == ("unknown", "")

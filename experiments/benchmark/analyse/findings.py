@@ -142,7 +142,7 @@ def failure_warnings(results: Results) -> list[str]:
 
 def _errors_further_on(results: Results) -> Iterator[str]:
     for row in results.errors_further_on:
-        where = f"at n = {format_count(row.n)}, which is past the sizes that were asked for"
+        where = f"at n = {format_count(row.n)}, which is past the sizes that were timed"
         yield f"Counting {row.solver} ended {where}: {row.detail}."
 
 

@@ -1,6 +1,5 @@
 """Everything that a result folder holds, and what follows from it."""
 
-import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
@@ -193,14 +192,17 @@ class Results:
         words = self.failure_words(solver)
         return shorten(solver) + (words and f" ({words})")
 
-    @property
+    @cached_property
     def errors_further_on(self) -> list[WorkCount]:
-        """Counting may go past the named sizes, and so past the end of a solver's arrays."""
-        last = max(self.manifest.settings.sizes or [math.inf])
+        """Counts that failed past the named sizes that were timed, as at the end of an array."""
+        if not self.manifest.settings.sizes:
+            return []
+        tried = [sample for sample in self.rows(Sample) if sample.status is not Status.SKIPPED]
         return [
-            p
-            for p in self.rows(WorkCount)
-            if p.n > last and p.status not in (Status.OK, Status.WRONG, Status.SKIPPED)
+            count
+            for count in self.rows(WorkCount)
+            if count.status not in (Status.OK, Status.WRONG, Status.SKIPPED)
+            and not any(sample.solver == count.solver and sample.n >= count.n for sample in tried)
         ]
 
     def extrapolate(self, solver: str, n: int) -> float:

@@ -65,7 +65,7 @@ def _sentences(results: Results, pairs: Iterable[tuple[History, History]]) -> It
             said = speed_sentence(results.label(own.name), results.label(rival.name), n, ratio)
             yield f"{said}{_reversal(results.growth[own.name], results.growth[rival.name], ratio)}."
         elif own.name in results.users_solvers:
-            why = results.failure_words(own.name) or _why_not_compared(bool(results.manifest.ended))
+            why = results.failure_words(own.name) or _why_not_compared(results, own, rival)
             yield f"{own.name} and {rival.name} were not compared: {why}."
     for name in filter(results.why_not_compared, results.histories):
         yield f"{name} is not compared with any other: it is {results.why_not_compared(name)}."
@@ -87,9 +87,11 @@ def _reversal(own: Growth, rival: Growth, ratio: Estimate) -> str:
     return f"; that will reverse at larger n, since {ahead.solver} has the higher order ({orders})"
 
 
-def _why_not_compared(has_ended: bool) -> str:
-    if not has_ended:
+def _why_not_compared(results: Results, own: History, rival: History) -> str:
+    if not results.manifest.ended:
         return "the run is unfinished. `run --resume` goes on with it"
+    if not own.times.keys() & rival.times.keys():
+        return "they were not timed at the same size"
     return "no size has enough samples of both. A larger --budget buys more"
 
 

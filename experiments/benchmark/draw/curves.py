@@ -1,7 +1,7 @@
 """How a solver's curve is drawn and named, in every figure."""
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from matplotlib.artist import Artist
@@ -75,6 +75,15 @@ def key_to_failures(results: Results) -> list[Artist]:
 
 def name_of(results: Results, solver: str) -> str:
     return shorten(solver) + (" ✗" if results.failure_of(solver) else "")
+
+
+def with_bands(curves: Iterable[Mapping[int, Estimate]]) -> list[dict[int, float]]:
+    """The lower and the upper edge of each curve's band."""
+    return [
+        {n: (point.ends or (point.value,) * 2)[side] for n, point in curve.items()}
+        for curve in curves
+        for side in (0, 1)
+    ]
 
 
 def log_log(axes: Axes, curves: Collection[Mapping[int, float]], unit: str = "") -> None:

@@ -28,6 +28,7 @@ from experiments.benchmark.draw.curves import (
     name_of,
     time_curve,
     up_to,
+    with_bands,
 )
 from experiments.drawing.labels import End, label_lines
 from experiments.drawing.style import (
@@ -135,7 +136,7 @@ def normalised(results: Results, paper: bool) -> Figure | None:
         return None
     figure = new_figure(paper, "Time divided by its order: a right order levels off", (10, 7), 3.2)
     axes = figure.add_subplot(xlabel="n", ylabel="time for one call / order")
-    log_log(axes, [{n: each.value for n, each in own.items()} for own in curves.values()], "s")
+    log_log(axes, with_bands(curves.values()), "s")
     style, ends = line_styles(list(results.histories)), []
     for name, own in curves.items():
         order = superscript(results.growth[name].order)
@@ -150,7 +151,8 @@ def _over_order(results: Results, name: str) -> dict[int, Estimate]:
     growth, times = results.growth[name], up_to(WIDEST, results.histories[name])
     points = {n: time.mapped(partial(mul, 1 / order_at(growth, n))) for n, time in times.items()}
     highest = _FAR_ABOVE * points[max(points)].value if points else 0
-    return {n: point for n, point in points.items() if n >= 4 and point.value <= highest}
+    first = max((n + 1 for n, point in points.items() if point.value > highest), default=0)
+    return {n: point for n, point in points.items() if n >= max(first, 4)}
 
 
 def speedup(results: Results, paper: bool) -> Figure | None:
@@ -184,9 +186,9 @@ def speedup(results: Results, paper: bool) -> Figure | None:
     )
     first = min(size for own in speed_ups.values() for size in own)
     speed_ups = {baseline.name: {first: Estimate(1), n: Estimate(1)}, **speed_ups}
-    log_log(axes, [{size: each.value for size, each in own.items()} for own in speed_ups.values()])
+    log_log(axes, with_bands(speed_ups.values()))
     style, ends = line_styles(list(results.histories)), []
-    style[baseline.name] |= {"marker": ""}
+    style[baseline.name] |= {"marker": ""} if first < n else {}
     for name, own in ((name, own) for name, own in speed_ups.items() if own):
         text = name_of(results, name) + (f": {factor(own[n].value)}" if n in own else "")
         ends.append(End(line_with_band(axes, own, **style[name]), text))
@@ -261,7 +263,7 @@ def _timed(results: Results, names: Container[str]) -> list[History]:
 
 def _log_log_times(axes: Axes, results: Results, timed: list[History]) -> list[End]:
     widest = max(WIDEST, *(min(each.times) for each in timed))
-    log_log(axes, [{n: s for n, s in h.times.items() if n <= widest} for h in timed], "s")
+    log_log(axes, with_bands(up_to(widest, history) for history in timed), "s")
     is_cut = any(max(each.times) > widest for each in timed)
     axes.set_xlabel(f"n, drawn up to {pretty_count(widest)}" if is_cut else "n")
     style, ends = line_styles(list(results.histories)), []
