@@ -50,7 +50,7 @@ def _copies(scratch: Path) -> Iterator[str]:
     for n, extra, count, busy in (
         (64, "pass", 20, False),
         (32, "pass", 20, False),
-        (64, "cost(1, 16)", 10, False),
+        (64, "cost(1, 16); cost(1, 5)", 10, False),
         (32, "cost(1, 7); cost(1, 3)", 10, False),
         (32, "pass", 10, True),
     ):

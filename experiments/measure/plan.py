@@ -87,10 +87,10 @@ def _parts(sizes: Sizes, work: Work) -> dict[int, _Part]:
 
 
 def _rounds(parts: Mapping[SolverCommand, Mapping[int, _Part]], settings: Settings) -> int:
-    """If the sizes are few and cheap, they get more rounds, for a sixth of the budget."""
+    """If the sizes are few and cheap, they get more rounds, for a third of the budget."""
     often = ([p for p in own.values() if p.repeats.rounds == ROUNDS] for own in parts.values())
     dearest = max((sum(part.seconds for part in own) for own in often), default=0.0) or math.inf
-    return min(max(ROUNDS, int(settings.budget / 6 / BATCHES / dearest)), MOST_ROUNDS)
+    return min(max(ROUNDS, int(settings.budget / 3 / BATCHES / dearest)), MOST_ROUNDS)
 
 
 def _batch(

@@ -39,7 +39,12 @@ def main() -> None:
     channel.send(Ready())
     for request in channel.requests():
         keep_to_one_core([0], is_kept=request.task is Task.TIME)
-        channel.send(seats[request.seat].serve(request))
+        channel.send(_deeper(_draw(32), partial(seats[request.seat].serve, request)))
+
+
+def _deeper(frames: int, work: Callable[[], Reply]) -> Reply:
+    """Do the work under that many more calls, which moves where its own frames come to lie."""
+    return partial(_deeper, frames - 1, work)() if frames else work()
 
 
 def _padding() -> list[object]:
