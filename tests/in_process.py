@@ -9,6 +9,7 @@ from functools import cache
 import pytest
 
 from experiments.solutions.found import load_description
+from experiments.solutions.python.demos import demos_of
 from experiments.solutions.python.top_level import TopLevel
 from experiments.workers import meters
 from experiments.workers.pool import Outcome, Workers
@@ -45,9 +46,11 @@ class InThisProcess(Workers):
 
 
 @cache
-def _loaded(description, index):
+def _loaded(description, index, whole=""):
     _, _, source, callees = load_description(description)
-    return TopLevel(source.statements, "mine.py"), callees[int(index)].call
+    callee = callees[int(index)]
+    demos = [] if whole else demos_of(source.statements, callee).statements
+    return TopLevel(source.statements, "mine.py", demos), callee.call
 
 
 class Exit(BaseException):

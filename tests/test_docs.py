@@ -81,7 +81,7 @@ def test_what_we_import_is_what_we_declare():
 
     code = "".join(path.read_text("utf-8") for path in ROOT.glob("[es]*/**/*.py"))
     modules = set(re.findall(r"(?m)^ *(?:from (?=\S+ import)|import )(\w+)", code))
-    modules -= {*sys.stdlib_module_names, "experiments", "solvers", "guessbench"}
+    modules -= {*sys.stdlib_module_names, "experiments", "solvers", "guessbench", "plain_loops"}
     modules -= {"IPython"}  # a notebook has it
     packages = metadata.packages_distributions()
     declared = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"][

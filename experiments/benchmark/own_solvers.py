@@ -100,6 +100,7 @@ def _solvers_in(
         raise InputError(f"cannot use {file.shown}: {read[file].flaw}")
     kept = []
     for entry in entries:
+        entry = _with_its_set_up(entry, workers, referee, settings.timeout)
         with Caller(entry.function.command, workers, referee, settings.timeout) as caller:
             if _solves(entry, caller):
                 kept.append(_own_solver(entry, caller))
@@ -109,6 +110,16 @@ def _solvers_in(
             f"cannot use {file.shown}: no solver was found; FILE:NAME can name {names}"
         )
     return [each.named(file, len(kept)) for each in kept]
+
+
+def _with_its_set_up(entry: Entry, workers: Workers, referee: Referee, timeout: float) -> Entry:
+    """The entry in its file as written, if it fails without the top-level code that we left out."""
+    function = entry.function
+    if not (function.needs and function.as_written):
+        return entry
+    with Caller(function.command, workers, referee, timeout) as caller:
+        is_right = all(isinstance(caller.cold(n), Answer) for n in range(1, 6))
+    return entry if is_right else replace(entry, function=function.as_written)
 
 
 def _solves(entry: Entry, caller: Caller) -> bool:

@@ -209,11 +209,11 @@ def _check_flags(parser: argparse.ArgumentParser) -> None:
         help="a file, one function of it, a folder, a zip, or - for pasted code",
     )
     flag("--entry", metavar="TEXT", help="what to judge: a name, or a call such as 'plan(n)[0]'")
-    flag("--max-n", metavar="N", help="try all of 1..N (default: up to 200)")
+    flag("--max-n", metavar="N", help="try all of 1..N (default: 200)")
     flag("--timeout", metavar="S", default=TIMEOUT, help=_TIMEOUT_HELP)
     flag("--no-growth", dest="growth", action="store_false", help="do not measure the growth")
     flag("--require", metavar="ORDER", help="polynomial, or such as n^3; faster growth is `slow`")
-    flag("--jobs", metavar="N", help="students at a time (default: one for each core)")
+    flag("--jobs", metavar="N", help="cores to use (default: all)")
     flag(
         "--program", metavar="COMMAND", help="such as 'ruby {}', where {} is the file and {n} is n"
     )

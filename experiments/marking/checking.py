@@ -7,32 +7,38 @@ from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
-from experiments.marking.observing import Observer
+from experiments.marking.observing import Observations, Observer
 from experiments.marking.request import CheckRequest, parse_program
 from experiments.marking.result import Grade, Gradebook, Mark, Verdict, unreadable
 from experiments.marking.spreadsheet import is_output, write_outputs
 from experiments.marking.students import Student, find_students, run_by
 from experiments.marking.surroundings import Place, Surroundings
-from experiments.marking.verdicts import how_to_settle, verdict_of
+from experiments.marking.verdicts import how_to_settle, may_lack_its_set_up, verdict_of
 from experiments.measure.caller import Caller
 from experiments.measure.parallel import cores, in_parallel
 from experiments.measure.referee import Referee
 from experiments.measure.settings import LEETCODE_LIMIT
 from experiments.solutions.archives import ZIP
-from experiments.solutions.contents import SUFFIXES
+from experiments.solutions.contents import BUILT_IN, SUFFIXES
 from experiments.solutions.entries import Entry, entries_of, flaws_of, read_files
 from experiments.solutions.files import EARLIER, UserFile
-from experiments.solutions.found import Contents
+from experiments.solutions.found import Contents, FoundFunction, Shape
 from experiments.text.display import printable
 from experiments.text.progress import tqdm
 from experiments.workers.built_in import built_in_command
 from experiments.workers.pool import Workers
 from experiments.workers.processes import scratch_folder
-from experiments.workers.protocol import SolverCommand, Task
+from experiments.workers.protocol import CannotRun, Failure, SolverCommand, Task
 from experiments.workers.worker import CancelledError
 from solvers.exact import quadratic
 from solvers.inputs import InputError
 from solvers.registry import best, min_cost
+
+_AS_TEXT = (
+    "If the file also holds a title, ruled lines or other prose, pass it as text: "
+    "guessbench check - < FILE"
+)
+_BAR = "checking {percentage:3.0f}%|{bar:30}| {elapsed}"
 
 
 def run_check(
@@ -48,18 +54,17 @@ def run_check(
         _refuse_overwriting(request, [file for each in roster.students for file in each.files])
         surroundings = Surroundings(roster.students, request, scratch)
         book.assumptions, book.passed_over = roster.assumptions, roster.passed_over
-        bar = tqdm(total=len(roster.students), desc="checking", leave=False, disable=None)
+        bar = tqdm(total=len(roster.students), bar_format=_BAR, leave=False, disable=None)
 
         def take(grade: Grade) -> None:
             book.grades += [grade] if grade.marks else []
             book.passed_over |= grade.passed_over
             for text in map(describe, grade.marks) if describe else ():
                 bar.write(text)
-            bar.update()
 
         try:
             with bar:
-                _check_students(roster.students, request, surroundings, scratch, take)
+                _check_students(roster.students, request, surroundings, scratch, take, bar.update)
         except KeyboardInterrupt:
             with suppress(OSError):
                 write_outputs(request, book)
@@ -73,23 +78,34 @@ def _check_students(
     surroundings: Surroundings,
     scratch: Path,
     take: Callable[[Grade], None],
+    advance: Callable[[float], object],
 ) -> None:
-    """Hand over each grade, in the students' order however many jobs there are."""
+    """Hand over each grade, in the students' order however many jobs there are.
+
+    `advance` is told of each further share of a student that is done.
+    """
     waiting = deque((each, Grade(each.name, each.id, each.is_late)) for each in students)
-    has_spare_core = len(students) < (request.jobs or cores())
+    cores_each = max((request.jobs or cores()) // max(len(students), 1), 1)
 
     def check(pair: tuple[Student, Grade], workers: Workers, referee: Referee) -> None:
         referee.learn(built_in_command(best()), min_cost)
         referee.learn(built_in_command(quadratic.SOLVER), _second_opinion)
-        with surroundings.of(pair[0], workers.cancelled) as place:
-            _check_student(place, pair[1], partial(judge, place.workers, referee))
+        done = 0.0
 
-    def judge(workers: Workers, referee: Referee, entry: Entry) -> Mark:
-        with Caller(
-            _for_checking(entry.function.command), workers, referee, request.timeout
-        ) as caller:
-            seen = Observer(entry.function, caller, request).observe(has_spare_core)
-        return verdict_of(entry, seen, request.allowed)
+        def on_progress(share: float) -> None:
+            nonlocal done
+            advance(max(share - done, 0))
+            done = max(share, done)
+
+        with surroundings.of(pair[0], workers.cancelled) as place:
+
+            def observe(function: FoundFunction) -> Observations:
+                solver = _for_checking(function.command)
+                with Caller(solver, place.workers, referee, request.timeout) as caller:
+                    return Observer(function, caller, request).observe(cores_each, on_progress)
+
+            _check_student(place, pair[1], partial(_judge, observe, request))
+        on_progress(1)
 
     with closing(in_parallel(check, [*waiting], scratch, request.timeout, request.jobs)) as checked:
         try:
@@ -99,6 +115,28 @@ def _check_students(
             for _, grade in waiting:
                 take(replace(grade, marks=list(grade.marks)))
             raise
+
+
+def _judge(
+    observe: Callable[[FoundFunction], Observations], request: CheckRequest, entry: Entry
+) -> Mark:
+    """A failure that may be due to code that we left out is held against the file as written."""
+    function, written = entry.function, entry.function.as_written
+    seen = observe(function)
+    if written and (miss := seen.miss) and may_lack_its_set_up(function, miss):
+        whole = observe(written)
+        if not whole.miss or whole.miss.n > miss.n:
+            function, seen = written, whole
+        elif _is_confirmed(miss.failure, whole.miss.failure, written.shape):
+            function = replace(function, as_written=None, needs="")
+    mark = verdict_of(replace(entry, function=function), seen, request.allowed)
+    return replace(mark, decides=entry.decides, language=function.language)
+
+
+def _is_confirmed(failure: Failure, as_written: Failure, shape: Shape) -> bool:
+    """Whether the file as written fails too. A program may fail only in how we talk to it."""
+    is_its_fault = as_written.status.is_fault and not isinstance(as_written, CannotRun)
+    return as_written == failure or (is_its_fault and shape is not Shape.PROGRAM)
 
 
 def _for_checking(solver: SolverCommand) -> SolverCommand:
@@ -113,6 +151,9 @@ def _second_opinion(n: int) -> int | None:
 
 def _check_student(place: Place, grade: Grade, judge: Callable[[Entry], Mark]) -> None:
     def add(mark: Mark, file: UserFile, shown: str = "") -> None:
+        is_alone = file.is_named and file.path.suffix.lower() in BUILT_IN
+        if is_alone and mark.verdict is Verdict.UNREADABLE and not mark.blames_machine:
+            mark = replace(mark, advice=_AS_TEXT)
         grade.marks.append(replace(mark, file=shown or file.shown, submission=file.submission))
 
     first = place.files[0]
@@ -122,7 +163,7 @@ def _check_student(place: Place, grade: Grade, judge: Callable[[Entry], Mark]) -
         for file in flaws_of(read, entries):
             add(replace(unreadable(read[file].flaw), language=read[file].language), file)
         for entry in entries:
-            add(replace(judge(entry), language=entry.function.language), entry.file)
+            add(judge(entry), entry.file)
         if not grade.marks:
             add(*_without_an_entry(place.files, read))
         for file in place.files:
@@ -142,9 +183,9 @@ def _without_an_entry(
     if code := [file for file, own in read.items() if own.language or own.names]:
         names = [name for own in read.values() for name in own.names]
         lacks = f"no {code[0].wanted}" if code[0].wanted else "nothing"
-        why = f"It has {lacks} that takes n and answers. "
-        why += how_to_settle(names, read[code[0]].language)
-        return Mark(None, Verdict.UNCLEAR, language=read[code[0]].language, why=why), code[0], ""
+        why, language = f"It has {lacks} that takes n and answers.", read[code[0]].language
+        advice = how_to_settle(names, language)
+        return Mark(None, Verdict.UNCLEAR, language=language, why=why, advice=advice), code[0], ""
     last = [file for file in files if file.skip != EARLIER]
     listed = ", ".join(Path(file.shown).name for file in last[:3])
     listed += "; only the last attempt counts" * (last != files)

@@ -124,7 +124,7 @@ class Mistake:
 
 
 def recognize(answers: Mapping[int, int], mentions: Container[str] = ()) -> Mistake | None:
-    """The mistake that gives exactly these answers, unless they are all right.
+    """The mistake that gives exactly these answers, if no other does and they are not all right.
 
     Different mistakes can give the same answers, so the names that the code `mentions` count too.
     """
@@ -132,11 +132,11 @@ def recognize(answers: Mapping[int, int], mentions: Container[str] = ()) -> Mist
     if len(answers) < FEWEST_ANSWERS or all(answers[n] == solvers.min_cost(n) for n in answers):
         return None
     ruled_out = [m for m, names in _LACKS.items() if any(name in mentions for name in names)]
-    for mistake in (each for each in _MISTAKES if each not in ruled_out):
-        if all(answers[n] in mistake(n) for n in sorted(answers)):
-            name, diagnosis = mistake.__name__.replace("_", " "), str(mistake.__doc__).split()
-            return Mistake(name, " ".join(diagnosis))
-    return None
+    possible = (each for each in _MISTAKES if each not in ruled_out)
+    fitting = [m for m in possible if all(answers[n] in m(n) for n in sorted(answers))]
+    if len(fitting) != 1:
+        return None
+    return Mistake(fitting[0].__name__.replace("_", " "), " ".join(str(fitting[0].__doc__).split()))
 
 
 def _recurrence(

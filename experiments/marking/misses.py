@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from experiments.marking.sizes import QUICK_SECONDS, WARM
 from experiments.measure.caller import Caller
 from experiments.workers.protocol import Answer, Failure, Status, Task
+
+# Rising, falling, the same n twice, and rising again.
+WARM = (1, 2, 3, 5, 8, 10, 16, 25, 40, 64, 200, 50, 30, 12, 10, 10, 7, 4, 2, 1, 20)
 
 
 @dataclass(frozen=True)
@@ -30,8 +32,8 @@ def warm_miss(caller: Caller) -> Miss | None:
     """Make calls in one process, as LeetCode does. If one fails, find the fewest that show it."""
     if Task.WARM not in caller.solver.tasks:
         return None
-    right, work = (n for n in WARM if isinstance(caller.replies.get(n), Answer)), caller.work()
-    miss = _miss_in_one_process(caller, [n for n in right if work.at(n) < QUICK_SECONDS])
+    right = [n for n in WARM if isinstance(caller.replies.get(n), Answer)]
+    miss = _miss_in_one_process(caller, right)
     if not miss or miss.failure.status is Status.TIMEOUT:
         return miss
     pairs = ((earlier, miss.n) for earlier in dict.fromkeys(reversed(miss.earlier)))

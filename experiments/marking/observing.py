@@ -1,28 +1,24 @@
 """Calling one entry, and noting what it does. What that means is left to `verdicts`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Generator, Mapping
+from contextlib import closing
 from dataclasses import dataclass, field, replace
-from itertools import chain, takewhile
 
 from experiments.marking.growth import growth_up_to
 from experiments.marking.misses import Miss, first_miss, warm_miss
 from experiments.marking.request import CheckRequest
-from experiments.marking.sizes import (
-    ALWAYS_UP_TO,
-    QUICK_SECONDS,
-    SPARSE,
-    larger_sizes,
-)
 from experiments.measure.caller import Caller
-from experiments.measure.rows import Family, Growth, Sample, WorkCount
+from experiments.measure.rows import Family, Growth
 from experiments.measure.settings import LEETCODE_LIMIT
 from experiments.solutions.found import FoundFunction
 from experiments.workers.protocol import Failure, Output, Reply, Status, Task
 
 GROWTH_LIMIT = 10**6
 FEWEST_FOR_GROWTH = 8  # right answers
-BEFORE_COUNTING = 12  # so many n are asked first, since most faulty solutions fail early
+FIRST_SIZES = 12  # these are asked before all else, since most faulty solutions fail early
+COUNTED_AT = 64  # once this n is answered, steps are counted while other cores ask the rest
 _OUTPUTS_READ = 3
+_QUICK_SECONDS = 0.3  # after a longer call, no more are made just to find a hint
 
 
 @dataclass(frozen=True)
@@ -44,17 +40,19 @@ class Observer:
         self._miss: Miss | None = None
         self._notes = list(function.notes)
 
-    def observe(self, has_spare_core: bool) -> Observations:
+    def observe(self, cores: int, on_progress: Callable[[float], None]) -> Observations:
+        """`on_progress` is told which share of the sizes has been answered."""
         caller = self._caller
         if isinstance(caller.loaded, Failure):
             return Observations((1,), Miss(1, caller.loaded, while_loading=True))
-        self._miss = first_miss(caller, self._cold_sizes(has_spare_core))
+        with closing(self._cold_sizes(cores, on_progress)) as sizes:
+            self._miss = first_miss(caller, sizes)
         if self._miss:
             self._limit = self._miss.n - 1
-        elif not self._request.max_n and self._is_quick(LEETCODE_LIMIT + 1):
+        elif not self._request.max_n and self._limit > LEETCODE_LIMIT:
             self._try(LEETCODE_LIMIT + 1)
         growth = self._growth()
-        self._try_what_failed_in_measuring()
+        self._try_what_failed_in_counting()
         miss = self._miss or warm_miss(caller)  # last, as it uses up the worker
         last = miss.n if miss and not miss.earlier else self._limit
         checked = tuple(sorted(n for n in caller.replies if n <= last))
@@ -62,26 +60,19 @@ class Observer:
         seen = Observations(checked, miss, dict(caller.replies), growth=growth, notes=notes)
         return self._around(miss, seen) if miss and not miss.earlier else seen
 
-    def _cold_sizes(self, has_spare_core: bool) -> Iterator[int]:
-        """The n to ask, worked out as they are needed."""
-        caller, top = self._caller, min(self._top, self._limit)
-        yield from range(1, min(top, BEFORE_COUNTING) + 1)
+    def _cold_sizes(self, cores: int, on_progress: Callable[[float], None]) -> Generator[int]:
+        """Every n up to the top, unless the growth is exponential and less is required."""
+        top = min(self._top, self._limit)
+        yield from range(1, min(top, FIRST_SIZES) + 1)
         growth = self._growth() if self._request.allowed else None
         if growth and growth.family is Family.EXPONENTIAL and growth.counted_to_n:
-            self._limit = min(top, growth.counted_to_n)  # it is too slow, whatever else it answers
-            yield from range(1, self._limit + 1)
-            return
-        if has_spare_core:  # those are half of a cubic's work
-            caller.ask_ahead(n for n in SPARSE[-3:] if n <= top)
-        yield from range(1, min(top, ALWAYS_UP_TO) + 1)
-        growth_up_to(min(top, ALWAYS_UP_TO), 1, caller)
-        if self._request.max_n:
-            yield from range(ALWAYS_UP_TO + 1, top + 1)
-        else:
-            yield from larger_sizes(caller.solver, caller.history, top)
-
-    def _is_quick(self, n: int) -> bool:
-        return n <= self._limit and self._caller.work().at(n) < QUICK_SECONDS
+            top = self._limit = min(top, growth.counted_to_n)
+        with self._caller.asking_ahead(sizes := range(FIRST_SIZES + 1, top + 1), cores):
+            for n in sizes:
+                yield n
+                on_progress(n / top)
+                if n == COUNTED_AT and cores > 1:
+                    self._growth()
 
     def _growth(self) -> Growth | None:
         if not self._request.growth or self._limit < FEWEST_FOR_GROWTH:
@@ -90,14 +81,9 @@ class Observer:
             return Growth(solver="", family=Family.UNKNOWN, detail=self._function.caveat)
         return growth_up_to(self._limit, min(self._top, self._limit), self._caller)
 
-    def _try_what_failed_in_measuring(self) -> None:
-        history = self._caller.history
-        rows: list[Sample | WorkCount] = [
-            *history.counts.values(),
-            *chain(*history.samples.values()),
-        ]
-        if faults := [row for row in rows if row.status.is_fault and row.n <= self._limit]:
-            first = min(faults, key=lambda row: row.n)
+    def _try_what_failed_in_counting(self) -> None:
+        rungs = self._caller.history.rungs.values()
+        if first := next((r for r in rungs if r.status.is_fault and r.n <= self._limit), None):
             # Counting can cause an error, by the depth that it adds, but not a wrong answer.
             is_wrong = first.status is Status.WRONG
             self._try(first.n, Failure(first.status, first.detail) if is_wrong else None)
@@ -121,9 +107,10 @@ class Observer:
         if not failure.status.is_fault:
             return seen
         further = range(miss.n + 1, 1 + (5 if failure.cost is None else max(miss.n + 3, 20)))
-        sizes = chain(further, [LEETCODE_LIMIT] * (20 < miss.n < LEETCODE_LIMIT))
-        for n in takewhile(lambda n: caller.work().at(n) < 5 * QUICK_SECONDS, sizes):
+        for n in (*further, *[LEETCODE_LIMIT] * (20 < miss.n < LEETCODE_LIMIT)):
             if isinstance(reply := caller.cold(n), Failure) and not reply.status.is_fault:
+                break
+            if miss.n <= 20 and caller.history.samples[n][0].spent > _QUICK_SECONDS:
                 break
         replies, outputs = dict(sorted(caller.replies.items())), {}
         faults = [n for n, r in replies.items() if isinstance(r, Failure) and r.status.is_fault]

@@ -6,7 +6,7 @@ from experiments.marking.misses import Miss
 from experiments.measure.order import Order
 from experiments.measure.rows import Family, Growth
 from experiments.text.display import format_sizes
-from experiments.workers.protocol import Failure, NoCost, Status
+from experiments.workers.protocol import Failure, Kind, NoCost, Status
 
 MOST_GUESSES_LISTED = 5
 
@@ -41,22 +41,18 @@ _REPEATS = Mistake(
     "it solves the same ranges over and over. Solving each just once is cubic.",
 )
 _HINT = "A hint, which may not fit your code: a program gives these answers if it {}"
-_NO_END = "That often means that a range never gets smaller, or that a base case is missing."
-_TABLE_SIZE = "If that is the table: it needs the indexes 0 to n + 1, and n goes up to 200."
-_DIVISION = "Use // to divide whole numbers: in Python 3, / gives a float."
-_STOPPED = "Code that is checked may use only its own files, and no network or other process."
-_REFUSALS = ("Permission denied", "not permitted", "AccessDenied", "EACCES", "EPERM")
-_HINTS = {  # by a word in the error
-    **dict.fromkeys(_REFUSALS, _STOPPED),
-    "RecursionError": _NO_END,
-    "out of range": _TABLE_SIZE,
-    "OutOfBounds": _TABLE_SIZE,
-    "Cannot read properties of undefined": _TABLE_SIZE,
-    "StackOverflow": _NO_END,
-    "call stack": _NO_END,
-    "'float' object": _DIVISION,
-    "not float": _DIVISION,
-    "KeyError": "If that is a range that was not stored: an empty one and a single number cost 0.",
+_HINTS = {
+    Kind.REFUSED: (
+        "Code that is checked may use only its own files, and no network or other process."
+    ),
+    Kind.ENDLESS_RECURSION: (
+        "That often means that a range never gets smaller, or that a base case is missing."
+    ),
+    Kind.BAD_INDEX: "If that is the table: it needs the indexes 0 to n + 1, and n goes up to 200.",
+    Kind.DIVISION: "In Python 3, / gives a float; // is needed to divide whole numbers.",
+    Kind.MISSING_KEY: (
+        "If that is a range that was not stored: an empty one and a single number cost 0."
+    ),
 }
 
 
@@ -110,11 +106,11 @@ def _mistake(
     if miss.earlier:
         return _STALE_STATE
     if isinstance(failure, NoCost):
-        if failure.returned in ("None", "undefined"):
-            return _PRINTS if failure.printed == want else _RETURNS_NOTHING
-        if failure.returned.startswith(f"({want}, "):
+        if failure.kind is Kind.NOTHING:
+            return _PRINTS if failure.offered == want else _RETURNS_NOTHING
+        if failure.kind is Kind.SEVERAL_VALUES and failure.offered == want:
             return _RETURNS_MORE
-        return _NEVER_SOLVED if "inf" in failure.returned.lower() else None
+        return _NEVER_SOLVED if failure.kind is Kind.INFINITY else None
     if failure.cost is not None:
         # Guessing every number costs less than n², so no real game comes near this.
         return _NEVER_SOLVED if abs(failure.cost) > 900 + 2 * miss.n**2 else pattern
@@ -129,7 +125,7 @@ def _what_happened(n: int, failure: Failure) -> str:
 
 
 def _hint(failure: Failure) -> list[str]:
-    return [hint for word, hint in _HINTS.items() if word in failure.detail][:1]
+    return [_HINTS[failure.kind]] if failure.kind in _HINTS else []
 
 
 def _too_high(n: int, got: int, want: int) -> str:

@@ -39,6 +39,7 @@ class Mark:
     language: str | None = None
     cause: str = ""  # what happened, in a few words
     why: str = ""  # for the file's author
+    advice: str = ""  # for whoever runs the check
     mistake: str = ""  # its short name, if it is a known one
     first_failure: FirstFailure | None = None
     checked: tuple[int, ...] = ()
@@ -46,6 +47,11 @@ class Mark:
     notes: tuple[str, ...] = ()
     blames_machine: bool = False  # it could not be checked here, which is no fault of the file
     is_only_slow: bool = False  # each answer that it has given is right
+    decides: bool = True  # or else the student has a function of exactly the assigned name
+
+    @property
+    def title(self) -> str:
+        return printable(":".join(filter(None, (Path(self.file).name, self.entry))))
 
     @property
     def growth_text(self) -> str:
@@ -73,6 +79,7 @@ class Mark:
             grade.id,
             grade.is_late,
             growth.counted_to_n if growth else None,
+            self.advice,
         )
 
 
@@ -96,31 +103,39 @@ class Grade:
 
     @property
     def deciding(self) -> Mark:
-        """A right one, if the others are only slow. Otherwise the worst."""
-        right = [mark for mark in self.marks if mark.verdict is Verdict.RIGHT]
-        others = [mark for mark in self.marks if not (mark in right or mark.is_only_slow)]
+        """Of the marks that decide: a right one if the others are only slow, or else the worst."""
+        marks = [mark for mark in self.marks if mark.decides] or self.marks
+        right = [mark for mark in marks if mark.verdict is Verdict.RIGHT]
+        others = [mark for mark in marks if not (mark in right or mark.is_only_slow)]
         order = list(Verdict).index
-        return max(others or right or self.marks, key=lambda mark: order(mark.verdict))
+        return max(others or right or marks, key=lambda mark: order(mark.verdict))
+
+    @property
+    def _rivals(self) -> list[Mark]:
+        """The right marks that cast doubt on a deciding one that is not right."""
+        worst = self.deciding
+        right = [
+            m for m in self.marks if m.verdict is Verdict.RIGHT and worst.verdict is not m.verdict
+        ]
+        return [mark for mark in right if mark.decides or worst.is_only_slow]
 
     @property
     def verdict(self) -> str:
-        has_right = any(mark.verdict is Verdict.RIGHT for mark in self.marks)
-        is_mixed = has_right and self.deciding.verdict is not Verdict.RIGHT
-        settled = Verdict.UNCLEAR if is_mixed else self.deciding.verdict
+        settled = Verdict.UNCLEAR if self._rivals else self.deciding.verdict
         return str(settled) if self.is_finished else "unfinished"
 
     @property
     def why(self) -> str:
-        """The deciding reason. Among several entries, it says whose it is."""
-
-        def name(mark: Mark) -> str:
-            return printable(":".join(filter(None, (Path(mark.file).name, mark.entry))))
-
+        """The deciding reason, for the student. Among several entries, it says whose it is."""
         if not (why := self.deciding.why) or len(self.marks) == 1:
             return why
-        right = ", ".join(name(mark) for mark in self.marks if mark.verdict is Verdict.RIGHT)
-        also = f" Also handed in, and right: {right}. --entry or FILE:NAME says which counts."
-        return f"{name(self.deciding)}: {why}{also if right else ''}"
+        right = ", ".join(mark.title for mark in self._rivals)
+        return f"{self.deciding.title}: {why}" + (right and f" Also handed in, and right: {right}.")
+
+    @property
+    def advice(self) -> str:
+        which = "--entry or FILE:NAME says which entry counts." if self._rivals else ""
+        return f"{self.deciding.advice} {which}".strip()
 
 
 @dataclass
@@ -157,6 +172,7 @@ class CheckResult:
     id: str
     late: bool
     counted_to_n: int | None
+    advice: str
 
     def _repr_html_(self) -> str:
         return CheckResults([self])._repr_html_()
@@ -168,6 +184,6 @@ class CheckResults(list[CheckResult]):
         for r in self:
             growth = (r.growth["order"] or r.growth["family"]) if r.growth else ""
             growth += f" up to n = {r.counted_to_n}" * bool(growth and r.counted_to_n)
-            notes = "; ".join(r.notes)
-            rows.append((r.file, r.entry or "", r.verdict, r.checked, growth, r.why, notes))
+            why, notes = f"{r.why} {r.advice}".strip(), "; ".join(r.notes)
+            rows.append((r.file, r.entry or "", r.verdict, r.checked, growth, why, notes))
         return html_table(rows)

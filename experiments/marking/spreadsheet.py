@@ -15,11 +15,11 @@ from experiments.text.sheets import csv_lines
 COLUMNS = (
     *("file", "entry", "verdict", "n", "got", "want", "checked", "family", "rate", "notes"),
     *("order", "submission", "language", "why", "student", "student_verdict", "id", "late"),
-    "counted_to_n",
+    *("counted_to_n", "advice"),
 )
-STUDENT_COLUMNS = ("student", "verdict", "growth", "why", "files", "id", "late")
+STUDENT_COLUMNS = ("student", "verdict", "growth", "why", "files", "id", "late", "advice")
 _WIDTHS = {"file": 40, "entry": 26, "checked": 22, "notes": 50, "why": 90}
-_WIDTHS |= {"submission": 28, "student": 28, "files": 40}
+_WIDTHS |= {"submission": 28, "student": 28, "files": 40, "advice": 60}
 _EXACT_IN_A_SPREADSHEET = 10**15
 
 
@@ -79,7 +79,7 @@ def _student_cells(grade: Grade) -> list[object]:
     files = dict.fromkeys(printable(Path(mark.file).name) for mark in grade.marks)
     growth, listed = grade.deciding.growth_text, "\n".join(files)
     cells = grade.verdict, growth, grade.why, listed, printable(grade.id), grade.is_late
-    return [printable(grade.student), *cells]
+    return [printable(grade.student), *cells, grade.advice]
 
 
 def _cells(result: CheckResult) -> list[object]:

@@ -26,6 +26,7 @@ def describe(mark: Mark) -> str:
         lines = [f"{'slow, but right' if mark.why else 'right'} for n = {right}"]
     if mark.why and (mark.verdict is not Verdict.UNREADABLE):
         lines += _wrapped(f"why: {mark.why}")
+    lines += [mark.advice] * bool(mark.advice)
     if growth := mark.growth:
         detail = f" ({growth.detail})" if growth.detail else ""
         counted_to = growth.counted_to_n if growth.basis in (Basis.STEPS, Basis.BYTES) else None

@@ -1,6 +1,5 @@
 """From what was observed of an entry to its verdict. No code is run here."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -18,10 +17,9 @@ from experiments.solutions.entries import Entry
 from experiments.solutions.found import TRAPS, FoundFunction, Shape
 from experiments.solutions.program import whole_numbers
 from experiments.text.display import printable
-from experiments.workers.protocol import Answer, CannotRun, Failure, NoCost, Status
+from experiments.workers.protocol import Answer, CannotRun, Failure, Kind, NoCost, Status
 
 _VERDICTS = {Status.WRONG: Verdict.WRONG, Status.TIMEOUT: Verdict.TIMEOUT}
-_END_OF_INPUT = re.compile("EOFError|NoSuchElementException")
 
 
 def verdict_of(entry: Entry, seen: Observations, allowed: Order | Family | None) -> Mark:
@@ -40,14 +38,18 @@ def verdict_of(entry: Entry, seen: Observations, allowed: Order | Family | None)
     if miss:
         mark = _failed(mark, function, miss, seen)
         is_settled = mark.is_only_slow or (function.reads_one_value and _diagnosed(miss, seen))
-        doubt = "" if is_settled else _doubt(entry, miss, seen)
-        return replace(mark, verdict=Verdict.UNCLEAR, why=doubt, mistake="") if doubt else mark
+        if not is_settled and (doubt := _doubt(entry, miss, seen)):
+            why, advice = doubt
+            mark = replace(mark, verdict=Verdict.UNCLEAR, why=why, advice=advice, mistake="")
+        omitted = (f" We {note}." for note in function.left_out)
+        return replace(mark, why=mark.why + "".join(omitted))
     if growth and growth.order == "1":
         why = (
             "Its answers are right, but a call does no more work for a larger n, as if it looked "
-            "them up. See where they come from; --no-growth accepts them."
+            "them up."
         )
-        return replace(mark, verdict=Verdict.UNCLEAR, why=why)
+        advice = "See where they come from; --no-growth accepts them."
+        return replace(mark, verdict=Verdict.UNCLEAR, why=why, advice=advice)
     return _against(allowed, mark) if allowed else mark
 
 
@@ -60,11 +62,9 @@ def _against(allowed: Order | Family, right: Mark) -> Mark:
     # Nothing exponential gets that far.
     if is_slow is False or (allowed is Family.POLYNOMIAL and LEETCODE_LIMIT in right.checked):
         return right
-    why = (
-        f"Its answers are right, but its counted work does not settle whether it is {allowed}. "
-        "Read it; without --require it is right."
-    )
-    return replace(right, verdict=Verdict.UNCLEAR, why=why)
+    why = f"Its answers are right, but its counted work does not settle whether it is {allowed}."
+    advice = "Read it; without --require it is right."
+    return replace(right, verdict=Verdict.UNCLEAR, why=why, advice=advice)
 
 
 def _failed(mark: Mark, function: FoundFunction, miss: Miss, seen: Observations) -> Mark:
@@ -103,8 +103,15 @@ def how_to_settle(names: Sequence[str], language: str | None) -> str:
     return f"--entry can name one of its functions ({listed}){call}."
 
 
-def _doubt(entry: Entry, miss: Miss, seen: Observations) -> str:
-    """Why this failure may be none of the author's, with the flag that would settle it."""
+def may_lack_its_set_up(function: FoundFunction, miss: Miss) -> bool:
+    """Whether top-level code that we left out could have prevented this failure."""
+    failed_loading = miss.while_loading and function.as_written is not None
+    is_a_fault = miss.failure.status.is_fault and not isinstance(miss.failure, CannotRun)
+    return is_a_fault and (bool(function.needs) or failed_loading)
+
+
+def _doubt(entry: Entry, miss: Miss, seen: Observations) -> tuple[str, str] | None:
+    """Why this failure may be none of the author's, and what would settle it."""
     function, failure, n = entry.function, miss.failure, miss.n
     output = seen.outputs.get(n, "").strip()
     printed = f' It printed "{printable(output[-150:])}".' * bool(output)
@@ -114,25 +121,32 @@ def _doubt(entry: Entry, miss: Miss, seen: Observations) -> str:
         gave = failure.detail if failure.cost is None else f"gave {failure.cost}"
         what = f"For n = {n} it {gave}, and the answer is {solvers.min_cost(n)}."
     if function.doubt:
-        return f"{what} But {function.doubt}. {settle}"
+        return f"{what} But {function.doubt}.", settle
+    if may_lack_its_set_up(function, miss):
+        needs = function.needs or "something"
+        return f"{what} But it may need {needs} from top-level code that was not run.", settle
     if miss.while_loading or miss.earlier:
-        return ""
-    if seen.outputs and _END_OF_INPUT.search(failure.detail):
-        return f"It asks for a second value after n = {n}.{printed} {settle}"
+        return None
+    if seen.outputs and failure.kind is Kind.END_OF_INPUT:
+        return f"It asks for a second value after n = {n}.{printed}", settle
     is_elsewhere = [solvers.min_cost(m) in whole_numbers(text) for m, text in seen.outputs.items()]
     if is_elsewhere and all(is_elsewhere):
         but = "not as the last number" if failure.status is Status.WRONG else failure.detail
-        return f"For n = {n} the right answer is in its output, but {but}.{printed} {settle}"
-    if isinstance(failure, NoCost) and failure.returned.startswith("(") and not function.is_named:
+        return f"For n = {n} the right answer is in its output, but {but}.{printed}", settle
+    if failure.kind is Kind.SEVERAL_VALUES and not function.is_named:
         ends = "1, n" if function.shape is Shape.FUNCTION_OF_RANGE else "n"
         call = f"{function.entry.replace('.', '().')}({ends})[0]"
-        return f"{what} Say which part is the cost, as in --entry '{call}'."
+        return what, f"Say which part is the cost, as in --entry '{call}'."
     matches = {m for m, reply in seen.replies.items() if m > 1 and isinstance(reply, Answer)}
     has_matched = 2 in matches or len(matches) > 1  # a formula such as 2n meets it once by chance
     has_crashed = failure.status is Status.ERROR and function.reads_one_value
     if entry.is_sure or has_crashed or (has_matched and not isinstance(failure, NoCost)):
-        return ""
+        return None
     if function.shape is Shape.PROGRAM:
         other_way = "If it takes n in another way, give --program, as in 'COMMAND {} --n {n}'."
-        return f"{what}{printed} {other_way} {settle}"
-    return f"{what} It may have another job; --entry {function.name} says that it has not. {settle}"
+        return f"{what}{printed}", f"{other_way} {settle}"
+    name = function.name
+    return (
+        f"{what} {name} may be only a helper.",
+        f"If it is the solution, give --entry {name}. {settle}",
+    )

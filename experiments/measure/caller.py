@@ -1,13 +1,13 @@
 """Calling one solver at sizes of the caller's choice, and having each answer judged."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
+from queue import SimpleQueue
 
 from experiments.measure.history import History
 from experiments.measure.referee import Referee
 from experiments.measure.rows import Sample
-from experiments.measure.work import Work
 from experiments.workers.pool import Outcome, Workers
 from experiments.workers.protocol import Failure, Ready, Reply, SolverCommand, Status, Task
 from experiments.workers.worker import CancelledError
@@ -57,17 +57,29 @@ class Caller(ExitStack):
             self.history.record(Sample, n, spent=outcome.spent, **vars(outcome.reply))
         return self.replies[n]
 
-    def ask_ahead(self, sizes: Iterable[int]) -> None:
-        """Have these cold calls made meanwhile, by a second worker."""
-        spare = self.enter_context(self.workers.twin())
-        thread = self.enter_context(ThreadPoolExecutor(1))
-        self.callback(spare.cancelled.set)
-        for n in sizes:
-            self._ahead[n] = thread.submit(spare.ask, self.solver, Task.TIME, 1, n, self.timeout)
+    @contextmanager
+    def asking_ahead(self, sizes: Iterable[int], cores: int) -> Iterator[None]:
+        """Meanwhile, have these cold calls made in their order, if there are cores to spare."""
+        idle = SimpleQueue[Workers]()
 
-    def work(self) -> Work:
-        """What its calls are taken to need, by the counts so far."""
-        return Work(self.solver, self.history)
+        def call(n: int) -> Outcome:
+            workers = idle.get()
+            try:
+                return workers.ask(self.solver, Task.TIME, 1, n, self.timeout)
+            finally:
+                idle.put(workers)
+
+        with ExitStack() as stack:
+            if cores > 1:
+                twins = [stack.enter_context(self.workers.twin()) for _ in range(cores)]
+                threads = ThreadPoolExecutor(cores)
+                stack.callback(threads.shutdown, cancel_futures=True)
+                stack.callback(self._ahead.clear)
+                for twin in twins:
+                    idle.put(twin)
+                    stack.callback(twin.cancelled.set)
+                self._ahead.update((n, threads.submit(call, n)) for n in sizes)
+            yield
 
     def _made_ahead(self, n: int) -> Outcome:
         while not wait([self._ahead[n]], timeout=0.05).done:

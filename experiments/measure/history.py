@@ -30,7 +30,7 @@ class History:
                 history.add(row)
         return history
 
-    def record(self, kind: type[Measured], n: int, **cells: Any) -> Measured:
+    def record(self, kind: type[Measured], n: int, /, **cells: Any) -> Measured:
         """Add a row of those cells that it has. A reply's fields are named after them."""
         round_ = self.samples[n][-1].round + 1 if n in self.samples else 1
         cells = {"solver": self.name, "n": n, "round": round_, "status": Status.OK, **cells}
@@ -72,12 +72,14 @@ class History:
         return {n: by_turn(self.samples[n]) for n in self.estimates}
 
     def looks_up(self, n: int) -> bool:
-        """Whether a call at n only looks its answer up: the steps are level up to the rung at or
-        above n, and nothing shows other work."""
+        """Whether a call at n only looks its answer up. At that rung, or the next, it takes no more
+        steps than for n = 4, or as many as at the two before; and nothing shows other work."""
         steps = self.steps
         rung = min((m for m in self.rungs if m >= max(n, 8)), default=0)
+        if rung not in steps:
+            return False
         last_three = [steps.get(m) for m in self.rungs if m <= rung][-3:]
-        is_level = rung in steps and last_three == [steps[rung]] * 3
+        is_level = steps[rung] <= steps.get(4, 0) or last_three == [steps[rung]] * 3
         is_seen = self.library not in OPAQUE_LIBRARIES and self.rung_seconds.get(rung, 0) < 0.01
         return is_level and is_seen
 

@@ -57,7 +57,7 @@ def count_for_plan(caller: Caller, timed: SolverCommand, settings: Settings) -> 
     `timed` is the caller's solver in the way in which it is to be timed.
     """
     solver, history = caller.solver, caller.history
-    while n := next_rung(solver, history, solver.limit) or _top_to_count(timed, history, settings):
+    while n := next_rung(solver, history, solver.limit) or _size_to_count(timed, history, settings):
         yield from count_rung(caller, n)
 
 
@@ -65,11 +65,16 @@ def largest_size(solver: SolverCommand, history: History, settings: Settings) ->
     return max(choose_sizes(solver, history, settings).timed, default=0)
 
 
-def _top_to_count(solver: SolverCommand, history: History, settings: Settings) -> int | None:
-    named = max((n for n in settings.sizes or () if n <= solver.limit), default=0)
-    timed = largest_size(solver, history, settings)
+def _size_to_count(solver: SolverCommand, history: History, settings: Settings) -> int | None:
+    """The next size that needs a count. A user's solver may have stored the answer for any size,
+    so each of its sizes does, unless the list is long."""
+    named = [n for n in settings.sizes or () if n <= solver.limit]
+    timed = list(choose_sizes(solver, history, settings).timed)
+    needed = timed[-1:] if solver.is_ours or len(named) > SHORT_LIST else timed
     failed_at = min(_failed_rungs(history), default=math.inf)
-    return next((n for n in (named, timed) if 0 < n < failed_at and n not in history.rungs), None)
+    return next(
+        (n for n in (*named[-1:], *needed) if n < failed_at and n not in history.rungs), None
+    )
 
 
 def choose_sizes(solver: SolverCommand, history: History, settings: Settings) -> Sizes:

@@ -20,6 +20,7 @@ PROSE = (*MARKDOWN, *HTML, ".txt", ".rst", ".org")
 MOST_BYTES = 5_000_000
 _PLAIN = ("text", "txt", "plain", "plaintext", "code")  # labels that name no language
 
+_WRITES_A_FILE = re.compile(r"\s*%%(?:write)?file +(?P<a>(?:-a|--append) +)?(?P<file>\S*\w\S*) *\n")
 _OPENS = re.compile(r"^\s*\{\s*$|[^{]\{\s*(//.*)?$")
 _GOES_ON = re.compile(r"\s|$|[)\]]|\{\s*$|(else|elif|except|finally)\b")
 
@@ -30,6 +31,8 @@ class Block:
     label: str  # the language that its suffix or its fence names; empty if it may be anything
     above: int = 0  # lines that come before it in the file
     cell: int | None = None
+    file: str = ""  # to which a notebook's cell is written, in place of being run
+    is_appended: bool = False
 
 
 @dataclass(frozen=True)
@@ -67,24 +70,28 @@ def rough_text(path: Path) -> str:
 class _PageText(HTMLParser):
     """The text of a page, with its spaces as they were typed: they may be Python's indentation."""
 
-    _LINES = ("br", "div", "p", "pre", "li", "tr", "h1", "h2", "h3", "h4", "title", "script")
+    _LINES = ("br", "div", "p", "pre", "li", "tr", "h1", "h2", "h3", "h4", "title")
+    _NOT_TEXT = ("script", "style")
 
     def __init__(self, page: str) -> None:
         super().__init__()
         self._pieces: list[str] = []
+        self._is_text = True
         self.feed(page)
         self.close()
         self.text = without_odd_spaces("".join(self._pieces))
 
     def handle_data(self, data: str) -> None:
-        self._pieces.append(data)
+        self._pieces += [data] * self._is_text
 
     def handle_starttag(self, tag: str, attrs: object = None) -> None:
+        self._is_text = tag not in self._NOT_TEXT
         if tag in self._LINES and not "".join(self._pieces[-1:]).endswith("\n"):
             self._pieces.append("\n")
 
     def handle_endtag(self, tag: str) -> None:
         self.handle_starttag(tag)
+        self._is_text = True
 
 
 def _declared_encoding(content: bytes) -> str:
@@ -100,7 +107,8 @@ def blocks_of(text: str, suffix: str) -> list[Block]:
     if suffix == NOTEBOOK:
         return _cells(text)
     if suffix in MARKDOWN:
-        return list(_fences(text))
+        blocks = list(_fences(text))
+        return [block for block in blocks if not _is_a_quotation(block, blocks)]
     return [Block(text, "" if suffix in PROSE else suffix.removeprefix("."))]
 
 
@@ -119,6 +127,28 @@ def _fences(text: str) -> Iterator[Block]:
     yield Block("\n".join(lines[done:]), "", done)
 
 
+def _is_a_quotation(block: Block, blocks: list[Block]) -> bool:
+    """Whether a block only repeats some lines of a longer one, to explain them."""
+
+    def lines(each: Block) -> str:
+        return "".join(f"\n{line.strip()}" for line in each.text.split("\n") if line.strip())
+
+    own = lines(block)
+    is_an_import = own.startswith(("\nimport ", "\nfrom "))  # later blocks may count on it
+    others = (lines(each) for each in blocks if len(each.text) > len(block.text))
+    return bool(own) and not is_an_import and any(own in other != own for other in others)
+
+
+def _cell(code: str, above: int, number: int) -> Block:
+    if not (magic := _WRITES_A_FILE.match(code)):
+        return Block(code, "python", above, number)
+    file = Path(magic["file"].strip("'\""))
+    text = "\n" * magic[0].count("\n") + code[magic.end() :]
+    return Block(
+        text, file.suffix[1:].lower() or "data", above, number, file.name, bool(magic["a"])
+    )
+
+
 def _cells(text: str) -> list[Block]:
     blocks, above = [], 0
     try:
@@ -127,7 +157,7 @@ def _cells(text: str) -> list[Block]:
         for number, cell in enumerate((c for sheet in sheets for c in sheet["cells"]), start=1):
             if cell["cell_type"] == "code":
                 code = "".join(cell.get("source", cell.get("input"))).replace("\r\n", "\n")
-                blocks.append(Block(code, "python", above, number))
+                blocks.append(_cell(code, above, number))
                 above += code.count("\n") + 1
     except json.JSONDecodeError as error:
         raise UnreadableError(f"not a notebook: {error.msg} (line {error.lineno})") from None

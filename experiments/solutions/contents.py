@@ -32,7 +32,7 @@ def contents_of(
         return Contents()
     if file.text.startswith("{\\rtf"):
         raise UnreadableError("it is a rich text document; save the code as plain text")
-    if suffix in (".py", NOTEBOOK):
+    if suffix == ".py":
         return python.contents_of(file, beside, scratch, wanted)
     parts = [] if suffix in BUILT_IN else [python.contents_of(file, beside, scratch, wanted)]
     # Code that fits no language may be in one that we do not know, so it is a last resort.

@@ -1,7 +1,8 @@
 """What is judged of one person's files. The text alone decides, by the first rule that finds any:
 
 1. what the user has named;
-2. each function named like getMoneyAmount, and each SOLVER;
+2. each function named like getMoneyAmount, and each SOLVER. If any has exactly that name, the
+   others have no say in the student's verdict;
 3. each program that reads a value;
 4. each function of n, or of two ends, that returns a value and that no other such function calls.
 """
@@ -28,6 +29,7 @@ class Entry:
     function: FoundFunction
     is_sure: bool  # it is named as the solver, and so cannot have another job
     others: tuple[str, ...] = ()  # the other functions of its file
+    decides: bool = True  # or else another has exactly the assigned name
 
 
 def read_files(
@@ -66,6 +68,9 @@ def entries_of(read: Mapping[UserFile, Contents], programs_last: bool = False) -
             return wanted
         found = [each for each in found if each.function.entry.startswith(f"{each.file.wanted}.")]
     named = [each for each in found if each.function.is_named]
+    if exact := [each for each in named if each.function.has_the_assigned_name]:
+        kept = _outermost([each for each in named if each in exact or not each.function.is_stub])
+        return [replace(each, decides=each in exact) for each in kept]
     if named or any(own.names_the_solver for own in read.values()):
         return _outermost([each for each in named if not each.function.is_stub] or named)
     unnamed = [replace(each, is_sure=False) for each in found]

@@ -4,8 +4,8 @@ import os
 import pickle
 import re
 import tempfile
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from pathlib import Path
 from typing import Any
@@ -53,10 +53,17 @@ class FoundFunction:
     caveat: str = ""  # why its growth must not be named
     doubt: str = ""  # why a failure may be due to how we call it
     notes: tuple[str, ...] = ()
+    left_out: tuple[str, ...] = ()  # those of its notes that name lines which were not run
+    needs: str = ""  # a variable of its own that those lines may have set up
+    as_written: "FoundFunction | None" = None  # the same with all of those lines
 
     @property
     def name(self) -> str:
         return self.entry.rpartition(".")[2]
+
+    @property
+    def has_the_assigned_name(self) -> bool:
+        return self.is_declared or (self.is_named and is_named_like_the_solver(self.name, True))
 
     @property
     def is_named(self) -> bool:
@@ -72,6 +79,21 @@ class Contents:
     names: tuple[str, ...] = ()  # of all its functions
     flaw: str = ""  # why its code, or some of it, cannot be read
     names_the_solver: bool = False  # in the code that cannot be read
+
+
+def without_demos(
+    function: FoundFunction, places: Sequence[str], needs: str, as_written: FoundFunction | None
+) -> FoundFunction:
+    """The function, once the top-level statements at these places are left out."""
+    note = f"left out the top-level code that tries it out: {'; '.join(places[:5])}"
+    notes, left_out = (*function.notes, note), (*function.left_out, note)
+    return replace(function, notes=notes, left_out=left_out, needs=needs, as_written=as_written)
+
+
+def as_a_program(function: FoundFunction, program: FoundFunction) -> FoundFunction:
+    """The file's program, standing in for a function that needs its top-level code."""
+    note = "it needs its top-level code, so the file was run as a program"
+    return replace(program, entry=function.entry, line=function.line, notes=(note,))
 
 
 def is_named_like_the_solver(name: str, exactly: bool = False) -> bool:

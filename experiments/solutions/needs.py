@@ -14,6 +14,7 @@ from experiments.workers.protocol import ROOT
 _FOLDERS_UP = 4
 _OURS = {ROOT / name for name in ("solvers", "experiments", "guessbench.py")}  # those stay whole
 _WORD = re.compile(r"[\w-]+")
+_WILDCARD = re.compile(r"(\w+\.\*)\s*;")  # a whole package of Java
 _IMPORTING = re.compile(r"(?im)^.*?(?:import|include|require|path).*")
 
 
@@ -39,6 +40,7 @@ def used_by(path: Path, classmates: set[Path]) -> list[Path]:
         text = rough_text(file) if file is path or is_source(file) else ""
         words = {*_WORD.findall(text), "__init__", "index"}
         imports = {*_WORD.findall(" ".join(_IMPORTING.findall(text))), "__init__"}
+        words, imports = ({*each, *_WILDCARD.findall(text)} for each in (words, imports))
         for level, folder in enumerate(file.parents if text else ()):
             is_shared = any(other.is_relative_to(folder) for other in classmates)
             if folder.is_relative_to(reach) and not is_shared:
@@ -55,6 +57,7 @@ def _named_in(folder: Path, words: set[str], text: str) -> Iterator[Path]:
             if entry.name in words and entry.is_dir() and not entry.is_symlink():
                 yield from _named_in(entry, words, text)
             elif is_source(entry):
-                yield from [entry] * (entry.stem in words and entry.is_file())
+                is_named = entry.stem in words or f"{folder.name}.*" in words
+                yield from [entry] * (is_named and entry.is_file())
             elif entry.suffix and (entry.name in text or f"*{entry.suffix}" in text):
                 yield entry

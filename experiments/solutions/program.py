@@ -17,6 +17,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from experiments.solutions.faults import kind_of_message
 from experiments.solutions.found import INT_LIMIT, Contents, FoundFunction, Shape
 from experiments.text.display import printable
 from experiments.workers.meters import children_seconds, queue_seconds, timing_of
@@ -74,7 +75,7 @@ def serve_program(
     channel: Channel,
     words: Sequence[str],
     path: str,
-    explain_death: Callable[[int, str], str] = lambda *_: "",
+    explain_death: Callable[[int, str], Failure | None] = lambda *_: None,
     ready: Ready | None = None,
 ) -> None:
     """Run the program once for each request. Its time holds its start."""
@@ -106,7 +107,10 @@ def step_count(cost: int, n: int, steps: str, calls: str) -> StepCount:
 
 
 def _run(
-    words: Sequence[str], request: Request, path: str, explain_death: Callable[[int, str], str]
+    words: Sequence[str],
+    request: Request,
+    path: str,
+    explain_death: Callable[[int, str], Failure | None],
 ) -> Reply:
     task, n = request.task, request.hi
     cpu_start, began = children_seconds(), time.perf_counter()
@@ -125,11 +129,11 @@ def _run(
     if task is Task.OUTPUT:
         return Output(output)
     if process.returncode:
-        if cause := explain_death(process.returncode, messages):
-            return death(process.returncode, printable(cause))
+        if explained := explain_death(process.returncode, messages):
+            return explained
         said = without_paths(_COUNTED.sub("", messages), path).strip()
-        failure = death(process.returncode)
         first = printable(said.split("\n")[-1 if said.startswith("Traceback") else 0], 200)
+        failure = death(process.returncode, kind=kind_of_message(first))
         return replace(failure, detail=f"{failure.detail}: {first}") if first else failure
     if (cost := last_number(output)) is None:
         return NO_NUMBER

@@ -6,7 +6,9 @@ carry over. Building is never measured.
 
 import gc
 import io
+import math
 import numbers
+import os
 import reprlib
 import sys
 import threading
@@ -15,7 +17,7 @@ import tracemalloc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import dataclass
-from os import _exit, getpid
+from os import _exit
 from pathlib import Path
 from types import FrameType
 from typing import Any
@@ -27,6 +29,7 @@ from experiments.workers.protocol import (
     OPAQUE_LIBRARIES,
     Answer,
     Failure,
+    Kind,
     NoCost,
     Output,
     PeakMemory,
@@ -126,13 +129,13 @@ def timing_of(cost: int, loops: int, seconds: float, cpu_seconds: float, queued:
 
 def count_steps(call: Call, most_steps: int = 0) -> StepCount:
     """A step is one executed line of Python. The process exits at the first step too many."""
-    steps, too_many, process = 0, most_steps and most_steps + 1, getpid()
+    steps, too_many = 0, most_steps and most_steps + 1
 
     def trace(frame: FrameType, event: str, arg: object) -> Any:
         nonlocal steps
         if event == "line":
             steps += 1
-            if steps == too_many and getpid() == process:  # a fork inherits the tracing
+            if steps == too_many:
                 _exit(BROKEN_OFF)
         return trace
 
@@ -195,12 +198,20 @@ def as_cost(answer: Any, shown: str = "") -> int:
             return int(answer)
     with suppress(Exception):
         shown = shown or reprlib.repr(answer)
-    raise no_cost(shown or f"a {type(answer).__name__}")
+    kind, first = None, None
+    if answer is None:
+        kind = Kind.NOTHING
+    elif isinstance(answer, tuple):
+        kind, first = Kind.SEVERAL_VALUES, next(iter(answer), None)
+    elif is_number and answer in (math.inf, -math.inf):
+        kind = Kind.INFINITY
+    is_offered = type(first) is int and first.bit_length() < 200
+    raise no_cost(shown or f"a {type(answer).__name__}", kind, first if is_offered else None)
 
 
-def no_cost(returned: str, printed: int | None = None) -> NotACostError:
-    returned = printable(returned, 60)
-    return NotACostError(NoCost(Status.WRONG, f"returned {returned}", None, returned, printed))
+def no_cost(returned: str, kind: Kind | None = None, offered: int | None = None) -> NotACostError:
+    detail = f"returned {printable(returned, 60)}"
+    return NotACostError(NoCost(Status.WRONG, detail, None, offered, kind=kind))
 
 
 def _traced(trace: Callable[[FrameType, str, Any], Any], call: Call) -> object:
@@ -209,8 +220,17 @@ def _traced(trace: Callable[[FrameType, str, Any], Any], call: Call) -> object:
     try:
         return call()
     finally:
-        sys.settrace(None)
-        threading.settrace(None)
+        _stop_tracing()
+
+
+def _stop_tracing() -> None:
+    sys.settrace(None)
+    threading.settrace(None)
+
+
+if sys.platform != "win32":  # what a solver's child process counts is lost, and would slow it
+    os.register_at_fork(after_in_child=_stop_tracing)
+    os.register_at_fork(after_in_child=tracemalloc.stop)
 
 
 @contextmanager

@@ -1,8 +1,8 @@
 """What the harness and a worker say to each other, one line at a time.
 
-    worker:   {"kind": "Ready"}
+    worker:   {"type": "Ready"}
     harness:  time 1 10 4 0 0
-    worker:   {"kind": "Timing", "cost": 16, "seconds": 0.0001, "cpu_seconds": 0.0001}
+    worker:   {"type": "Timing", "cost": 16, "seconds": 0.0001, "cpu_seconds": 0.0001}
 
 A request is the fields of a `Request`. A reply is one of the types below, as JSON.
 """
@@ -35,6 +35,21 @@ class Status(StrEnum):
     def is_fault(self) -> bool:
         """Outgrowing a limit is a finding. A wrong answer or a crash is a fault."""
         return self in (Status.WRONG, Status.ERROR)
+
+
+class Kind(StrEnum):
+    """What went wrong in a failure, where a reason can say more about it."""
+
+    REFUSED = "refused"  # by the confinement
+    ENDLESS_RECURSION = "endless recursion"
+    BAD_INDEX = "bad index"
+    MISSING_KEY = "missing key"
+    DIVISION = "division"  # a float from `/`, where a whole number is needed
+    END_OF_INPUT = "end of input"
+    # What was returned in place of a cost.
+    NOTHING = "nothing"
+    SEVERAL_VALUES = "several values"
+    INFINITY = "infinity"
 
 
 class Task(StrEnum):
@@ -152,6 +167,7 @@ class Failure:
     detail: str
     cost: int | None = None  # the wrong answer, if it was a whole number
     signal: int | None = field(default=None, kw_only=True)  # that ended its process
+    kind: Kind | None = field(default=None, kw_only=True)
     exit_status: int | None = field(default=None, kw_only=True)  # of its process, if that ended
 
 
@@ -159,8 +175,7 @@ class Failure:
 class NoCost(Failure):
     """It returned something that is not a whole number."""
 
-    returned: str = ""  # as the user's language writes it
-    printed: int | None = None  # the last whole number in its output, if it returned nothing
+    offered: int | None = None  # the last number that it printed, or the first of several values
 
 
 @dataclass(frozen=True)
@@ -173,12 +188,12 @@ class CannotRun(Failure):
 Reply = Answer | Output | Failure
 Message = Ready | Note | Reply | Timing | StepCount | PeakMemory | NoCost | CannotRun
 
-_KINDS = {kind.__name__: kind for kind in get_args(Message)}
+_TYPES = {each.__name__: each for each in get_args(Message)}
 OUTSIDE_SIGNALS = (1, 9, 15)  # SIGHUP, SIGKILL and SIGTERM, which no accident in a solver sends
 
 
 def encode(message: Message) -> bytes:
-    return json.dumps({"kind": type(message).__name__, **vars(message)}).encode() + b"\n"
+    return json.dumps({"type": type(message).__name__, **vars(message)}).encode() + b"\n"
 
 
 def decode(line: bytes) -> Message | None:
@@ -187,7 +202,9 @@ def decode(line: bytes) -> Message | None:
         content = json.loads(line)
         if "status" in content:
             content["status"] = Status(content["status"])
-        message: Message = _KINDS[content.pop("kind")](**content)
+        if content.get("kind"):
+            content["kind"] = Kind(content["kind"])
+        message: Message = _TYPES[content.pop("type")](**content)
     except (ValueError, TypeError, KeyError, AttributeError):
         return None
     return message
@@ -201,11 +218,15 @@ _WINDOWS_CRASHES = {
 }
 
 
-def death(exit_code: int, cause: str = "") -> Failure:
+def death(exit_code: int, cause: str = "", kind: Kind | None = None) -> Failure:
     """What to report of a process that ended without a reply, with its cause if that is known."""
     number = -exit_code if exit_code < 0 else None
     return Failure(
-        Status.ERROR, cause or _how_it_ended(exit_code), signal=number, exit_status=exit_code
+        Status.ERROR,
+        cause or _how_it_ended(exit_code),
+        signal=number,
+        exit_status=exit_code,
+        kind=kind,
     )
 
 

@@ -20,7 +20,7 @@ from support import DATA, KNOWN, ROOT, read_csv
 
 import guessbench as gb
 
-pytestmark = pytest.mark.filterwarnings("ignore:(error: lookup_table|Counting <lambda>)")
+pytestmark = pytest.mark.filterwarnings("ignore:(error. lookup_table|Counting )")
 
 
 def in_a_script(tmp_path, text, *words):

@@ -90,8 +90,10 @@ def test_a_solver_is_not_ranked_where_it_only_looks_up(tmp_path):
     tables = {
         "table.py": replace(CUBIC, steps=lambda n: 3),
         "partly.py": replace(CUBIC, steps=lambda n: 3 if n <= 128 else n**2),
+        "seeded.py": replace(CUBIC, steps=lambda n: 3 if n == 50 else n**3),
     }
     results = load_results(write_run(tmp_path, SOLVERS | tables))
+    assert {32, 50, 64} & {row.n for row in results.ratios if row.solver == "seeded.py"} == {32, 64}
     ranked = ranking(results)
     assert (ranked.n, ranked.left_out["table.py"]) == (200, "only looking answers up")
     assert "table.py" not in {row.solver for row in results.ratios}

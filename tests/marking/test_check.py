@@ -41,7 +41,7 @@ def test_a_folder_of_every_form(cli, tmp_path):
     before = set(folder.rglob("*"))
     flags = ("--max-n", 20, "--no-growth", "--timeout", 0.5, "--csv", tmp_path / "marks.csv")
     status, output, _ = cli("check", folder, *flags)
-    assert (status, output.splitlines()[-1]) == (1, "10 of 19 students right")
+    assert (status, output.splitlines()[-1]) == (1, "11 of 19 students right")
     assert set(folder.rglob("*")) == before
     verdicts, notes = {}, {}
     for row in read_csv(tmp_path / "marks.csv"):
@@ -155,11 +155,13 @@ def test_no_process_is_left_even_if_we_are_killed(tmp_path):
 def test_functions_that_never_match_are_unclear_until_one_is_named(check, tmp_path):
     file = tmp_path / "two.py"
     file.write_text("def double(n): return 2 * n\ndef square(n): return n * n\n")
-    assert [(r["verdict"], "--entry" in r["why"]) for r in check(file)] == [("unclear", True)] * 2
+    assert [(r["verdict"], "--entry" in r["advice"]) for r in check(file)] == [
+        ("unclear", True)
+    ] * 2
     for words in ([f"{file}:double"], [file, "--entry", "double"]):
         assert [(r["entry"], r["verdict"]) for r in check(*words)] == [("double", "wrong")]
     (found,) = check(file, "--entry", "solve")
-    assert (found["verdict"], "(double, square)" in found["why"]) == ("unclear", True)
+    assert (found["verdict"], "(double, square)" in found["advice"]) == ("unclear", True)
 
 
 @pytest.mark.parametrize("entry", ["", "plan(", "plan(10)[0]", "import os"])

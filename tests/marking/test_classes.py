@@ -66,6 +66,7 @@ MARKS = [
     ("escapes", "right"),
     ("only_tests", "unclear"),
     ("starter", "right"),
+    ("starter", "error"),  # a stub of the assigned name counts
     ("twice", "right"),
     ("two", "unreadable"),
     ("two", "right"),
@@ -87,10 +88,10 @@ def test_nobody_vanishes_and_no_helper_fails(cli, tmp_path, jobs, wrapper):
     assert (status, verdicts(results)) == (1, MARKS)
     assert all(r["why"] for r in results if r["verdict"] != "right")
     assert results[-1]["file"].endswith(str(Path("王伟/work.zip/src/mine.py")))
-    assert "task.py: nothing in it is judged" in messages
+    assert "tables.py: nothing in it is judged" in messages
     assert "taken for a class" in messages
     assert messages.endswith(
-        "1 wrong, 3 unreadable\n2 unclear: a person should look\n6 of 12 students right\n"
+        "1 wrong, 3 unreadable\n3 unclear: a person should look\n5 of 12 students right\n"
     )
     assert list(tmp_path.iterdir()) == [archive]
 
@@ -287,8 +288,9 @@ def test_the_gradebook_and_an_earlier_one(cli, tmp_path):
         "files",
         "id",
         "late",
+        "advice",
     ]
-    assert [cell.value for cell in ann] == ["ann", "right", None, None, "ann.py", None, False]
+    assert [cell.value for cell in ann] == ["ann", "right", None, None, "ann.py", None, False, None]
     assert (bo[1].value, bo[3].alignment.wrap_text, "n = 1" in bo[3].value) == ("wrong", True, True)
 
 
@@ -300,7 +302,8 @@ def test_the_gradebook_names_the_function_that_fails(cli, tmp_path):
     sheet = openpyxl.load_workbook(tmp_path / "marks.xlsx")["Students"]
     assert (sheet["B2"].value, len(sheet.conditional_formatting)) == ("unclear", 1)
     assert sheet["D2"].value.startswith("ann.py:get_money_amount: For n = 1")
-    assert "and right: ann.py:getMoneyAmount." in sheet["D2"].value
+    assert sheet["D2"].value.endswith("and right: ann.py:getMoneyAmount.")
+    assert (sheet["H1"].value, sheet["H2"].value[:7]) == ("advice", "--entry")
 
 
 @in_this_process

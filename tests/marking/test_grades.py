@@ -61,10 +61,18 @@ def test_only_a_named_entry_is_sure_to_be_an_attempt(answer, printed, by_name, o
         ("slow error", "error"),
         ("slow slow", "slow"),
         ("wrong unclear", "unclear"),
+        # The capitals are functions whose names are only near the assigned one.
+        ("right WRONG", "right"),
+        ("error RIGHT", "error"),
+        ("slow WRONG", "slow"),
+        ("slow RIGHT", "unclear"),
     ],
 )
 def test_a_students_verdict(entries, student):
-    marks = [Mark("f", Verdict(v), why=v, is_only_slow=v == "slow") for v in entries.split()]
+    marks = [
+        Mark("f", Verdict(v.lower()), why=v, is_only_slow=v == "slow", decides=v.islower())
+        for v in entries.split()
+    ]
     grade = Grade("ann", marks=marks, is_finished=True)
     assert grade.verdict == student
-    assert ("slow" in grade.why) == (student == "slow")
+    assert ("slow" in grade.why) == (student == "slow" or entries == "slow RIGHT")

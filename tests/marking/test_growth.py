@@ -43,7 +43,7 @@ def test_an_unknown_growth_passes_only_where_a_fact_settles_it(allowed, last, ve
     entry = Entry(None, FoundFunction("getMoneyAmount", 1, "python", None), is_sure=True)
     seen = Observations((1, last), growth=Growth(solver="", family=Family.UNKNOWN))
     mark = verdict_of(entry, seen, allowed)
-    assert (mark.verdict, "--require" in mark.why) == (verdict, verdict == "unclear")
+    assert (mark.verdict, "--require" in mark.advice) == (verdict, verdict == "unclear")
 
 
 @pytest.mark.parametrize(("allowed", "verdict"), [(Order(3), "slow"), (Order(4), "timeout")])

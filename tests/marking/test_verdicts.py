@@ -8,6 +8,7 @@ from in_process import in_this_process
 from support import DATA, KNOWN, need
 
 import experiments.marking.checking
+from experiments.marking.known_mistakes import recognize, takes_the_cheaper_side
 
 LOOKUP = f"COSTS = {[0, *(KNOWN[n] for n in range(1, 301))]}\n"
 MEMO = """
@@ -42,7 +43,7 @@ def outcomes(results):
 def test_ways_to_save_python(check):
     method = ["Solution.getMoneyAmount"]
     assert outcomes(check(DATA / "python", "--max-n", 20, "--no-growth")) == {
-        "answers_at_import.py": ["getMoneyAmount", ("unclear", 1)],
+        "answers_at_import.py": ["getMoneyAmount", *method],
         "assigned_magic.ipynb": method,
         "both_pythons.py": ["solve"],
         "filled_by_a_call.py": method,
@@ -78,7 +79,7 @@ def test_styles(check):
         "game_class.py": ["Game.cost"],
         "grows.py": ["worst"],
         "loop_input.py": ["script"],
-        "main_setup.py": [("unclear", 1)],
+        "main_setup.py": ["lookup"],
         "partial.py": ["getMoneyAmount"],
         "patched.py": ["Solution.getMoneyAmount"],
         "prompt.py": ["script"],
@@ -123,10 +124,16 @@ def test_stale_state_comes_with_the_calls_that_show_it(check):
     assert found["why"].startswith("On its own it gets n = 3 right, but after n = 2 it does not")
 
 
+def test_answers_that_two_mistakes_give_name_neither():
+    answers = {n: min(takes_the_cheaper_side(n)) for n in range(1, 21)}
+    assert recognize(answers) is None
+    assert recognize(answers, mentions={"max"}).name == "fills in the wrong order"
+
+
 def test_each_mistake_gets_its_reason(check):
     results = {r["submission"]: r for r in check(DATA / "mistakes")}
     for name, (n, reason) in {
-        "min_for_max.py": (3, "takes the cheaper side"),
+        "min_for_max.py": (3, "guess 3 can cost 4."),
         "max_for_min.py": (2, "takes the dearest guess"),
         "adds_both_sides.py": (
             6,
@@ -191,7 +198,7 @@ def test_the_verdicts_of_a_class(check):
 )
 def test_what_is_unclear_names_the_flag_that_settles_it(check, name, flag, value):
     words = DATA / "entries" / name, "--max-n", 8, "--no-growth"
-    assert [(r["verdict"], flag in r["why"]) for r in check(*words)] == [("unclear", True)]
+    assert [(r["verdict"], flag in r["advice"]) for r in check(*words)] == [("unclear", True)]
     assert [r["verdict"] for r in check(*words, flag, value)] == ["right"]
 
 

@@ -48,6 +48,9 @@ def answer(source, index=0):
         ("# coding: koi8-r\n" + HALF.format("число")).encode("koi8-r"),
         ('# coding: sjis\nNOTE = "表"\n' + HALF).encode("sjis"),  # its second byte is a backslash
         HALF.replace("\n", "\r"),
+        'class S(object):\n    """:rtype: int"""\n' + HALF,
+        "try: range = xrange\nexcept NameError: pass\n" + HALF,
+        "class S:\n    def next(self): pass\nS().next()\ndict(cmp=1)\n" + HALF,
         "xrange = range\nsteps = xrange(2)\n" + HALF,
         "from __future__ import division\nprint 'old'\n" + HALF,
     ],
@@ -90,7 +93,7 @@ def test_pasted_code_is_repaired_and_a_source_file_is_not(read, content):
         "def half(n):\n    return (lambda (a, b): a / b)((n, 2))",
         "def go(x, (a, b)):\n    return a / b\ndef half(n): return go(0, (n, 02))",
         "def half(n):\n    try: raise KeyError, 3\n    except KeyError, e: return e.args[0]",
-        "def half(n):\n    print >>sys.stderr, 'é', n,\n    print >>sys.stderr\n    return n / 2",
+        "def half(n):\n    print >>sys.stderr, 'é', n,\n    print n\n    return n / 2",
         "def half(n): return int(`n`) / 2 if n <> 010 else 0",
     ],
 )

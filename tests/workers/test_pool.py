@@ -105,10 +105,10 @@ def test_what_a_solver_starts_ends_with_it(workers, fake, escape):
 
 @pytest.mark.skipif(not shutil.which("sh"), reason="needs a POSIX shell")
 def test_any_command_that_speaks_the_protocol_is_a_solver(workers):
-    script = """echo '{"kind": "Ready"}'
+    script = """echo '{"type": "Ready"}'
     while read task lo hi rest; do
         echo 'not a reply'
-        echo '{"kind": "Timing", "cost": '$((hi - 1))', "seconds": 0.5, "cpu_seconds": 0.5}'
+        echo '{"type": "Timing", "cost": '$((hi - 1))', "seconds": 0.5, "cpu_seconds": 0.5}'
     done"""
     solver = SolverCommand("shell", 9, ("sh", "-c", script), frozenset([Task.TIME]))
     histories = {solver: History("shell")}

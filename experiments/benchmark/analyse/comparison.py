@@ -64,6 +64,8 @@ def time_changes(a: Results, b: Results) -> list[Change]:
             is_single = 1 in (len(was.samples[n]), len(now.samples[n]))
             if is_single and a.manifest.settings.sizes is None:  # those only show its reach
                 continue
+            if any(r.is_spared_work(h.name, n) for r, h in ((a, was), (b, now))):
+                continue
             before, after = was.estimates[n], now.estimates[n]
             old, new = (time_in_yardsticks(each.samples[n]) for each in (was, now))
             relative = ratio_across_runs(new, old) if old and new and same_python(a, b) else None

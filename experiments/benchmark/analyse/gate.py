@@ -10,6 +10,7 @@ from experiments.benchmark.analyse.results import Results
 from experiments.measure.estimates import Estimate, ratio_across_runs, time_in_yardsticks
 from experiments.measure.rows import Family
 from experiments.measure.settings import EXAMPLE_SIZE
+from experiments.text.display import format_sizes, printable
 from solvers.formatting import format_count
 
 
@@ -39,6 +40,9 @@ def gate(a: Results, b: Results, percent: float) -> Iterator[Remark]:
         own = [change for change in changes if change.solver == pair.now.name]
         if problem := _why_not_comparable(a, b, pair, own) or _slower(a, b, pair, own, percent):
             yield Remark(problem)
+    if alone := sorted({*(a.manifest.settings.sizes or ())} ^ {*(b.manifest.settings.sizes or ())}):
+        sizes = printable(format_sizes(alone), 100)
+        yield Remark(f"n = {sizes} was named in only one run, and was not judged", fails=False)
 
 
 def _why_not_comparable(a: Results, b: Results, pair: Pair, changes: list[Change]) -> str:
@@ -73,7 +77,8 @@ def _slower(a: Results, b: Results, pair: Pair, changes: list[Change], percent: 
     budget = 4 * max(each.manifest.settings.budget for each in (a, b))
     return (
         f"Cannot tell whether {name} is {percent:g}% slower in B: at n = {format_count(surest.n)} "
-        f"its ratio is {surest.judged}. Run both again with --budget {budget:g}."
+        f"its ratio is {surest.judged}. Run both again with --budget {budget:g} while "
+        "nothing else runs, or time both versions in one run with --with."
     )
 
 

@@ -124,6 +124,7 @@ class Results:
             for baseline, own in combinations(compared, 2)
             for failure in [self._failures_among(own.name, baseline.name)]
             for n, r in own.ratios_to(baseline).items()
+            if not (self.looks_up(own.name, n) or self.looks_up(baseline.name, n))
         ]
 
     def _failures_among(self, *solvers: str) -> str:
@@ -175,6 +176,11 @@ class Results:
             return "keeping its answers between processes"
         is_lookup = self.looks_up(solver, max(self.histories[solver].times, default=1))
         return "only looking answers up" if is_lookup else ""
+
+    def is_spared_work(self, solver: str, n: int) -> bool:
+        """Whether stored answers, of any kind, are in a solver's time at n."""
+        keeps_answers = any(each.name == solver and each.keeps_answers for each in self.records)
+        return keeps_answers or self.looks_up(solver, n)
 
     def looks_up(self, solver: str, n: int) -> bool:
         """Whether a user's solver does no work of its own at n, so that its time says nothing."""

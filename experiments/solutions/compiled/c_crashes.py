@@ -6,7 +6,10 @@ import signal
 import subprocess
 
 from experiments.solutions.compiled.language import Words
+from experiments.solutions.faults import kind_of_message
 from experiments.solutions.found import TRAPS
+from experiments.text.display import printable
+from experiments.workers.protocol import Failure, Kind, death
 
 SOURCE = "solution.src"
 DIAGNOSER = "diagnoser.exe"  # the build that also stops at an overflow
@@ -19,7 +22,8 @@ _THROWN = re.compile(
 )
 
 
-def explain_death(command: Words, exit_code: int, messages: str) -> str:
+def explain_death(command: Words, exit_code: int, messages: str) -> Failure | None:
+    kind = kind_of_message(messages)
     if bad := re.search(r"SUMMARY: AddressSanitizer: (\S+)", messages):
         cause = _BAD_MEMORY.get(bad[1], f"it uses memory that is not its own ({bad[1]})")
     elif thrown := _THROWN.search(messages):
@@ -27,7 +31,7 @@ def explain_death(command: Words, exit_code: int, messages: str) -> str:
     elif -exit_code in TRAPS and command[0].endswith(DIAGNOSER):
         cause = "a signed integer overflows"
     elif re.search(r"(?i)assert\w* '?.*__.*size\(\).* failed", messages) or -exit_code in TRAPS:
-        cause = "an index is out of range"
+        cause, kind = "an index is out of range", Kind.BAD_INDEX
     elif failed := re.search(r"Assertion .* failed", messages):
         cause = failed[0]
     elif -exit_code == signal.SIGSEGV:
@@ -35,17 +39,19 @@ def explain_death(command: Words, exit_code: int, messages: str) -> str:
     elif -exit_code == signal.SIGABRT:
         cause = "an abort, as from abort(), a bad free or a missing return"
     else:
-        return ""
-    return cause + _line_of_crash(command[0], messages)
+        return None
+    line = _line_of_crash(command[0], messages, -exit_code in TRAPS)
+    return death(exit_code, printable(cause + line), kind)
 
 
-def _line_of_crash(program: str, messages: str) -> str:
+def _line_of_crash(program: str, messages: str, is_a_trap: bool) -> str:
     """From the addresses that the driver has printed, where there is a tool to look them up."""
     offsets = re.findall(rf"{re.escape(program)}(?:\(\+|(?:\(\) ?)?\[)(0x[0-9a-f]+)", messages)
     if not (offsets and (tool := shutil.which("addr2line"))):
         return ""
-    # An address on the stack is that of the instruction after a call.
-    addresses = [hex(int(offset, 16) - 1) for offset in offsets]
+    # An address on the stack is that of the instruction after a call. A trap's is its own.
+    exact = offsets[1:2] if is_a_trap else []
+    addresses = [hex(int(offset, 16) - (offset not in exact)) for offset in offsets]
     words = [tool, "-i", "-e", program, *addresses]
     places = subprocess.run(words, capture_output=True, errors="replace")
     line = re.search(rf"{SOURCE}:(\d+)", places.stdout)

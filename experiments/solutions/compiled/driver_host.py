@@ -29,6 +29,7 @@ from experiments.solutions.compiled.building import BUILDS, build_once
 from experiments.solutions.compiled.language import Build, Language, Words
 from experiments.solutions.compiled.registry import LANGUAGES
 from experiments.solutions.compiled.snippets import Snippet, callable_functions
+from experiments.solutions.faults import kind_of_message
 from experiments.solutions.found import SCRIPT, MachineError, UnreadableError, load_description
 from experiments.solutions.program import (
     N_PLACEHOLDER,
@@ -51,6 +52,7 @@ from experiments.workers.protocol import (
     Answer,
     CannotRun,
     Failure,
+    Kind,
     Note,
     Ready,
     Reply,
@@ -156,8 +158,7 @@ class _Driver:
         messages = self._messages.text()
         if "bad_alloc" in messages or "out of memory" in messages:
             return Failure(Status.MEMORY, "ran out of memory")
-        cause = self._language.explain_death(self._command, exit_code, messages)
-        return death(exit_code, printable(cause))
+        return self._language.explain_death(self._command, exit_code, messages) or death(exit_code)
 
     def _stop(self) -> None:
         assert self._process
@@ -180,7 +181,7 @@ class _Driver:
             case "differs", [""]:
                 return TWO_ANSWERS
             case "error", _:
-                return Failure(Status.ERROR, text)
+                return Failure(Status.ERROR, text, kind=kind_of_message(text))
             case "memory", [""]:
                 return Failure(Status.MEMORY, "ran out of memory")
             case "missing" | "cannot", _:
@@ -193,6 +194,7 @@ def _cost(value: str) -> int | Failure:
     try:
         return as_cost(Decimal(value), shown)
     except InvalidOperation:
-        return no_cost(shown, last_number(printed)).failure
+        kind = Kind.NOTHING if shown == "undefined" else None
+        return no_cost(shown, kind, last_number(printed)).failure
     except NotACostError as error:
         return error.failure

@@ -62,10 +62,13 @@ def _count(method: Node) -> int | None:
 
 
 def build(job: Build) -> Words:
-    everything, helpers = list(functions(job.root)), _helpers(job)
+    texts = job.others(".java")
+    others = {path: (text, parse(text, tree_sitter_java.language)) for path, text in texts.items()}
+    everything, helpers = list(functions(job.root)), _helpers(job, dict(others))
     roots = [job.root, *(root for _, root in helpers.values())]
     hook = end_of_setup(job.function, "GuessbenchDriver.enter();") if job.with_setup else []
-    edits = [*_in_our_package(job.root, roots), *hook]
+    packages = _packages([job.root, *(root for _, root in others.values())])
+    edits = [*_in_our_package(job.root, roots, packages), *hook]
 
     def source(name: str, text: str, root: Node, edits: Iterable[Edit], more: str = "") -> str:
         counting = _counters(root, roots) if job.counted else ()
@@ -76,7 +79,7 @@ def build(job: Build) -> Words:
     sources = [source(_SOURCE, job.text, job.root, edits, _pair(roots))]
     for index, (path, (text, root)) in enumerate(helpers.items()):
         name = f"{index}-{BESIDE}{_ascii(path.name)}"
-        sources.append(source(name, text, root, _in_our_package(root, roots)))
+        sources.append(source(name, text, root, _in_our_package(root, roots, packages)))
     options = ("-encoding", "UTF-8", "-nowarn", "-proc:none", "-d", "classes", "-cp", "classes")
     quick = (
         f"-J{flag}" for flag in (*_QUICK_START, "-XX:TieredStopAtLevel=1", "-Duser.language=en")
@@ -95,12 +98,8 @@ def build(job: Build) -> Words:
     return *java, _DRIVER, *place, main if job.with_setup else ""
 
 
-def _helpers(job: Build) -> dict[Path, tuple[str, Node]]:
+def _helpers(job: Build, others: dict[Path, tuple[str, Node]]) -> dict[Path, tuple[str, Node]]:
     """The author's other files with a class that it needs, and that is not defined twice."""
-    others = {
-        path: (text, parse(text, tree_sitter_java.language))
-        for path, text in job.others(".java").items()
-    }
     helpers, needed, defined = {}, words_in(job.root), _classes(job.root)
     while path := next(
         (p for p, (_, r) in others.items() if _classes(r) & needed and not _classes(r) & defined),
@@ -145,10 +144,14 @@ def _pair(roots: list[Node]) -> str:
     return f"\nclass Pair<K, V> extends {base} {{ Pair(K k, V v) {{ super(k, v); }} }}"
 
 
-def _in_our_package(root: Node, roots: list[Node]) -> Iterator[Edit]:
-    """One package, no public class whose name would have to be the file's, and a class for all."""
+def _packages(roots: list[Node]) -> str:
+    """A pattern for the packages that these files declare."""
     declared = (n for each in roots for n in each.named_children if n.type == "package_declaration")
-    packages = "|".join(re.escape(text_of(node.named_children[-1])) for node in declared)
+    return "|".join(re.escape(text_of(node.named_children[-1])) for node in declared)
+
+
+def _in_our_package(root: Node, roots: list[Node], packages: str) -> Iterator[Edit]:
+    """One package, no public class whose name would have to be the file's, and a class for all."""
     classes = "|".join(map(re.escape, ["*", *set[str]().union(*map(_classes, roots))]))
     for node in root.named_children:
         imported = text_of(node).rstrip("; ").split()[-1:]

@@ -1,6 +1,7 @@
 """JavaScript. Each cold call runs the file anew, as the body of a function, in one node process."""
 
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -94,10 +95,10 @@ def build(job: Build) -> Words:
         counting += (blanked(node) for node in job.root.children if node.type == "hash_bang_line")
         (program := copies / "guessbench.js").write_text(edited(job.text, counting), "utf-8")
         return *NODE.words(), "--require", str(DRIVERS / "program.cjs"), str(program)
-    demo = list(_demo_code(job.root, function))
-    edits = [*_without_modules(job.root), *demo]
-    if job.counted:
-        edits += _counters(job.root)
+    demo = [Edit.of(node, ";" + blanked(node).text) for node in demos(job.root, function)[0]]
+    steps = _counters(job.root) if job.counted else ()
+    kept = (edit for edit in steps if not any(d.start < edit.start <= d.end for d in demo))
+    edits = [*_without_modules(job.root), *demo, *kept]
     call = f"guessbench.call = n => {function.call}({'n' if function.arguments == 1 else '1, n'});"
     call += "guessbench.hadDemo = true;" * bool(demo)
     if block := next((a for a in ancestors(function.node) if a.type == "statement_block"), None):
@@ -143,16 +144,45 @@ def _without_modules(root: Node) -> Iterator[Edit]:
             yield Edit.of(node, f"const {names} = {module};" if has_names else "")
 
 
-def _demo_code(root: Node, function: Function) -> Iterator[Edit]:
-    """Leave out the top-level statements that call the solver or its helpers, or read input."""
+def demos(root: Node, function: Function) -> tuple[list[Node], str]:
+    """The top-level statements that read input, or that call the solver's functions without
+    setting a variable of its own; and such a variable, if one of them mentions any."""
     everything = list(functions(root))
-    solving = names_reached(function, everything) & {each.name for each in everything}
-    for statement in root.named_children:
+    names, reached = {each.name for each in everything}, names_reached(function, everything)
+    solving = [each.node for each in everything if each.name in reached]
+    plain = [
+        statement
+        for statement in root.named_children
+        if not any(statement in (each.node, *ancestors(each.node)) for each in everything)
+    ]
+    variables = set[str]().union(*map(_assigned, plain)) - names
+    own = variables & reached - set[str]().union(*map(_declared_inside, solving))
+    found, lacking = [], set[str]()
+    for statement in plain:
         calls = (each for each in walk(statement) if each.type == "call_expression")
         callees = {text_of(call.child_by_field_name("function")).split(".")[-1] for call in calls}
-        defines = any(statement in (each.node, *ancestors(each.node)) for each in everything)
-        if (callees & solving or words_in(statement) & {"stdin", "argv"}) and not defines:
-            yield Edit.of(statement, ";" + blanked(statement).text)
+        is_a_trial = callees & names & reached and not _assigned(statement) & own
+        if is_a_trial or words_in(statement) & {"stdin", "argv", *lacking}:
+            found.append(statement)
+            lacking |= _assigned(statement) if statement.type.endswith("declaration") else set()
+    return found, min(own & set[str]().union(*map(words_in, found)), default="")
+
+
+def _assigned(statement: Node) -> set[str]:
+    """The variables that a statement declares or assigns to."""
+    fields = {"variable_declarator": "name", "assignment_expression": "left"}
+    targets = (n.child_by_field_name(fields[n.type]) for n in walk(statement) if n.type in fields)
+    return {
+        name for target in targets if target for name in re.findall(r"\w+", text_of(target))[:1]
+    }
+
+
+def _declared_inside(function: Node) -> set[str]:
+    """The parameters and the variables of a function."""
+    kinds = ("formal_parameters", "variable_declarator", "arrow_function")
+    holders = (node for node in walk(function) if node.type in kinds)
+    names = (node.named_children[: None if node.type == kinds[0] else 1] for node in holders)
+    return {text_of(name) for each in names for name in each}
 
 
 JAVASCRIPT = Language(
@@ -167,4 +197,5 @@ JAVASCRIPT = Language(
     sample="function f(n) { return n; }",
     step_rate=10,
     has_top_level=True,
+    demos=demos,
 )

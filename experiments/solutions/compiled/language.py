@@ -18,6 +18,7 @@ from experiments.solutions.compiled.functions import Function
 from experiments.solutions.found import MachineError, UnreadableError
 from experiments.solutions.program import split_command
 from experiments.text.files import replace_file
+from experiments.workers.protocol import Failure
 
 BESIDE = "beside-"  # starts the name of our copy of another file
 DRIVERS = Path(__file__).parent / "drivers"
@@ -129,4 +130,6 @@ class Language:
     has_checks: bool = False  # the compiler counts and checks, so the code needs no edits for it
     restarts: bool = False  # only a new process makes a cold call
     # What to say of a driver that has died, given its command, exit code and standard error.
-    explain_death: Callable[[Words, int, str], str] = lambda *_: ""
+    explain_death: Callable[[Words, int, str], Failure | None] = lambda *_: None
+    # The top-level statements that only try a function out, and a variable of its that they touch.
+    demos: Callable[[Node, Function], tuple[list[Node], str]] = lambda *_: ([], "")

@@ -11,6 +11,7 @@ from tree_sitter import Node
 
 from experiments.solutions.blocks import (
     MARKDOWN,
+    NOTEBOOK,
     Block,
     Chunk,
     CodeFile,
@@ -34,9 +35,11 @@ from experiments.solutions.found import (
     Contents,
     FoundFunction,
     Shape,
+    as_a_program,
     is_named_like_the_solver,
     reads_one_value,
     save_for_worker,
+    without_demos,
 )
 from experiments.solutions.syntax import parse, walk
 from experiments.workers.protocol import SolverCommand, Task, module_command
@@ -59,6 +62,7 @@ class Snippet:
     text: str  # with all other lines of the file empty
     notes: tuple[str, ...]
     is_certain: bool = True  # its language was named, or it nearly parses in that one
+    left_out: tuple[str, ...] = ()  # those notes that name lines of prose
 
     @cached_property
     def root(self) -> Node:
@@ -69,14 +73,16 @@ def snippets_of(file: CodeFile) -> list[Snippet]:
     if language := BY_LABEL.get(file.suffix[1:]):
         return [Snippet(language, file.text, file.notes)]
     text = without_odd_spaces(file.text).replace("\0", "")
-    blocks = blocks_of(text, file.suffix if file.suffix in MARKDOWN else ".txt")
+    blocks = blocks_of(text, file.suffix if file.suffix in (*MARKDOWN, NOTEBOOK) else ".txt")
     return [snippet for block in blocks for snippet in _snippets(block, file.notes)]
 
 
 def _snippets(block: Block, notes: tuple[str, ...]) -> Iterator[Snippet]:
     def snippet(language: Language, code: str, is_certain: bool = True) -> Snippet:
         left_out = left_out_note(bare, code, block.above) if code is not block.text else []
-        return Snippet(language, "\n" * block.above + code, (*notes, *left_out), is_certain)
+        return Snippet(
+            language, "\n" * block.above + code, (*notes, *left_out), is_certain, tuple(left_out)
+        )
 
     language = BY_LABEL.get(block.label)
     # Code in a comment must not be taken for a chunk of its own.
@@ -157,7 +163,7 @@ def contents_of(snippet: Snippet, path: Path, beside: tuple[Path, ...], scratch:
             not language.has_top_level and needs_main(function, snippet.root, everything)
         )
         way = partial(command, function.title, str(index))
-        return FoundFunction(
+        alone = FoundFunction(
             function.title,
             function.line,
             language.name,
@@ -168,9 +174,14 @@ def contents_of(snippet: Snippet, path: Path, beside: tuple[Path, ...], scratch:
             mentions=frozenset(names_reached(function, everything) - {function.name}),
             diagnoser=way(f"{setup}+diagnoses+counted") if language.has_checks else None,
             notes=(_RAN_MAIN,) if setup else (),
+            left_out=snippet.left_out,
         )
+        demos, needs = language.demos(snippet.root, function)
+        places = [f"line {demo.start_point.row + 1}" for demo in demos]
+        written = as_a_program(alone, programs[0]) if programs else None
+        return without_demos(alone, places, needs, written) if demos else alone
 
-    functions = list(starmap(found, enumerate(callable_functions(snippet))))
+    programs = list[FoundFunction]()
     names = tuple(each.name for each in everything)
     can_start = "main" in names or language.has_top_level
     if can_start and words_in(snippet.root) & language.input_words:
@@ -181,5 +192,7 @@ def contents_of(snippet: Snippet, path: Path, beside: tuple[Path, ...], scratch:
         whole = FoundFunction(SCRIPT, 1, language.name, program, Shape.PROGRAM)
         if language.has_checks:
             whole = replace(whole, diagnoser=command(SCRIPT, SCRIPT, "setup+diagnoses+counted"))
-        functions.append(replace(whole, reads_one_value=reads_one_value(snippet.text)))
-    return Contents(tuple(functions), language.name, names)
+        is_single = reads_one_value(snippet.text)
+        programs.append(replace(whole, reads_one_value=is_single, left_out=snippet.left_out))
+    functions = starmap(found, enumerate(callable_functions(snippet)))
+    return Contents((*functions, *programs), language.name, names)

@@ -8,9 +8,7 @@ from dataclasses import dataclass, replace
 from experiments.solutions.found import SCRIPT, Shape, is_named_like_the_solver, names_followed
 from experiments.solutions.python.names import (
     AnyFunction,
-    Definition,
     bound_outside,
-    globals_used,
     mentioned,
     used,
 )
@@ -84,54 +82,15 @@ def names_reached(callee: Callee, statements: list[ast.stmt]) -> set[str]:
     """The callee's name, and all that it mentions, also through the file's other functions."""
     node = callee.node
     own = [*node.decorator_list, *node.body] if isinstance(node, AnyFunction) else [node]
-    return names_followed({callee.name}.union(*map(mentioned, own)), _mentions(statements))
+    return names_followed({callee.name}.union(*map(mentioned, own)), mentions_of(statements))
 
 
-def _mentions(statements: list[ast.stmt]) -> dict[str, set[str]]:
+def mentions_of(statements: list[ast.stmt]) -> dict[str, set[str]]:
     mentions: dict[str, set[str]] = {}
     for node in ast.walk(ast.Module(statements, [])):
         if isinstance(node, AnyFunction):
             mentions.setdefault(node.name, set()).update(*map(mentioned, node.body))
     return mentions
-
-
-def asking_for_input(statements: list[ast.stmt]) -> list[ast.stmt]:
-    """The top-level statements that read input, also through the file's functions."""
-    nodes, mentions = ast.walk(ast.Module(statements, [])), _mentions(statements)
-    readers = {f.name for f in nodes if isinstance(f, AnyFunction) and reads_input(f.body)}
-    return [
-        each
-        for each in statements
-        if not isinstance(each, Definition | ast.Import | ast.ImportFrom)
-        and (reads_input([each]) or names_followed(mentioned(each), mentions) & readers)
-    ]
-
-
-def set_by_demo(callee: Callee, statements: list[ast.stmt]) -> str:
-    """A global that it needs, and that comes from top-level code which is not run."""
-    asking, lacking, present = asking_for_input(statements), set[str](), set[str]()
-    for each in statements:
-        is_demo = each in asking or _is_demo(each, callee) or used(each) & lacking - present
-        is_absent = is_demo and not isinstance(each, Definition)
-        (lacking if is_absent else present).update(bound_outside(each))
-    members = (m for s in statements for m in (s.body if isinstance(s, ast.ClassDef) else [s]))
-    functions = [each for each in members if isinstance(each, AnyFunction)]
-    reached = names_reached(callee, statements)
-    own = [each for each in functions if each.name in reached]
-    needed = {callee.owner or callee.name}.union(*map(globals_used, own))
-    missing = (lacking | _declared_global(functions)) - present - _declared_global(own)
-    return min(needed & missing, default="")
-
-
-def _is_demo(statement: ast.stmt, callee: Callee) -> bool:
-    calls = (ast.unparse(node.func) for node in ast.walk(statement) if isinstance(node, ast.Call))
-    is_main = isinstance(statement, ast.If) and "__name__" in used(statement.test)
-    return is_main or any(call.split(".")[-1] == callee.name for call in calls)
-
-
-def _declared_global(functions: list[AnyFunction]) -> set[str]:
-    nodes = (node for function in functions for node in ast.walk(function))
-    return {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
 
 
 def returns_a_value(node: ast.stmt) -> bool:

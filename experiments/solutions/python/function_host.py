@@ -9,6 +9,7 @@ from typing import Any
 
 import dill
 
+from experiments.solutions.faults import kind_of_exception
 from experiments.solutions.found import load_description
 from experiments.solutions.python.sent_functions import SentFunction
 from experiments.solutions.python.serving import Solution, serve
@@ -47,7 +48,7 @@ class _Sent(Solution):
         described = describe_error(error, self._about.file)
         if isinstance(error, FileNotFoundError):
             return CannotRun(Status.ERROR, f"a worker needs absolute paths: {described}")
-        return Failure(Status.ERROR, described)
+        return Failure(Status.ERROR, described, kind=kind_of_exception(error, divides=True))
 
 
 class _Unpickler(dill.Unpickler):  # type: ignore[misc]

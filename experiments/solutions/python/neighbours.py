@@ -11,6 +11,7 @@ from types import ModuleType
 from typing import NoReturn
 
 from experiments.solutions.blocks import MOST_BYTES, read_code
+from experiments.solutions.python.demos import demos_of
 from experiments.solutions.python.source import parse_source
 from experiments.solutions.python.top_level import TopLevel
 from experiments.text.files import copy_into
@@ -87,4 +88,5 @@ class Neighbours(MetaPathFinder, Loader):
         if source.flaw:
             raise ImportError(f"{path.name}, which it imports, has a syntax error: {source.flaw}")
         self.imported.append(path.name)
-        TopLevel(source.statements, str(path)).run(vars(module))
+        demos = demos_of(source.statements).statements
+        TopLevel(source.statements, str(path), demos).run(vars(module))

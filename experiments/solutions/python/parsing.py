@@ -31,6 +31,7 @@ class Parsed:
     tree: ast.Module
     notes: list[str]
     doubt: str = ""
+    left_out: tuple[str, ...] = ()  # notes of any lines of prose
 
 
 def parse_python(text: str, *, is_cell: bool = False, is_source: bool = False) -> Parsed:

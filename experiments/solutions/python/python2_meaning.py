@@ -13,8 +13,19 @@ _NEW_SYNTAX = (ast.JoinedStr, ast.Nonlocal, ast.NamedExpr, ast.Match, ast.AnnAss
 
 
 def has_signs(tree: ast.Module) -> bool:
-    """A file that defines such a name itself, as in `xrange = range`, is written for Python 3."""
-    return bool(used(tree) & _NAMES - bound_anywhere(tree)) or any(map(_is_sign, ast.walk(tree)))
+    """Whether the code uses a name that only Python 2 has.
+
+    One that the file defines itself does not count, and nor does one whose absence it catches.
+    """
+    own, nodes = bound_anywhere(tree), list(ast.walk(tree))
+    tries = (node for node in nodes if isinstance(node, ast.Try) and _catches_a_lack(node))
+    caught = {node for each in tries for node in ast.walk(each)}
+    return any(_is_sign(node, own) for node in nodes if node not in caught)
+
+
+def _catches_a_lack(statement: ast.Try) -> bool:
+    kinds = set[str]().union(*(used(each.type) for each in statement.handlers if each.type))
+    return not kinds.isdisjoint(("NameError", "ImportError", "AttributeError"))
 
 
 def has_new_syntax(tree: ast.Module) -> bool:
@@ -28,18 +39,18 @@ def as_python2(tree: ast.Module) -> ast.Module:
     return ast.fix_missing_locations(_Python2(tree).visit(tree))  # type: ignore[no-any-return]
 
 
-def _is_sign(node: ast.AST) -> bool:
+def _is_sign(node: ast.AST, own: set[str]) -> bool:
     match node:
-        case ast.Attribute(attr=name, ctx=ast.Load()) if name in _ATTRIBUTES:
-            return True
-        case ast.alias(name=name) | ast.ImportFrom(module=name) if name in _IMPORTS:
-            return True
-        case ast.Call(ast.Attribute(attr="next"), []) | ast.keyword("cmp"):
-            return True
-        case ast.BinOp(ast.Name("print")):  # print >>file
-            return True
-        case ast.ClassDef(bases=[ast.Name("object")]):  # LeetCode's template for Python 2
-            return ":rtype:" in ast.unparse(node)
+        case ast.Name(name, ast.Load()):
+            return name in _NAMES - own
+        case ast.Attribute(attr=name, ctx=ast.Load()):
+            return name in _ATTRIBUTES - own
+        case ast.alias(name=name) | ast.ImportFrom(module=name):
+            return name in _IMPORTS
+        case ast.Call(ast.Attribute(attr="next"), []):
+            return "next" not in own
+        case ast.Call(ast.Name("sorted") | ast.Attribute(attr="sort"), keywords=keywords):
+            return any(keyword.arg == "cmp" for keyword in keywords)
     return False
 
 

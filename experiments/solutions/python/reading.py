@@ -1,6 +1,9 @@
 """The functions in a user's Python file. Nothing of the file is run here."""
 
 import ast
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from experiments.solutions.blocks import NOTEBOOK, CodeFile
@@ -10,9 +13,11 @@ from experiments.solutions.found import (
     FoundFunction,
     Shape,
     UnreadableError,
+    as_a_program,
     is_expression,
     reads_one_value,
     save_for_worker,
+    without_demos,
 )
 from experiments.solutions.python.callables import (
     DECLARED,
@@ -21,8 +26,8 @@ from experiments.solutions.python.callables import (
     is_stub,
     names_reached,
     returns_a_value,
-    set_by_demo,
 )
+from experiments.solutions.python.demos import WHOLE, demos_of
 from experiments.solutions.python.names import AnyFunction, bound_outside, mentioned, used
 from experiments.solutions.python.source import Source, parse_source
 from experiments.workers.protocol import SolverCommand, Task, module_command
@@ -47,7 +52,7 @@ def contents_of(file: CodeFile, beside: tuple[Path, ...], scratch: Path, wanted:
         is_here = (used(call) - {"n"}) & defined and names_reached(callee, source.statements) & own
         callees = [callee] if is_here else []
     description = save_for_worker((file.path.resolve(), beside, source, callees), scratch)
-    commands = {each: _command(each, description, index) for index, each in enumerate(callees)}
+    commands = {each: partial(_command, each, description, i) for i, each in enumerate(callees)}
     nodes = ast.walk(source.tree)
     return Contents(
         tuple(_found(each, source, commands, file.suffix) for each in callees),
@@ -58,9 +63,9 @@ def contents_of(file: CodeFile, beside: tuple[Path, ...], scratch: Path, wanted:
     )
 
 
-def _command(callee: Callee, description: str, index: int) -> SolverCommand:
+def _command(callee: Callee, description: str, index: int, *how: str) -> SolverCommand:
     """It may go as far as its answers can be checked."""
-    words = f"{__package__}.solution", description, str(index)
+    words = f"{__package__}.solution", description, str(index), *how
     is_program = callee.shape is Shape.PROGRAM
     return SolverCommand(
         callee.title,
@@ -73,25 +78,27 @@ def _command(callee: Callee, description: str, index: int) -> SolverCommand:
 
 
 def _found(
-    callee: Callee, source: Source, commands: dict[Callee, SolverCommand], suffix: str
+    callee: Callee,
+    source: Source,
+    commands: Mapping[Callee, Callable[..., SolverCommand]],
+    suffix: str,
 ) -> FoundFunction:
-    line, command, doubt = callee.node.lineno, commands[callee], source.doubt
+    line, command, doubt = callee.node.lineno, commands[callee](), source.doubt
     if callee.shape is Shape.PROGRAM:
         is_single = reads_one_value(ast.unparse(source.tree))
         return FoundFunction(
-            SCRIPT, line, LANGUAGE, command, callee.shape, reads_one_value=is_single, doubt=doubt
+            SCRIPT,
+            line,
+            LANGUAGE,
+            command,
+            callee.shape,
+            reads_one_value=is_single,
+            doubt=doubt,
+            left_out=tuple(source.left_out),
         )
     if callee.is_redefined and suffix not in (".py", NOTEBOOK):
         doubt = f"{callee.title} is defined more than once, and only the last was judged"
-    if lacking := set_by_demo(callee, source.statements):
-        doubt = f"it needs {lacking}, which comes from top-level code that is left out"
-        program = next((commands[each] for each in commands if each.shape is Shape.PROGRAM), None)
-        if program:
-            note = f"it needs {lacking} from the top-level code, so the file was run as a program"
-            return FoundFunction(
-                callee.title, line, LANGUAGE, program, callee.shape, doubt=doubt, notes=(note,)
-            )
-    return FoundFunction(
+    function = FoundFunction(
         callee.title,
         line,
         LANGUAGE,
@@ -103,4 +110,13 @@ def _found(
         mentions=frozenset(names_reached(callee, source.statements) - {callee.name}),
         caveat=_CALLS_C if mentioned(source.tree) & _LOADS_A_LIBRARY else "",
         doubt=doubt,
+        left_out=tuple(source.left_out),
     )
+    if not (demos := demos_of(source.statements, callee)).statements:
+        return function
+    if program := next((each for each in commands if each.shape is Shape.PROGRAM), None):
+        written = as_a_program(function, _found(program, source, commands, suffix))
+    else:
+        written = replace(function, command=commands[callee](WHOLE))
+    places = [source.where(each.lineno) for each in demos.statements]
+    return without_demos(function, places, demos.needed, written)

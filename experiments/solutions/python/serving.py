@@ -19,7 +19,17 @@ from typing import Any
 from experiments.solutions.program import Tail, last_number
 from experiments.text.display import printable
 from experiments.workers import jit, meters
-from experiments.workers.protocol import Failure, Note, Ready, Reply, Task, death, decode, encode
+from experiments.workers.protocol import (
+    Failure,
+    Kind,
+    Note,
+    Ready,
+    Reply,
+    Task,
+    death,
+    decode,
+    encode,
+)
 from experiments.workers.serve import Channel, Guest, guarded, our_fault
 
 CAN_FORK = hasattr(os, "fork")
@@ -58,7 +68,7 @@ class Solution(ABC):
         if (answer := awaited(self._function(lo, hi))) is None:
             with captured_output() as output:
                 awaited(self._function(lo, hi))
-            raise meters.no_cost("None", last_number(output.text()))
+            raise meters.no_cost("None", Kind.NOTHING, last_number(output.text()))
         if type(answer) is not int and isinstance(answer, Number) and answer % 1 == 0:  # type: ignore[operator]
             self.note("took whole numbers of another type than int as answers")
         return answer

@@ -12,9 +12,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from experiments.solutions.faults import kind_of_exception
 from experiments.solutions.found import Shape, load_description
 from experiments.solutions.program import NO_NUMBER, last_number
-from experiments.solutions.python.callables import DECLARED, Callee, names_reached
+from experiments.solutions.python.callables import DECLARED, Callee
+from experiments.solutions.python.demos import WHOLE, demos_of
 from experiments.solutions.python.names import modules_imported
 from experiments.solutions.python.neighbours import isolated_module
 from experiments.solutions.python.serving import Solution, captured_output, serve
@@ -35,26 +37,36 @@ def guest(*words: str) -> Guest | Failure:
     return _described(*words).as_guest()
 
 
-def _described(description: str, index: str) -> Solution:
+def _described(description: str, index: str, how: str = "") -> Solution:
     path, beside, source, callees = load_description(description)
     callee = callees[int(index)]
-    return (_Program if callee.shape is Shape.PROGRAM else _Function)(path, beside, source, callee)
+    if callee.shape is Shape.PROGRAM:
+        return _Program(path, beside, source, callee, is_whole=True)
+    return _Function(path, beside, source, callee, is_whole=how == WHOLE)
 
 
 class _Function(Solution):
-    def __init__(self, path: Path, beside: list[Path], source: Source, callee: Callee) -> None:
-        """None of the user's code runs yet."""
+    def __init__(
+        self, path: Path, beside: list[Path], source: Source, callee: Callee, is_whole: bool
+    ) -> None:
+        """None of the user's code runs yet. Unless the file is to be run whole, no demo will."""
         self._module, self._neighbours = isolated_module(path, beside)
+        for name, text in source.written_files.items():
+            Path(name).write_text(text, encoding="utf-8")
+        if source.is_notebook:
+            vars(self._module)["display"] = print
+        if is_whole:
+            self._module.__name__, sys.modules["__main__"] = "__main__", self._module
         super().__init__(callee.call, vars(self._module))
         self._source, self._callee, self._path = source, callee, str(self._neighbours.own)
-        self._top_level = TopLevel(source.statements, self._path, callee.shape is Shape.PROGRAM)
-        self._avoided = names_reached(callee, source.statements) - {"__init__"}
+        demos = [] if is_whole else demos_of(source.statements, callee).statements
+        self._top_level = TopLevel(source.statements, self._path, demos)
         sys.argv = [path.name]
         if any(name.partition(".")[0] == "numba" for name in modules_imported(source.tree)):
             jit.keep_compiled_functions()
 
     def fill(self, namespace: dict[str, Any]) -> None:
-        self._top_level.run(namespace, self._avoided)
+        self._top_level.run(namespace)
 
     def load(self) -> Ready | Failure:
         ready = super().load()
@@ -76,15 +88,14 @@ class _Function(Solution):
         # Python 2 can compare anything, and its modules had more names.
         if hasattr(sys, "maxint") and re.search("not supported between|module .* has no", said):
             return CannotRun(Status.ERROR, f"our translation of Python 2 falls short: {said}")
-        return Failure(Status.ERROR, said)
+        divides = any(isinstance(node, ast.Div) for node in ast.walk(self._source.tree))
+        return Failure(Status.ERROR, said, kind=kind_of_exception(error, divides))
 
     def _notes(self) -> Iterator[str]:
-        where, top_level = self._source.where, self._top_level
+        top_level = self._top_level
         yield from self._source.notes
         if not self._callee.making:
             yield "it lacks the parameter self, so it was called on its class"
-        if lines := sorted(statement.lineno for statement in top_level.left_out)[:5]:
-            yield f"left out the top-level code that tries it out: {'; '.join(map(where, lines))}"
         if top_level.lacking:
             yield f"supplied names that LeetCode imports: {', '.join(top_level.lacking)}"
         if self._neighbours.imported:
@@ -99,7 +110,6 @@ class _Function(Solution):
 class _Program(_Function):
     def fill(self, namespace: dict[str, Any]) -> None:
         """Nothing of it runs before it has its input."""
-        self._module.__name__, sys.modules["__main__"] = "__main__", self._module
 
     def call(self, lo: int, hi: int) -> int:
         """Run the whole file with n as its input, and return the last number that it prints."""
@@ -121,7 +131,7 @@ class _Program(_Function):
 
     def _run_to_its_end(self) -> None:
         try:
-            self._top_level.run(self.namespace)
+            self._top_level.run(self.namespace, may_exit=True)
         except SystemExit as leaving:
             if leaving.code:
                 raise

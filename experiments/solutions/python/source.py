@@ -23,11 +23,17 @@ LONGEST_PROSE = 200_000  # characters; a longer text is data, and would take lon
 @dataclass
 class Source:
     blocks: list[Block]
+    written_files: dict[str, str]  # by a notebook's %%writefile cells
     statements: list[ast.stmt] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     flaw: str = ""  # the first block that is meant to be Python and is not
     has_broken_solver: bool = False  # such a block defines getMoneyAmount
     doubt: str = ""
+    left_out: list[str] = field(default_factory=list)  # those notes that name lines of prose
+
+    @property
+    def is_notebook(self) -> bool:
+        return any(block.cell for block in self.blocks)
 
     @property
     def tree(self) -> ast.Module:
@@ -67,7 +73,10 @@ def _parse_file(text: str, suffix: str) -> Source:
     if suffix not in (*MARKDOWN, NOTEBOOK, ".py"):
         suffix = ".txt"  # whatever it is called, it may hold Python among other things
     blocks = blocks_of(text, suffix)
-    source = Source([b for b in blocks if not b.label or b.label.startswith(("py", "ipy"))])
+    source = Source([b for b in blocks if not b.label or b.label.startswith(("py", "ipy"))], {})
+    for block in (each for each in blocks if each.file):
+        earlier = source.written_files.get(block.file, "") if block.is_appended else ""
+        source.written_files[block.file] = f"{earlier}{block.text}\n"
     if suffix in (*MARKDOWN, NOTEBOOK):
         source.notes.append(f"read from its code {'cells' if suffix == NOTEBOOK else 'blocks'}")
     for block in source.blocks:
@@ -83,7 +92,8 @@ def _parse_file(text: str, suffix: str) -> Source:
                 source.notes.append(f"left out a block that is not Python: {flaw}")
             continue
         if parsed.tree.body:
-            source.notes += parsed.notes
+            source.notes += [*parsed.notes, *parsed.left_out]
+            source.left_out += parsed.left_out
             source.doubt = source.doubt or parsed.doubt
             source.statements += ast.increment_lineno(parsed.tree, block.above).body
     return source
@@ -98,4 +108,4 @@ def _parse_block(block: Block, suffix: str) -> Parsed:
             return parse_python(block.text)
     code = without_prose(block.text)
     parsed = parse_python(block.text if block.label and not code.strip() else code)
-    return replace(parsed, notes=parsed.notes + left_out_note(block.text, code, block.above))
+    return replace(parsed, left_out=tuple(left_out_note(block.text, code, block.above)))
