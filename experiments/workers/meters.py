@@ -220,17 +220,19 @@ def _traced(trace: Callable[[FrameType, str, Any], Any], call: Call) -> object:
     try:
         return call()
     finally:
-        _stop_tracing()
+        sys.settrace(None)
+        threading.settrace(None)
 
 
-def _stop_tracing() -> None:
+def _stop_measuring() -> None:
+    """What a solver's child process counts is lost, and would only slow it."""
     sys.settrace(None)
     threading.settrace(None)
+    tracemalloc.stop()
 
 
-if sys.platform != "win32":  # what a solver's child process counts is lost, and would slow it
-    os.register_at_fork(after_in_child=_stop_tracing)
-    os.register_at_fork(after_in_child=tracemalloc.stop)
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_stop_measuring)
 
 
 @contextmanager

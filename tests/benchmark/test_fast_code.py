@@ -20,7 +20,7 @@ from experiments.workers.protocol import Task
 
 pytestmark = [
     pytest.mark.usefixtures("brief_runs"),
-    pytest.mark.filterwarnings("ignore:(Counting .* past the sizes|WRONG ANSWER: mine.* n = 4)"),
+    pytest.mark.filterwarnings("ignore:(Counting .* past the sizes|WRONG ANSWER. mine.* n = 4)"),
 ]
 
 RUNS, TIMING = DATA / "runs", DATA / "timing"
