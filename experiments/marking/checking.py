@@ -104,7 +104,7 @@ def _check_students(
                 with Caller(solver, place.workers, referee, request.timeout) as caller:
                     return Observer(function, caller, request).observe(cores_each, on_progress)
 
-            _check_student(place, pair[1], partial(_judge, observe, request))
+            _check_student(place, pair[1], partial(_judge, observe, request, place.needed))
         on_progress(1)
 
     with closing(in_parallel(check, [*waiting], scratch, request.timeout, request.jobs)) as checked:
@@ -118,7 +118,10 @@ def _check_students(
 
 
 def _judge(
-    observe: Callable[[FoundFunction], Observations], request: CheckRequest, entry: Entry
+    observe: Callable[[FoundFunction], Observations],
+    request: CheckRequest,
+    files: list[Path],
+    entry: Entry,
 ) -> Mark:
     """A failure that may be due to code that we left out is held against the file as written."""
     function, written = entry.function, entry.function.as_written
@@ -129,7 +132,7 @@ def _judge(
             function, seen = written, whole
         elif _is_confirmed(miss.failure, whole.miss.failure, written.shape):
             function = replace(function, as_written=None, needs="")
-    mark = verdict_of(replace(entry, function=function), seen, request.allowed)
+    mark = verdict_of(replace(entry, function=function), seen, request.allowed, files)
     return replace(mark, decides=entry.decides, language=function.language)
 
 

@@ -48,7 +48,9 @@ _HINTS = {
     Kind.ENDLESS_RECURSION: (
         "That often means that a range never gets smaller, or that a base case is missing."
     ),
-    Kind.BAD_INDEX: "If that is the table: it needs the indexes 0 to n + 1, and n goes up to 200.",
+    Kind.BAD_INDEX: (
+        "If that is the table: an index is a whole number from 0 to n + 1, and n goes up to 200."
+    ),
     Kind.DIVISION: "In Python 3, / gives a float; // is needed to divide whole numbers.",
     Kind.MISSING_KEY: (
         "If that is a range that was not stored: an empty one and a single number cost 0."

@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import solvers
 from experiments.marking.growth import exceeds
 from experiments.marking.known_mistakes import Mistake, recognize
+from experiments.marking.listed_answers import may_list_answers
 from experiments.marking.misses import Miss
 from experiments.marking.observing import Observations
 from experiments.marking.reasons import NEVER_SET, earlier_calls, explain, explain_slow
 from experiments.marking.result import FirstFailure, Mark, Verdict, unreadable
 from experiments.measure.order import Order
-from experiments.measure.rows import Family
+from experiments.measure.rows import Family, Growth
 from experiments.measure.settings import LEETCODE_LIMIT
 from experiments.solutions.entries import Entry
 from experiments.solutions.found import TRAPS, FoundFunction, Shape
@@ -20,10 +22,13 @@ from experiments.text.display import printable
 from experiments.workers.protocol import Answer, CannotRun, Failure, Kind, NoCost, Status
 
 _VERDICTS = {Status.WRONG: Verdict.WRONG, Status.TIMEOUT: Verdict.TIMEOUT}
+_AHEAD = "a call does no more work for a larger n, as when a table is filled beforehand"
 
 
-def verdict_of(entry: Entry, seen: Observations, allowed: Order | Family | None) -> Mark:
-    """A growth of at most `allowed` is not `slow`."""
+def verdict_of(
+    entry: Entry, seen: Observations, allowed: Order | Family | None, files: Sequence[Path]
+) -> Mark:
+    """A growth of at most `allowed` is not `slow`. `files` are all that the entry can read."""
     function, miss, growth = entry.function, seen.miss, seen.growth
     if miss and isinstance(cannot := miss.failure, CannotRun):
         return unreadable(cannot.detail, function.entry, blames_machine=cannot.blames_machine)
@@ -44,12 +49,11 @@ def verdict_of(entry: Entry, seen: Observations, allowed: Order | Family | None)
         omitted = (f" We {note}." for note in function.left_out)
         return replace(mark, why=mark.why + "".join(omitted))
     if growth and growth.order == "1":
-        why = (
-            "Its answers are right, but a call does no more work for a larger n, as if it looked "
-            "them up."
-        )
-        advice = "See where they come from; --no-growth accepts them."
-        return replace(mark, verdict=Verdict.UNCLEAR, why=why, advice=advice)
+        if may_list_answers(files, seen.checked):
+            why = "Its answers are right, but it seems to look them up in a list that it was given."
+            advice = "See where they come from. With --no-growth they are right."
+            return replace(mark, verdict=Verdict.UNCLEAR, why=why, advice=advice)
+        mark = replace(mark, growth=Growth(solver="", family=Family.UNKNOWN, detail=_AHEAD))
     return _against(allowed, mark) if allowed else mark
 
 

@@ -113,3 +113,15 @@ def test_a_reason_says_which_lines_were_left_out(check, tmp_path):
         "We left out lines that are not its code: 1. "
         "We left out the top-level code that tries it out: line 4."
     )
+
+
+def test_a_table_that_is_filled_while_loading_is_right_and_a_list_is_not(check, tmp_path):
+    answers = {"filled": "[pay(1, n) for n in range(31)]", "listed": [0, *KNOWN.values()][:31]}
+    for name, table in answers.items():
+        (tmp_path / f"{name}.py").write_text(
+            "@cache\ndef pay(a, b):\n"
+            " return min((k + max(pay(a, k - 1), pay(k + 1, b)) for k in range(a, b)), default=0)\n"
+            f"TABLE = {table}\ndef getMoneyAmount(n): return TABLE[n]",
+            encoding="utf-8",
+        )
+    assert [item["verdict"] for item in check(tmp_path, "--max-n", 30)] == ["right", "unclear"]

@@ -47,7 +47,7 @@ def test_only_a_named_entry_is_sure_to_be_an_attempt(answer, printed, by_name, o
         "f", 1, "python", None, Shape.PROGRAM if printed else Shape.FUNCTION_OF_N
     )
     entries = [Entry(UserFile(Path(), "", ""), function, is_sure) for is_sure in (True, False)]
-    marks = [verdict_of(entry, observed(answer, printed), None) for entry in entries]
+    marks = [verdict_of(entry, observed(answer, printed), None, []) for entry in entries]
     assert [mark.verdict for mark in marks] == [by_name, otherwise]
 
 

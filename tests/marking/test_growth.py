@@ -42,7 +42,7 @@ def test_against_a_cubic(rate, order, basis, is_slow):
 def test_an_unknown_growth_passes_only_where_a_fact_settles_it(allowed, last, verdict):
     entry = Entry(None, FoundFunction("getMoneyAmount", 1, "python", None), is_sure=True)
     seen = Observations((1, last), growth=Growth(solver="", family=Family.UNKNOWN))
-    mark = verdict_of(entry, seen, allowed)
+    mark = verdict_of(entry, seen, allowed, [])
     assert (mark.verdict, "--require" in mark.advice) == (verdict, verdict == "unclear")
 
 
@@ -51,7 +51,7 @@ def test_a_timeout_does_not_hide_too_high_an_order(allowed, verdict):
     entry = Entry(None, FoundFunction("getMoneyAmount", 1, "python", None), is_sure=True)
     quartic = Growth(solver="", family=Family.POLYNOMIAL, rate=4, order="n^4")
     seen = Observations((1, 200), Miss(200, Failure(Status.TIMEOUT, "late")), growth=quartic)
-    assert verdict_of(entry, seen, allowed).verdict == verdict
+    assert verdict_of(entry, seen, allowed, []).verdict == verdict
 
 
 @pytest.mark.parametrize(
@@ -60,5 +60,5 @@ def test_a_timeout_does_not_hide_too_high_an_order(allowed, verdict):
 def test_only_an_exponential_is_too_slow_for_polynomial(family, verdict):
     entry = Entry(None, FoundFunction("getMoneyAmount", 1, "python", None), is_sure=True)
     seen = Observations((1, 9), growth=Growth(solver="", family=family, rate=3))
-    mark = verdict_of(entry, seen, Family.POLYNOMIAL)
+    mark = verdict_of(entry, seen, Family.POLYNOMIAL, [])
     assert (mark.verdict, bool(mark.why)) == (verdict, verdict == "slow")
