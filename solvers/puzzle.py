@@ -107,13 +107,13 @@ class Puzzle:
         paid = whole if self.rules.pay_last else sum(sides)
         return [Fraction(weight, whole or 1) for weight in (paid, *sides)]
 
-    def skipping(self, guess: int, lo: int, hi: int) -> Puzzle:
-        """The game on lo..hi without this guess. It ends where only skipped guesses are left."""
+    def skipping(self, guesses: range, lo: int, hi: int) -> Puzzle:
+        """The game on lo..hi without these. It ends where only skipped guesses are left."""
         check_table_size(hi - lo + 1)
         left = range(lo, hi + 1)
-        prices = tuple(0 if k == guess else self.price(k) for k in left)
+        prices = tuple(0 if k in guesses else self.price(k) for k in left)
         weights, labels = tuple(map(self.weight, left)), tuple(map(self.label, left))
-        return Puzzle(lo, hi, self.rules, prices, weights, labels, self.skipped | {guess})
+        return Puzzle(lo, hi, self.rules, prices, weights, labels, self.skipped | {*guesses})
 
     def last_price(self, secret: int) -> Amount:
         """What is paid for naming the secret, once it has been hit or is the only one left."""

@@ -4,15 +4,28 @@ import os
 import re
 from argparse import Namespace
 from collections.abc import Iterator
+from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from experiments.text.display import print_error, printable
 from experiments.text.notation import parse_range
 from solvers.inputs import InputError
 from solvers.puzzle import Objective, Puzzle, Rules
 
+if TYPE_CHECKING:
+    from experiments.planning.game_file import GameFile
+
 _QUICK_TABLE = 300  # candidates; for fewer, a progress bar is not worth its import
+
+
+@dataclass(frozen=True)
+class Game:
+    puzzle: Puzzle
+    formula: str = ""  # of its prices
+    unit: str = ""  # their currency, or the name of their column
+    file: "GameFile | None" = None
 
 
 def rules_of(args: Namespace) -> Rules:
@@ -20,11 +33,10 @@ def rules_of(args: Namespace) -> Rules:
 
 
 def puzzle_of(args: Namespace) -> Puzzle:
-    return described_puzzle(args)[0]
+    return game_of(args).puzzle
 
 
-def described_puzzle(args: Namespace) -> tuple[Puzzle, str, str]:
-    """With the formula of its prices, and their currency or unit, if it has those."""
+def game_of(args: Namespace) -> Game:
     rules, formula, column = rules_of(args), None, ""
     is_numeric = re.fullmatch(r"[-+\d\s_^.eE]*", args.game)
     is_file = not is_numeric and os.path.isfile(args.game)  # noqa: PTH113 - it never raises
@@ -39,7 +51,7 @@ def described_puzzle(args: Namespace) -> tuple[Puzzle, str, str]:
     if not is_file:
         if not is_numeric and re.search(r"/|\.[a-zA-Z]", args.game):
             raise InputError(f"there is no file {args.game!r}; check the path")
-        return Puzzle.of(*parse_range(args.game), rules, formula), args.price or "", ""
+        return Game(Puzzle.of(*parse_range(args.game), rules, formula), args.price or "")
     from experiments.planning.game_file import read_game
 
     file = read_game(Path(args.game), column)
@@ -49,7 +61,7 @@ def described_puzzle(args: Namespace) -> tuple[Puzzle, str, str]:
         print_error(f"warning: {printable(warning)}")
     prices = file.prices or formula or (lambda k: Fraction(1))
     puzzle = Puzzle.of(1, file.size, rules, prices, file.weights, file.labels)
-    return puzzle, args.price if formula else "", file.currency or column
+    return Game(puzzle, args.price if formula else "", file.currency or column, file)
 
 
 def with_progress(lengths: range) -> Iterator[int]:

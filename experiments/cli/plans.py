@@ -5,7 +5,7 @@ import shlex
 from argparse import Namespace
 
 from experiments.cli import FINE
-from experiments.cli.games import described_puzzle, puzzle_of, with_progress
+from experiments.cli.games import game_of, puzzle_of, with_progress
 from experiments.planning import wording
 from experiments.planning.play import play
 from experiments.planning.trees import Form, Tree, as_dot, as_json, as_text, json_amount
@@ -79,15 +79,16 @@ def table(args: Namespace) -> int:
 
 
 def play_or_guide(args: Namespace) -> int:
-    puzzle = puzzle_of(args)
-    secret = _secret(args, puzzle)
+    game = game_of(args)
+    secret = _secret(args, game.puzzle)
     if args.log and not args.guide:
         raise InputError("--log saves the answers of a guide; add --guide")
-    best = strategy_for(puzzle, with_progress)
+    best = strategy_for(game.puzzle, with_progress)
     if args.guide:
         from experiments.planning.guide import guide
+        from experiments.planning.log import Log
 
-        guide(best, args.log, with_progress)
+        guide(best, Log(args.log, game.puzzle, game.file), with_progress)
     else:
         play(best, secret, args.adversary, f"guessbench strategy {_game_words(args)}")
     return FINE
@@ -98,7 +99,8 @@ def explore(args: Namespace) -> int:
 
     if args.out.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"--out {args.out} names no page; end it in .html")
-    saved = save(args.out, explore_page(*described_puzzle(args)))
+    game = game_of(args)
+    saved = save(args.out, explore_page(game.puzzle, game.formula, game.unit))
     print(f"Open {printable(str(saved))} in a browser.")
     return FINE
 

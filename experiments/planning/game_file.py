@@ -44,6 +44,13 @@ class GameFile:
     weights: list[Fraction] | None
     warnings: list[str]
     currency: str
+    columns: dict[str, list[str]]  # each one's cells
+
+    @property
+    def descriptions(self) -> list[list[str]]:
+        """The columns that say who the candidates are, and not what they cost or weigh."""
+        amounts = {"old_price", *(name for name, kind in _COLUMNS.items() if kind != "label")}
+        return [cells for name, cells in self.columns.items() if name not in amounts and any(cells)]
 
 
 def read_game(path: Path, price_column: str = "") -> GameFile:
@@ -83,7 +90,14 @@ def read_game(path: Path, price_column: str = "") -> GameFile:
         raise sheet.error(records[0][0], "the weights are all 0 from here on; one must be more")
     currency = max(_currency_of(cells.get("price", "")) for _, cells in records)
     prices, weights = amounts.get("price"), amounts.get("weight")
-    return GameFile(len(records), labels, prices, weights, warnings, currency)
+    rows = [cells for _, cells in sheet.records() if any(cells)]
+    columns = {
+        name if sheet.header.count(name) == 1 else f"{place}": [
+            " ".join("".join(cells[place : place + 1]).split()) for cells in rows
+        ]
+        for place, name in enumerate(sheet.header)
+    }
+    return GameFile(len(records), labels, prices, weights, warnings, currency, columns)
 
 
 def _sheet(path: Path, price_column: str) -> Sheet:

@@ -1,7 +1,6 @@
 """A real search in the terminal: it names each guess, and you type the answer."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from experiments.planning import wording
 from experiments.planning.log import Log
@@ -21,17 +20,19 @@ _GIT_WORDS = {"bad": YES, "good": NO}  # the secret is the first bad commit
 class Search:
     """The position after each answer so far. Those of a log need not follow today's plan."""
 
-    def __init__(self, best: Strategy, log: Path | None, progress: Progress) -> None:
-        self.positions, self.log, self._progress = [Position(best)], Log(log, best.puzzle), progress
+    def __init__(self, best: Strategy, log: Log, progress: Progress) -> None:
+        self.positions, self.log, self._progress = [Position(best)], log, progress
         lines, self.log.lines = self.log.lines, []
         for words in lines:
             match words:
                 case ["undo"] if self.positions[1:]:
                     self.undo()
+                case [ends, "skip"] if ".." in ends and (guesses := self.skippable(ends)):
+                    self.skip(guesses)
                 case [k, answer] if k.isdecimal() and answer in self.answers(int(k[:40])):
                     self.take(answer, int(k))
                 case _:
-                    raise InputError(f"{log} has {' '.join(words)[:40]!r}, which does not fit")
+                    raise InputError(f"{log.path} has {' '.join(words)[:40]!r}, which does not fit")
 
     def answers(self, guess: int | None = None) -> list[str]:
         """Those that are possible for that guess, or the plan's. None once the search is over."""
@@ -47,29 +48,43 @@ class Search:
         position = self.positions[-1]
         best, k = position.best, guess or position.best.guess
         if answer == SKIP:
-            rest = strategy_for(best.puzzle.skipping(k, best.lo, best.hi), self._progress)
-            after = Position(rest, position.spent)
-        else:
-            after = position.outcomes(k)[answer]
-            planned = dict(
-                zip(wording.answers(best.puzzle), (best.lower, best.higher), strict=True)
-            )
-            if k == best.guess and (side := planned.get(answer)):
-                after = replace(after, best=side)
+            return self.skip(range(k, k + 1))
+        after = position.outcomes(k)[answer]
+        planned = dict(zip(wording.answers(best.puzzle), (best.lower, best.higher), strict=True))
+        if k == best.guess and (side := planned.get(answer)):
+            after = replace(after, best=side)
         self.positions.append(after)
-        self.log.lines.append([str(k), answer])
+        return self.log.lines.append([str(k), answer])
+
+    def skippable(self, text: str) -> range:
+        """The open candidates among A..B, or A alone. Each end is a number or a label."""
+        whole, best = self.positions[0].best.puzzle, self.positions[-1].best
+        first, _, last = (end.strip() for end in text.partition(".."))
+        lo, hi = sorted(wording.parse_candidate(end, whole) for end in (first, last or first))
+        if lo < whole.lo or hi > whole.hi:
+            raise InputError(f"the candidates are {whole.lo}..{whole.hi}")
+        guesses = range(max(lo, best.lo), min(hi, best.hi) + 1)
+        return guesses if SKIP in self.answers() else range(0)
+
+    def skip(self, guesses: range) -> None:
+        position = self.positions[-1]
+        best = position.best
+        rest = strategy_for(best.puzzle.skipping(guesses, best.lo, best.hi), self._progress)
+        self.positions.append(Position(rest, position.spent))
+        is_one_probe = len(guesses) == 1 and guesses[0] == best.guess
+        self.log.lines.append([f"{guesses[0]}" + f"..{guesses[-1]}" * (not is_one_probe), SKIP])
 
     def undo(self) -> None:
         del self.positions[-1]
         self.log.lines.append([UNDO])
 
 
-def guide(best: Strategy, log: Path | None, progress: Progress) -> None:
+def guide(best: Strategy, log: Log, progress: Progress) -> None:
     search = Search(best, log, progress)
     search.log.save()  # a log that cannot be written should show before a probe is paid for
     print(f"{wording.optimum(best)} Type each outcome, or undo or quit.")
     if count := len(search.positions) - 1:
-        print(f"Going on after the {count} answer(s) in {printable(str(log))}.")
+        print(f"Going on after the {count} answer(s) in {printable(str(log.path))}.")
     try:
         while _step(search):
             search.log.save()
@@ -100,6 +115,8 @@ def _step(search: Search) -> bool:
             search.undo()
     elif word := next((word for word in words if line in (word, word[0])), None):
         search.take(words[word])
+    elif line.startswith(f"{SKIP} ") and SKIP in answers:
+        print(_skip(search, line.removeprefix(SKIP)))
     elif not answers and not line:
         return False
     else:
@@ -107,6 +124,20 @@ def _step(search: Search) -> bool:
         why = "A test that passes means yes in one search, and no in another. " * is_two_sided
         print(f"{why}Type {', '.join([*answers, UNDO])} or quit.")
     return True
+
+
+def _skip(search: Search, text: str) -> str:
+    """Skip the candidates that the text names, and say what came of it."""
+    try:
+        guesses = search.skippable(text)
+    except InputError as error:
+        return printable(f"Nothing is skipped: {error}.")
+    if not guesses:
+        return "Those are ruled out already."
+    search.skip(guesses)
+    puzzle = search.positions[0].best.puzzle
+    ends = dict.fromkeys(wording.candidate(puzzle, k) for k in (guesses[0], guesses[-1]))
+    return f"Skipped {' to '.join(ends)}."
 
 
 def _question(position: Position, answers: list[str]) -> str:
@@ -118,7 +149,7 @@ def _question(position: Position, answers: list[str]) -> str:
         "lower": f"lower: the secret is below {k}",
         "higher": f"higher: the secret is above {k}",
         RIGHT: f"right: it is {k}",
-        SKIP: f"skip: this {wording.verb(puzzle)} cannot be made",
+        SKIP: f"skip: this {wording.verb(puzzle)} cannot be made (or skip A..B for several)",
     }
     spent, most, price = map(
         format_amount, (position.spent, best.game(best.worst_secret).cost, puzzle.price(k))

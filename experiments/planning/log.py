@@ -1,31 +1,39 @@
-"""The guide's log: a line that names the candidates, and then one for each thing that was typed."""
+"""The guide's log: a line that names the candidates, and then one for each thing that was typed.
+
+Earlier releases headed it "game" or "candidates". Such a log opens, and is saved as one of today.
+"""
 
 import hashlib
+from collections.abc import Iterable
+from itertools import starmap
 from pathlib import Path
 
+from experiments.planning.game_file import GameFile
 from experiments.planning.wording import NO, YES
 from experiments.text.files import decode, save
 from solvers.inputs import InputError
 from solvers.puzzle import Puzzle
 
-_FIRST_WORDS = {"pass": YES, "fail": NO, "bad": YES, "good": NO}  # of logs with the first heading
+_FIRST_WORDS = {"pass": YES, "fail": NO, "bad": YES, "good": NO}  # of logs headed "game"
 
 
 class Log:
     """With no path, nothing is saved."""
 
-    def __init__(self, path: Path | None, puzzle: Puzzle) -> None:
-        self.path, self._heading = path, _heading(puzzle)
+    def __init__(self, path: Path | None, puzzle: Puzzle, file: GameFile | None = None) -> None:
+        self.path, self._heading = path, _heading(puzzle, file.descriptions if file else [])
         saved = decode(path.read_bytes()) if path and path.exists() else ""
         heading, *lines = [line.split() for line in saved.splitlines() if line.strip()] or [[]]
-        if heading == _first_heading(puzzle):
+        if heading == _game_heading(puzzle):
             lines = [[*words[:-1], _FIRST_WORDS.get(words[-1], words[-1])] for words in lines]
-        elif heading[:3] == _first_heading(puzzle)[:3]:
+        elif heading[:3] == _game_heading(puzzle)[:3]:
             raise InputError(
                 f"{path} is an older kind of log, made with other candidates, prices or rules; "
                 "open it once with those that it was made with, and then you can change the prices"
             )
-        elif heading and heading != self._heading:
+        elif heading not in ([], self._heading, _candidates_heading(puzzle)) and not (
+            file and _names_only_columns_of(file, puzzle, heading)
+        ):
             cure = "give the game and the --pass-fail that it was made with, or name another"
             raise InputError(f"{path} is no log of a search among these candidates; {cure}")
         self.lines = lines
@@ -36,13 +44,24 @@ class Log:
             self.path = save(self.path, text.encode())
 
 
-def _heading(puzzle: Puzzle) -> list[str]:
+def _heading(puzzle: Puzzle, descriptions: Iterable[list[str]]) -> list[str]:
     """An outcome stays true whatever the prices, the weights and the objective."""
+    search = _fingerprint(puzzle.lo, puzzle.hi, puzzle.rules.pass_fail)
+    return ["guessbench", "guide,", "search", search, *sorted(starmap(_fingerprint, descriptions))]
+
+
+def _names_only_columns_of(file: GameFile, puzzle: Puzzle, heading: list[str]) -> bool:
+    """As when a column has been added since, or --price now names another."""
+    widest = _heading(puzzle, file.columns.values())
+    return heading[:4] == widest[:4] and len(heading) > 4 and set(heading) <= set(widest)
+
+
+def _candidates_heading(puzzle: Puzzle) -> list[str]:
     parts = puzzle.lo, puzzle.hi, puzzle.rules.pass_fail, *(puzzle.labels or ())
     return ["guessbench", "guide,", "candidates", _fingerprint(*parts)]
 
 
-def _first_heading(puzzle: Puzzle) -> list[str]:
+def _game_heading(puzzle: Puzzle) -> list[str]:
     rules = puzzle.rules
     parts = (puzzle.lo, puzzle.hi, rules.objective, rules.pay_last, rules.pass_fail)
     lists = (*(puzzle.prices or ()), "", *(puzzle.weights or ()), "", *(puzzle.labels or ()))

@@ -10,6 +10,7 @@ import pytest
 from support import DATA, ROOT
 
 from experiments.planning.guide import SKIP, Search
+from experiments.planning.log import Log
 from solvers.puzzle import Objective, Puzzle, Rules
 from solvers.strategies import strategy_for
 
@@ -72,7 +73,7 @@ def test_the_plan_stays_exact_after_each_skip(objective, pass_fail):
         n, most = draw.randint(2, 8), draw.choice([9, 10**20])
         prices, weights = ([draw.randint(low, most) for _ in range(n)] for low in (0, 1))
         puzzle = Puzzle.of(1, n, Rules(objective, pass_fail=pass_fail), prices, weights)
-        search, skipped = Search(strategy_for(puzzle), None, iter), set()
+        search, skipped = Search(strategy_for(puzzle), Log(None, puzzle), iter), set()
         while search.answers():
             assert search.positions[-1].best.guess not in skipped
             skipped.add(search.positions[-1].best.guess)
@@ -122,3 +123,36 @@ def test_a_log_of_the_first_kind_keeps_its_meaning(play, tmp_path):
     for _ in range(2):
         assert "It is 417. " in play([""], *GUIDE, "--price", 1, "--log", log, game=600)
     assert (tmp_path / "log.old1").read_bytes() == (DATA / "games" / "first_guide.log").read_bytes()
+
+
+def test_a_log_headed_candidates_opens(play, tmp_path):
+    log = shutil.copy(DATA / "games" / "clusters_candidates.log", tmp_path)
+    for _ in range(2):  # the second time it has today's heading
+        assert "6..7 open, and 72 spent" in play([], *GUIDE, "--log", log, game=CLUSTERS)
+
+
+def test_candidates_without_labels_are_told_apart_by_their_other_columns(play, cli, tmp_path):
+    first, other = (DATA / "games" / f"commits_{letter}.csv" for letter in "ab")
+    play(["no"], *GUIDE, "--log", log := tmp_path / "log", game=first)
+    status, _, message = cli("play", other, *GUIDE, "--log", log)
+    assert (status, "no log of a search among these" in message) == (2, True)
+    (edited := tmp_path / "edited.csv").write_text(
+        "commit,cost,by\naaa1,9,a\nbbb2,2,b\nccc3,3,c\nddd4,4,d"
+    )
+    assert "Going on after the 1 answer" in play([], *GUIDE, "--log", log, game=edited)
+
+
+def test_another_column_may_become_the_price(play, tmp_path):
+    (game := tmp_path / "game.csv").write_text("commit,minutes,dollars\na,1,7\nb,2,8\nc,3,9")
+    play(["no"], *GUIDE, "--log", log := tmp_path / "log", "--price", "minutes", game=game)
+    assert "Going on" in play([], *GUIDE, "--log", log, "--price", "dollars", game=game)
+
+
+@pytest.mark.parametrize("ends", ["2..4", "4 .. 2", "4 nodes..16 nodes"])
+def test_a_range_is_skipped_at_once_and_stays_so(play, tmp_path, ends):
+    flags = (*GUIDE, "--log", tmp_path / "log")
+    output = play(["skip 2..99", "skip a..b", f"skip {ends}"], *flags, game=CLUSTERS)
+    assert output.count("Nothing is skipped") == 2
+    assert "Skipped 2 (4 nodes) to 4 (16 nodes)." in output
+    for answers in (["yes"] * 4, ["undo"] * 2 + ["no"]):
+        assert not re.search(r"Next, probe [234] ", play(answers[:2], *flags, game=CLUSTERS))
