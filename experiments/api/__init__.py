@@ -96,6 +96,8 @@ def check(
     xlsx: PathLike | None = None,
     unconfined: bool = False,
     entry: str | None = None,
+    decisions: PathLike | None = None,
+    cache: PathLike | None = None,
 ) -> CheckResults:
     """Judge functions, `Solution` classes, files, folders or zips, as `guessbench check` does."""
     given = dict(locals())  # the request's fields have the names of these arguments

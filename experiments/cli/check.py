@@ -36,6 +36,8 @@ def _sum_up(args: Namespace, book: Gradebook) -> None:
         print(json.dumps(list(map(vars, book.results)), indent=2))
     elif several:
         print(terminal.table(book), end="\n\n")
+    elif book.grades and book.grades[0].decision.verdict:
+        print(f"By the teacher: {book.grades[0].verdict}")
     elif len(book.marks) > 1:
         print(f"As a whole: {book.grades[0].verdict}")
     if args.list_skipped and book.passed_over:

@@ -217,6 +217,8 @@ def _check_flags(parser: argparse.ArgumentParser) -> None:
     flag(
         "--program", metavar="COMMAND", help="such as 'ruby {}', where {} is the file and {n} is n"
     )
+    flag("--decisions", metavar="FILE", help="your CSV file: student, entry, verdict, reason")
+    flag("--cache", metavar="DIR", help="keep the results there, and run only what has changed")
     flag("--json", action="store_true", help="print JSON")
     flag("--csv", metavar="FILE", help="also write CSV")
     flag("--xlsx", metavar="FILE", help="also write a spreadsheet")

@@ -7,10 +7,12 @@ from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
+from experiments.marking.cache import Cache
+from experiments.marking.decisions import read_decisions
 from experiments.marking.observing import Observations, Observer
 from experiments.marking.request import CheckRequest, parse_program
 from experiments.marking.result import Grade, Gradebook, Mark, Verdict, unreadable
-from experiments.marking.spreadsheet import is_output, write_outputs
+from experiments.marking.spreadsheet import is_the_teachers, write_outputs
 from experiments.marking.students import Student, find_students, run_by
 from experiments.marking.surroundings import Place, Surroundings
 from experiments.marking.verdicts import how_to_settle, may_lack_its_set_up, verdict_of
@@ -46,11 +48,10 @@ def run_check(
 ) -> None:
     """Fill in the book, and print each mark if told how. Ctrl-C keeps those so far."""
     with scratch_folder() as scratch:
-        roster = find_students(request.targets, scratch, partial(is_output, request))
+        roster = find_students(request.targets, scratch, partial(is_the_teachers, request))
         if request.program is not None:
             run_by(parse_program(request.program), roster.students)
-        for each in roster.students if request.entry else ():
-            each.files = [replace(f, wanted=f.wanted or request.entry or "") for f in each.files]
+        _apply_decisions(request, roster.students)
         _refuse_overwriting(request, [file for each in roster.students for file in each.files])
         surroundings = Surroundings(roster.students, request, scratch)
         book.assumptions, book.passed_over = roster.assumptions, roster.passed_over
@@ -72,6 +73,18 @@ def run_check(
         write_outputs(request, book)
 
 
+def _apply_decisions(request: CheckRequest, students: list[Student]) -> None:
+    """Give each student the teacher's decision, and each file the entry that is wanted of it."""
+    decisions = read_decisions(request.decisions, students) if request.decisions else {}
+    for each in students:
+        each.decision = decisions.get(each.name, each.decision)
+        if (entry := each.decision.entry) and request.program:
+            raise InputError(f"{each.name} is given an entry, but --program runs a whole file")
+        each.files = [
+            replace(file, wanted=entry or file.wanted or request.entry or "") for file in each.files
+        ]
+
+
 def _check_students(
     students: list[Student],
     request: CheckRequest,
@@ -84,27 +97,41 @@ def _check_students(
 
     `advance` is told of each further share of a student that is done.
     """
-    waiting = deque((each, Grade(each.name, each.id, each.is_late)) for each in students)
-    cores_each = max((request.jobs or cores()) // max(len(students), 1), 1)
+    waiting = deque(
+        (each, Grade(each.name, each.id, each.is_late, each.decision)) for each in students
+    )
+    kept = request.cache and Cache(request.cache, request, surroundings.is_class)
+    entries = {}
+    for student, grade in waiting:
+        if kept and not student.is_a_function:
+            entries[student.name] = kept.entry_for(student.files, surroundings.needed_by(student))
+            grade.marks = kept.load(entries[student.name], student.files)
+            grade.is_from_cache = grade.is_finished = bool(grade.marks)
+    to_run = sum(not grade.is_from_cache for _, grade in waiting)
+    cores_each = max((request.jobs or cores()) // max(to_run, 1), 1)
 
     def check(pair: tuple[Student, Grade], workers: Workers, referee: Referee) -> None:
-        referee.learn(built_in_command(best()), min_cost)
-        referee.learn(built_in_command(quadratic.SOLVER), _second_opinion)
-        done = 0.0
+        (student, grade), done = pair, 0.0
 
         def on_progress(share: float) -> None:
             nonlocal done
             advance(max(share - done, 0))
             done = max(share, done)
 
-        with surroundings.of(pair[0], workers.cancelled) as place:
+        if not grade.is_from_cache:
+            referee.learn(built_in_command(best()), min_cost)
+            referee.learn(built_in_command(quadratic.SOLVER), _second_opinion)
+            with surroundings.of(student, workers.cancelled) as place:
 
-            def observe(function: FoundFunction) -> Observations:
-                solver = _for_checking(function.command)
-                with Caller(solver, place.workers, referee, request.timeout) as caller:
-                    return Observer(function, caller, request).observe(cores_each, on_progress)
+                def observe(function: FoundFunction) -> Observations:
+                    solver = _for_checking(function.command)
+                    with Caller(solver, place.workers, referee, request.timeout) as caller:
+                        return Observer(function, caller, request).observe(cores_each, on_progress)
 
-            _check_student(place, pair[1], partial(_judge, observe, request, place.needed))
+                _check_student(place, grade, partial(_judge, observe, request, place.needed))
+            if kept and student.name in entries:
+                kept.save(entries[student.name], student.files, grade.marks)
+        _finish(grade, student.files)
         on_progress(1)
 
     with closing(in_parallel(check, [*waiting], scratch, request.timeout, request.jobs)) as checked:
@@ -169,14 +196,17 @@ def _check_student(place: Place, grade: Grade, judge: Callable[[Entry], Mark]) -
             add(judge(entry), entry.file)
         if not grade.marks:
             add(*_without_an_entry(place.files, read))
-        for file in place.files:
-            if not any(file.shown == mark.file for mark in grade.marks):
-                grade.passed_over[file.shown] = file.skip or "nothing in it is judged"
     except (CancelledError, MemoryError):
         raise
     except Exception as error:  # one odd file must not cost a class its marks
         cause = printable(f"guessbench itself failed: {type(error).__name__}: {error}")
         add(unreadable(cause, blames_machine=True), first, first.top)
+
+
+def _finish(grade: Grade, files: list[UserFile]) -> None:
+    for file in files:
+        if not any(file.shown == mark.file for mark in grade.marks):
+            grade.passed_over[file.shown] = file.skip or "nothing in it is judged"
     grade.is_finished = True
 
 
@@ -201,5 +231,7 @@ def _refuse_overwriting(request: CheckRequest, files: list[UserFile]) -> None:
     for flag, path in (("csv", request.csv), ("xlsx", request.xlsx)):
         if path and (path.suffix.lower() in (*SUFFIXES, ZIP) or path.resolve() in read):
             raise InputError(f"--{flag} {path} could overwrite a solution; end it in .{flag}")
+        if path and request.decisions and path.resolve() == request.decisions.resolve():
+            raise InputError(f"--{flag} {path} would replace your decisions; name another file")
     if request.csv and request.xlsx and request.csv.resolve() == request.xlsx.resolve():
         raise InputError("--csv and --xlsx name the same file; give each its own")

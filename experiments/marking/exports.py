@@ -2,17 +2,18 @@
 
 import os
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from experiments.solutions.blocks import rough_text
 from experiments.solutions.files import ONLINE_TEXT
 from experiments.text.files import decode
 
 GRADESCOPE_NAMES = "submission_metadata.yml"
-_SENT_AGAIN = r"(-\d\d?|-[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12})+(?=\.\w+$)"
+_CANVAS_SUFFIX = r"(-\d\d?|-[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12})+(?=\.\w+$)"
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,6 @@ class Owner:
     id: str = ""  # the export's own text for that person
     original: str = ""  # the file's name as it was handed in, if the system has changed that
     attempt: str = ""  # a later one sorts after an earlier one
-    number: int = 0  # of files with one name, the one that was sent last has the highest
     is_late: bool = False
 
 
@@ -101,22 +101,47 @@ def _canvas(entries: Sequence[Path]) -> Owners:
     """NAME_[LATE_]ID_FILEID_ORIGINAL, or [LATE_]anon_ID_…. Typed text is …_ID_text.html."""
     pattern = (
         r"(?:(?P<late>LATE_)?anon_(?P<anonymous>[a-zA-Z\d]+)"
-        r"|(?P<name>[^A-Z .]+?)(?P<mark>_LATE|[-_]late)?_(?P<id>\d+))_"
+        r"|(?P<name>[^A-Z .]+?{})(?P<mark>_LATE|[-_]late)?_(?P<id>\d+))_"
         r"(?:(?P<file>\d+)_(?P<original>.+)|(?:text|link)\.html)"
     )
-    matches, owners, names = _matches(pattern, entries), {}, defaultdict(set)
+    matches = _matches(pattern.format(""), entries)
+    # A group's name may end in a number, as team_1 does. That shows if the first reading gives one
+    # name several ids, or one id to several files.
+    numbered = _matches(pattern.format(r"_\d+"), entries)
+    for name in {m["name"] for m in matches.values()}:
+        own = {entry: m for entry, m in matches.items() if m["name"] == name}
+        is_odd = len({m["id"] for m in own.values()}) > 1 or not _are_distinct_files(own)
+        if is_odd and own.keys() <= numbered.keys():
+            matches |= {entry: numbered[entry] for entry in own}
+    owners, names = {}, defaultdict(set)
     for entry, m in matches.items():
-        # A file that is sent again gets -1, -2 and so on, or a UUID.
-        original = re.sub(_SENT_AGAIN, "", m["original"] or f"{ONLINE_TEXT}.html")
         key, is_late = m["id"] or m["anonymous"], bool(m["late"] or m["mark"])
-        owners[entry] = Owner(
-            key, m["name"] or key, key, original, "", int(m["file"] or 0), is_late
-        )
+        original = m["original"] or f"{ONLINE_TEXT}.html"
+        owners[entry] = Owner(key, m["name"] or key, key, original, is_late=is_late)
         names[key].add(owners[entry].name)
     # Names such as lab_3_2026_ann.py fit the pattern too, but would all be one person's.
+    is_sound = _are_distinct_files(matches) and all(len(each) == 1 for each in names.values())
+    return _as_named_at_home(owners) if is_sound and (len(names) > 1 or len(owners) == 1) else {}
+
+
+def _are_distinct_files(matches: dict[Path, re.Match[str]]) -> bool:
     files = [m["file"] for m in matches.values() if m["file"]]
-    is_sound = len(set(files)) == len(files) and all(len(each) == 1 for each in names.values())
-    return owners if is_sound and (len(names) > 1 or len(owners) == 1) else {}
+    return len(set(files)) == len(files)
+
+
+def _as_named_at_home(owners: Owners) -> Owners:
+    """Canvas renames a file that it has had before, so that helper.py becomes helper-1.py.
+
+    It gets its name back, unless that is another file's too, or the code uses the longer one.
+    """
+    plain = {entry: re.sub(_CANVAS_SUFFIX, "", owner.original) for entry, owner in owners.items()}
+    counts, named = Counter((owners[e].key, name) for e, name in plain.items()), dict(owners)
+    for entry, owner in owners.items():
+        if plain[entry] != owner.original and counts[owner.key, plain[entry]] == 1:
+            texts = (rough_text(each) for each, other in owners.items() if other.key == owner.key)
+            if not any(Path(owner.original).stem in text for text in texts):
+                named[entry] = replace(owner, original=plain[entry])
+    return named
 
 
 def _text(path: Path) -> str:

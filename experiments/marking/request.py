@@ -19,6 +19,7 @@ from experiments.text.notation import (
     parse_fields,
     parse_number,
     parse_output_path,
+    parse_path,
     parse_seconds,
 )
 from solvers.inputs import InputError
@@ -41,16 +42,19 @@ class CheckRequest:
     xlsx: Path | None = None
     unconfined: bool = False
     entry: str | None = None
+    decisions: Path | None = None
+    cache: Path | None = None
 
     def __post_init__(self) -> None:
         parse_fields(self, max_n=parse_number, timeout=parse_seconds, jobs=parse_number)
         parse_fields(self, csv=parse_output_path, xlsx=parse_output_path)
+        parse_fields(self, decisions=parse_path, cache=parse_path)
         if self.max_n and self.max_n > MOST_SIZES:
             raise InputError(f"--max-n goes up to {MOST_SIZES:,}; give a smaller number")
         if self.jobs and self.jobs > MOST_JOBS:
             raise InputError(f"--jobs goes up to {MOST_JOBS}; give a smaller number")
         if self.entry is not None:
-            _validate_entry(self.entry)
+            validate_entry(self.entry)
         if self.entry and self.program:
             raise InputError("--entry names a function, and --program runs a whole file; give one")
         if self.require is not None and not self.growth:
@@ -66,7 +70,7 @@ class CheckRequest:
         return Family.POLYNOMIAL if text == Family.POLYNOMIAL else parse_order(text)
 
 
-def _validate_entry(text: str) -> None:
+def validate_entry(text: str) -> None:
     with suppress(SyntaxError, ValueError):
         if text and (not is_expression(text) or "n" in used(ast.parse(text, mode="eval"))):
             return

@@ -22,6 +22,15 @@ class Verdict(StrEnum):
 
 
 @dataclass(frozen=True)
+class Decision:
+    """What the teacher has settled about one student."""
+
+    entry: str = ""
+    verdict: Verdict | None = None
+    reason: str = ""  # for that verdict
+
+
+@dataclass(frozen=True)
 class FirstFailure:
     n: int
     got: int | None
@@ -80,6 +89,8 @@ class Mark:
             grade.is_late,
             growth.counted_to_n if growth else None,
             self.advice,
+            grade.why,
+            grade.decided_by,
         )
 
 
@@ -97,9 +108,11 @@ class Grade:
     student: str
     id: str = ""
     is_late: bool = False
+    decision: Decision = field(default_factory=Decision)
     marks: list[Mark] = field(default_factory=list)
     passed_over: dict[str, str] = field(default_factory=dict)  # why, by file
     is_finished: bool = False
+    is_from_cache: bool = False
 
     @property
     def deciding(self) -> Mark:
@@ -122,11 +135,17 @@ class Grade:
     @property
     def verdict(self) -> str:
         settled = Verdict.UNCLEAR if self._rivals else self.deciding.verdict
-        return str(settled) if self.is_finished else "unfinished"
+        return str(self.decision.verdict or (settled if self.is_finished else "unfinished"))
+
+    @property
+    def decided_by(self) -> str:
+        return "teacher" if self.decision.verdict else "guessbench"
 
     @property
     def why(self) -> str:
         """The deciding reason, for the student. Among several entries, it says whose it is."""
+        if self.decision.verdict:
+            return self.decision.reason
         if not (why := self.deciding.why) or len(self.marks) == 1:
             return why
         right = ", ".join(mark.title for mark in self._rivals)
@@ -134,7 +153,9 @@ class Grade:
 
     @property
     def advice(self) -> str:
-        which = "--entry or FILE:NAME says which entry counts." if self._rivals else ""
+        if self.decision.verdict:
+            return ""
+        which = "--entry or --decisions says which entry counts." if self._rivals else ""
         return f"{self.deciding.advice} {which}".strip()
 
 
@@ -173,6 +194,8 @@ class CheckResult:
     late: bool
     counted_to_n: int | None
     advice: str
+    student_why: str
+    decided_by: str
 
     def _repr_html_(self) -> str:
         return CheckResults([self])._repr_html_()

@@ -8,10 +8,14 @@ import subprocess
 import sys
 import sysconfig
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
+from pkgutil import iter_modules
 
+from experiments.solutions.blocks import rough_text
 from experiments.solutions.compiled.registry import LANGUAGES
 from experiments.solutions.program import split_command
 from experiments.workers.confinement import Rights, confined
@@ -27,6 +31,7 @@ _LIBRARY_FOLDERS = (  # variables that name some
     *("PYTHONPATH", "NODE_PATH", "LD_LIBRARY_PATH", "JAVA_HOME", "RUSTUP_HOME", "GOROOT"),
     *("DEVELOPER_DIR", "SDKROOT"),
 )
+_UNCHANGED = b"as it was"
 _OUR_SOLVERS = (ROOT / "solvers", ROOT / "guessbench.py")
 
 
@@ -47,22 +52,27 @@ def installed(
     roots |= {Path(word) for word in words if Path(word).is_absolute() and Path(word).exists()}
     ours = [ROOT / "experiments", *(_OUR_SOLVERS if with_our_solvers else ())]
     hidden = (private | {path.resolve() for path in _OUR_SOLVERS}) - {Path("/")}
-    readable = _without(hidden, roots)
+    packages = {
+        n: path for n, path in _editable_packages() if path not in exposing and path.parent != ROOT
+    }
+    readable = _without(hidden, roots | {*packages.values()})
 
     # To import from a folder is to list it, and ours may hold the class. So it is done by links.
     (links := scratch / "ours").mkdir()
-    for path in ours:
-        (links / path.name).symlink_to(path)
+    for name, path in (packages | {path.name: path for path in ours}).items():
+        (links / name).symlink_to(path)
     search = filter(None, (str(links), environment.get("PYTHONPATH")))
     environment |= {"PYTHONPATH": os.pathsep.join(search), "PYTHONUSERBASE": site.getuserbase()}
     listable = roots & {path.resolve() for path in libraries}
-    return Rights((*readable, *ours, links), _DEVICES, tuple(listable)), environment
+    return Rights((*readable, *ours, links), _DEVICES, (*listable,), bool(program)), environment
 
 
 def why_not_confined(rights: Rights, environment: Mapping[str, str], scratch: Path) -> str:
-    """Empty only if a process of ours has been seen to write where it may, and nowhere else."""
+    """Empty only if a process of ours has been seen to change a file only where it may."""
     allowed, forbidden = scratch / "allowed" / "proof", scratch / "proof"
     allowed.parent.mkdir()
+    forbidden.write_bytes(_UNCHANGED)
+    mode = forbidden.stat().st_mode
     words = module_command("experiments.workers.proof", str(allowed), str(forbidden))
     start = partial(
         subprocess.run, cwd=allowed.parent, env=environment, capture_output=True, errors="replace"
@@ -74,12 +84,35 @@ def why_not_confined(rights: Rights, environment: Mapping[str, str], scratch: Pa
     if not allowed.exists():
         said = done.stderr.strip().rpartition("\n")[2]
         return f"a confined Python does not start: {said}"
-    return "a forbidden write was not refused" if forbidden.exists() else ""
+    if forbidden.read_bytes() != _UNCHANGED:
+        return "a forbidden write was not refused"
+    return "a forbidden change of a mode was not stopped" * (forbidden.stat().st_mode != mode)
 
 
 def _python_libraries() -> Iterator[Path]:
     yield from (Path(sysconfig.get_path(name)) for name in ("stdlib", "platstdlib"))
     yield from map(Path, (*site.getsitepackages(), site.getusersitepackages()))
+
+
+def _editable_packages() -> Iterator[tuple[str, Path]]:
+    """Those that lie outside the libraries' folders, as `pip install -e` leaves them.
+
+    Only the packages are taken, and not the projects around them.
+    """
+    names = set[str]()
+    for library in set(_python_libraries()):
+        lines = (line for file in library.glob("*.pth") for line in rough_text(file).splitlines())
+        folders = [str(library / line.rstrip()) for line in lines if line.strip()]
+        names |= {module.name for module in iter_modules(folders)}
+        for about in library.glob("*.dist-info"):
+            if '"editable": true' in rough_text(about / "direct_url.json"):
+                names |= set(rough_text(about / "top_level.txt").split())
+    for name in names - sys.stdlib_module_names:
+        with suppress(ImportError, ValueError):
+            if spec := find_spec(name):
+                places = spec.submodule_search_locations or filter(None, [spec.origin])
+                for path in map(Path, list(places)[:1]):
+                    yield name if path.is_dir() else path.name, path.resolve()
 
 
 def _tools(words: Sequence[str], exposing: set[Path]) -> Iterator[Path]:

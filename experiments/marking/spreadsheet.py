@@ -15,11 +15,14 @@ from experiments.text.sheets import csv_lines
 COLUMNS = (
     *("file", "entry", "verdict", "n", "got", "want", "checked", "family", "rate", "notes"),
     *("order", "submission", "language", "why", "student", "student_verdict", "id", "late"),
-    *("counted_to_n", "advice"),
+    *("counted_to_n", "advice", "student_why", "decided_by"),
 )
-STUDENT_COLUMNS = ("student", "verdict", "growth", "why", "files", "id", "late", "advice")
+STUDENT_COLUMNS = (
+    *("student", "verdict", "growth", "why", "files", "id", "late", "advice"),
+    "decided_by",
+)
 _WIDTHS = {"file": 40, "entry": 26, "checked": 22, "notes": 50, "why": 90}
-_WIDTHS |= {"submission": 28, "student": 28, "files": 40, "advice": 60}
+_WIDTHS |= {"submission": 28, "student": 28, "files": 40, "advice": 60, "student_why": 90}
 _EXACT_IN_A_SPREADSHEET = 10**15
 
 
@@ -29,11 +32,11 @@ def write_outputs(request: CheckRequest, book: Gradebook) -> None:
             save(path, content(book))
 
 
-def is_output(request: CheckRequest, path: Path) -> bool:
-    """Marks that were saved in the class's own folder are no student."""
-    name = path.with_stem(re.sub(r"\.(old|new)\d+$", "", path.stem)).name
-    outputs = (output for output in (request.csv, request.xlsx) if output and output.name == name)
-    return any(output.parent.samefile(path.parent) for output in outputs)
+def is_the_teachers(request: CheckRequest, path: Path) -> bool:
+    """Marks, decisions and a cache that lie in the class's own folder are no student."""
+    name = path.with_name(re.sub(r"\.(old|new)\d+(?=\.\w+$|$)", "", path.name))
+    named = filter(None, (request.csv, request.xlsx, request.decisions, request.cache))
+    return any(each.resolve() == name.resolve() for each in named)
 
 
 def _as_csv(book: Gradebook) -> bytes:
@@ -47,13 +50,13 @@ def _as_xlsx(book: Gradebook) -> bytes:
     with Workbook(content, {"in_memory": True}) as workbook:
         _add_sheet(workbook, "marks", COLUMNS, list(map(_cells, book.results)))
         students = list(map(_student_cells, book.grades))
-        _add_sheet(workbook, "Students", STUDENT_COLUMNS, students, wraps=True)
+        _add_sheet(workbook, "Students", STUDENT_COLUMNS, students, wraps=True).activate()
     return content.getvalue()
 
 
 def _add_sheet(
     workbook: Any, title: str, columns: Sequence[str], rows: list[list[object]], wraps: bool = False
-) -> None:
+) -> Any:
     sheet = workbook.add_worksheet(title)
     look = workbook.add_format({"text_wrap": wraps, "valign": "top"})
     sheet.write_row(0, 0, columns, workbook.add_format({"bold": True}))
@@ -73,13 +76,14 @@ def _add_sheet(
     sheet.conditional_format(1, 0, len(rows), len(columns) - 1, {"type": "formula"} | yellow)
     sheet.freeze_panes(1, 0)
     sheet.autofilter(0, 0, len(rows), len(columns) - 1)
+    return sheet
 
 
 def _student_cells(grade: Grade) -> list[object]:
     files = dict.fromkeys(printable(Path(mark.file).name) for mark in grade.marks)
     growth, listed = grade.deciding.growth_text, "\n".join(files)
     cells = grade.verdict, growth, grade.why, listed, printable(grade.id), grade.is_late
-    return [printable(grade.student), *cells, grade.advice]
+    return [printable(grade.student), *cells, grade.advice, grade.decided_by]
 
 
 def _cells(result: CheckResult) -> list[object]:

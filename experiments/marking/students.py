@@ -15,12 +15,13 @@ from pathlib import Path
 
 from experiments.marking import exports
 from experiments.marking.exports import GRADESCOPE_NAMES, Owner
+from experiments.marking.result import Decision
 from experiments.solutions.archives import ZIP, Unpacker, is_clutter
 from experiments.solutions.blocks import MOST_BYTES, NOTEBOOK
 from experiments.solutions.contents import BUILT_IN, FOREIGN, SUFFIXES, is_source
 from experiments.solutions.files import CLUTTER, EARLIER, UserFile, files_of, named_file
 from experiments.solutions.found import UnreadableError
-from experiments.solutions.python.sent_functions import save_function
+from experiments.solutions.python.sent_functions import SUFFIX, save_function
 from experiments.text.display import numbered, printable
 from solvers.inputs import InputError
 
@@ -36,6 +37,13 @@ class Student:
     key: str = ""  # tells namesakes apart
     id: str = ""  # the export's own text for this person
     is_late: bool = False
+    system: str = ""  # that of the export, such as Canvas
+    decision: Decision = field(default_factory=Decision)
+
+    @property
+    def is_a_function(self) -> bool:
+        """It is the user's own code, sent from Python."""
+        return self.files[0].path.suffix == SUFFIX
 
     @property
     def uses(self) -> set[str]:
@@ -68,7 +76,9 @@ def find_students(
             paths.add(word)
             is_zip = os.path.isfile(word) and word.lower().endswith(ZIP)  # noqa: PTH113 - never raises
             if is_zip or (word and os.path.isdir(word)):  # noqa: PTH112
+                earlier = len(roster.students)
                 _add_folder(roster, Path(word), Unpacker(scratch), is_ours, Path(word))
+                _replace_earlier(roster, earlier, word)
             else:
                 roster.students.append(Student(word, [named_file(word, scratch)]))
     named = [each for each in roster.students if each.files[0].is_named]
@@ -77,6 +87,18 @@ def find_students(
         named[0].files += (each.files[0] for each in named[1:])
     _tell_namesakes_apart(roster.students)
     return roster
+
+
+def _replace_earlier(roster: Roster, count: int, export: str) -> None:
+    """Of the first `count` students, drop those whose id comes again in the export after them."""
+    again = {(each.system, each.id) for each in roster.students[count:] if each.id}
+    replaced = [each for each in roster.students[:count] if (each.system, each.id) in again]
+    for student in replaced:
+        roster.students.remove(student)
+        roster.passed_over |= {file.shown: f"replaced by {export}" for file in student.files}
+    if replaced:
+        names = printable(", ".join(each.name for each in replaced), 200)
+        roster.assumptions.append(f"{export} replaces the earlier work of: {names}.")
 
 
 def run_by(program: tuple[str, ...], students: list[Student]) -> None:
@@ -124,7 +146,7 @@ def _add_folder(
     for entry in entries:
         owner = owners.get(entry) or Owner(f"{shown}/{_stem(entry)}", _stem(entry))
         owned[owner.key][entry] = owner
-    students = [_student(own, shown, unpacker, depth) for own in owned.values()]
+    students = [_student(own, system, shown, unpacker, depth) for own in owned.values()]
     if not (system or sections) and all(
         f.skip and Path(f.shown).parent == shown for s in students for f in s.files
     ):
@@ -190,18 +212,17 @@ def _name_of(shown: Path) -> str:
     return shown.resolve().name.removesuffix(ZIP)
 
 
-def _student(own: dict[Path, Owner], shown: Path, unpacker: Unpacker, depth: int) -> Student:
+def _student(
+    own: dict[Path, Owner], system: str, shown: Path, unpacker: Unpacker, depth: int
+) -> Student:
     """Files that the system has renamed get their names back, in a folder of their own."""
     files: list[UserFile] = []
     last = max(own.values(), key=lambda owner: owner.attempt)
-    latest = {
-        owner.original: owner.number for owner in sorted(own.values(), key=lambda o: o.number)
-    }
     is_renamed = any(owner.original for owner in own.values())
     folder = Path(tempfile.mkdtemp(dir=unpacker.scratch)) if is_renamed else None
     for entry, owner in own.items():
         file = UserFile(entry, str(shown / entry.name), str(shown / entry.name))
-        if owner.attempt < last.attempt or owner.number < latest[owner.original]:
+        if owner.attempt < last.attempt:
             files.append(replace(file, skip=EARLIER))
             continue
         if folder and owner.original and not (copy := folder / owner.original).exists():
@@ -215,6 +236,7 @@ def _student(own: dict[Path, Owner], shown: Path, unpacker: Unpacker, depth: int
         last.key,
         last.id,
         any(o.is_late for o in own.values()),
+        system,
     )
 
 

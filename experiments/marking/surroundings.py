@@ -2,6 +2,7 @@
 
 import math
 import os
+import platform
 import re
 import sys
 from collections.abc import Iterator, Sequence
@@ -20,7 +21,6 @@ from experiments.solutions.compiled.c import FLAGS
 from experiments.solutions.files import UserFile
 from experiments.solutions.needs import needed_by
 from experiments.solutions.python.neighbours import IN_A_CLASS
-from experiments.solutions.python.sent_functions import SUFFIX
 from experiments.text.display import print_error, printable
 from experiments.text.files import copy_into
 from experiments.workers.confinement import Rights
@@ -28,6 +28,7 @@ from experiments.workers.pool import Workers
 from experiments.workers.worker import Setting
 from solvers.inputs import InputError
 
+MOST_WRITTEN = 100 * 10**6  # bytes, so that no student fills the disk
 _LOCKS_IN_SHARED_MEMORY = re.compile(r"multiprocessing|concurrent|joblib")
 
 
@@ -43,43 +44,50 @@ class Place:
 class Surroundings:
     def __init__(self, students: Sequence[Student], request: CheckRequest, scratch: Path) -> None:
         """A class is refused here if it cannot be confined."""
-        handed_in = [each for each in students if not _is_a_function(each)]
+        handed_in = [each for each in students if not each.is_a_function]
         files = [file for each in handed_in for file in each.files]
         self._named = [each.files[0].path.resolve() for each in handed_in if each.files[0].is_named]
-        self._is_class = len(set(self._named)) > 1 or not all(file.is_named for file in files)
+        self.is_class = len(set(self._named)) > 1 or not all(file.is_named for file in files)
         self._scratch = scratch
         self._environment = {name: text for name, text in os.environ.items() if name not in FLAGS}
         self._rights: Rights | None = None
         if files and not request.unconfined:
             self._confine(request, next((file.program for file in files if file.program), ()))
-        if self._is_class:
+        if self.is_class:
             self._environment[IN_A_CLASS] = "1"
 
     def _confine(self, request: CheckRequest, program: Sequence[str]) -> None:
         words = (each for each in request.targets if isinstance(each, str | os.PathLike))
-        targets = [*map(Path, words), *(self._named if self._is_class else ())]
+        targets = [*map(Path, words), *(self._named if self.is_class else ())]
         why = "Windows has no means for it"
         if sys.platform != "win32":
-            rights, environment = installed(targets, program, not self._is_class, self._scratch)
+            rights, environment = installed(targets, program, not self.is_class, self._scratch)
             why = printable(why_not_confined(rights, environment, self._scratch))
         if not why:
             self._rights, self._environment = rights, environment
-        elif self._is_class:
+        elif self.is_class:
             raise InputError(
-                f"the students' code cannot be kept from your files here ({why}); check the class "
-                "on Linux, or on Windows in WSL, or give --unconfined to run it with your rights"
+                f"the students' code cannot be kept from your files here ({why}); "
+                f"{_where_it_works()}, or give --unconfined to run it with your rights"
             )
         else:
             print_error(f"warning: it runs with your own rights, as it cannot be confined ({why})")
 
+    def needed_by(self, student: Student) -> list[Path]:
+        return needed_by(student.files, self._named if self.is_class else ())
+
     @contextmanager
     def of(self, student: Student, cancelled: Event) -> Iterator[Place]:
         with TemporaryDirectory(dir=self._scratch, ignore_cleanup_errors=True) as name:
-            own, setting, files = Path(name), Setting(self._environment), student.files
-            needed = needed_by(files, self._named if self._is_class else ())
-            if _is_a_function(student):  # the user's own code
+            own, setting, files = (
+                Path(name),
+                Setting(self._environment, most_written=MOST_WRITTEN),
+                student.files,
+            )
+            needed = self.needed_by(student)
+            if student.is_a_function:  # the user's own code
                 setting = Setting()
-            elif self._rights or self._is_class:
+            elif self._rights or self.is_class:
                 setting = self._setting(student, own)
                 most_bytes = math.inf if files[0].program else MOST_BYTES
                 copies = copy_into(own / "files", needed, most_bytes)
@@ -95,12 +103,19 @@ class Surroundings:
             search = filter(None, (str(packages), environment.get("NODE_PATH")))
             environment["NODE_PATH"] = os.pathsep.join(search)
         if not (shared := self._rights):
-            return Setting(environment)
+            return Setting(environment, most_written=MOST_WRITTEN)
         code = (rough_text(file.path) for file in student.files if not file.skip)
         locks = [Path("/dev/shm")] if any(map(_LOCKS_IN_SHARED_MEMORY.search, code)) else []
         readable = *shared.readable, own, *filter(None, [packages])
         writable = *shared.writable, builds, *locks
-        return Setting(environment, replace(shared, readable=readable, writable=writable))
+        rights = replace(shared, readable=readable, writable=writable)
+        return Setting(environment, rights, MOST_WRITTEN)
+
+
+def _where_it_works() -> str:
+    if "microsoft" in platform.release().lower():  # Landlock's rights fail on Windows's own drives
+        return "in WSL, keep guessbench, its Python and TMPDIR in Linux's folders, not under /mnt"
+    return "check the class on Linux, or on Windows in WSL"
 
 
 def _node_packages(student: Student) -> Path | None:
@@ -108,7 +123,3 @@ def _node_packages(student: Student) -> Path | None:
     scripts = (file.path.resolve() for file in student.files if file.path.suffix.endswith("js"))
     folders = (up / "node_modules" for path in scripts for up in path.parents)
     return next((each for each in folders if each.is_dir() and not each.is_symlink()), None)
-
-
-def _is_a_function(student: Student) -> bool:
-    return student.files[0].path.suffix == SUFFIX

@@ -45,6 +45,7 @@ def table(book: Gradebook) -> str:
         worst = grade.deciding
         is_its_own = grade.verdict == worst.verdict != Verdict.UNCLEAR
         at = f" at {worst.first_failure.n}" if worst.first_failure and is_its_own else ""
+        at = " (by the teacher)" if grade.decision.verdict else at
         file = printable(Path(worst.file).name)
         rows.append((printable(grade.student), grade.verdict + at, worst.growth_text or "-", file))
     return columns(rows)
@@ -52,7 +53,10 @@ def table(book: Gradebook) -> str:
 
 def summary(book: Gradebook, is_class: bool) -> str:
     """Every count is of students, but that of the files passed over."""
-    worst, lines = [grade.deciding for grade in book.grades], list(map(printable, book.assumptions))
+    worst = [grade.deciding for grade in book.grades if not grade.decision.verdict]
+    lines = list(map(printable, book.assumptions))
+    if count := sum(grade.is_from_cache for grade in book.grades):
+        lines.append(f"Unchanged, and so taken from the cache: {count}")
     mistakes = Counter(mark.mistake for mark in worst if mark.mistake)
     if mistakes:
         commonest = (f"{name} ({count})" for name, count in mistakes.most_common(_COMMONEST))

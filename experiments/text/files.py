@@ -2,6 +2,7 @@
 
 import io
 import os
+import secrets
 import shutil
 import tempfile
 from collections.abc import Sequence
@@ -16,7 +17,7 @@ _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "gb18030", "cp932", "euc_kr"),
     *("koi8-r", "cp437", "cp866", *(f"cp{page}" for page in range(1250, 1258))),
 )
-DRAFT_SUFFIX = ".draft"
+DRAFT_PREFIX = ".guessbench-draft-"
 
 
 def encoding_of(content: bytes, *others: str) -> str:
@@ -47,7 +48,7 @@ def save(path: Path, content: bytes) -> Path:
         _put_in_place(path.resolve() if path.is_symlink() else path, content)
     except OSError as error:
         try:
-            replace_file(instead := _unused(path, "new"), content)
+            replace_file(instead := _unused(path, "new"), content, like=path)
         except OSError:
             instead = Path(tempfile.mkdtemp(prefix="guessbench-saved-"), path.name)
             replace_file(instead, content)
@@ -66,7 +67,7 @@ def _put_in_place(path: Path, content: bytes) -> None:
         return replace_file(path, content)
     old = path.rename(_unused(path, "old"))
     try:
-        replace_file(path, content)
+        replace_file(path, content, like=old)
     except OSError:
         old.rename(path)
         raise
@@ -89,11 +90,16 @@ def _unused(path: Path, word: str) -> Path:
     return next(name for name in names if not name.exists())
 
 
-def replace_file(path: Path, content: bytes) -> None:
-    """Leave either the old file or the whole new one."""
-    draft = path.with_name(path.name + DRAFT_SUFFIX)
+def replace_file(path: Path, content: bytes, like: Path | None = None) -> None:
+    """Leave either the old file or the whole new one, with the permissions of the old or `like`."""
+    draft, like = path.with_name(DRAFT_PREFIX + secrets.token_hex(8)), like or path
     try:
-        draft.write_bytes(content)
+        with draft.open("xb") as file:
+            if like.is_file():  # before there is anything in it to read
+                with suppress(OSError, LookupError, AttributeError):  # Windows has no groups
+                    shutil.chown(draft, group=like.stat().st_gid)
+                shutil.copystat(like, draft)
+            file.write(content)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

@@ -12,14 +12,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
+from experiments.workers.system_calls import system_call_filter
+
 T = TypeVar("T")
 
 # Newer than py-landlock's names, with the version of Landlock that brought each.
 _NAMED_SOCKETS, _UDP = (9, 1 << 16), (10, 1 << 2 | 1 << 3)
 _DROP_CAPABILITY = 24  # PR_CAPBSET_DROP; with them, root could read our environment in /proc
+_OWN_PROGRAM = 0o700  # the mode that a linker then gives its output
 _SEATBELT = """(version 1) (allow default)
 (deny network* file-write* file-read-data appleevent-send lsopen)
-(deny signal) (allow signal (target same-sandbox))
+(deny signal process-info*) (allow signal process-info* (target self) (target same-sandbox))
+(deny sysctl-read (sysctl-name-prefix "kern.procargs"))
 (allow file-read-data (literal "/") (subpath "/dev/fd"))
 (allow file-write-data (subpath "/dev/fd"))
 """
@@ -32,16 +36,17 @@ class Rights:
     readable: tuple[Path, ...]
     writable: tuple[Path, ...]
     listable: tuple[Path, ...] = ()
+    builds_programs: bool = False  # of its own, so it must be able to make a file executable
 
 
-def confined(start: Callable[[Sequence[str]], T], words: Sequence[str], rights: Rights) -> T:
+def confined(start: Callable[..., T], words: Sequence[str], rights: Rights) -> T:
     """`start` starts a process. An OSError says that this system cannot confine one."""
     if sys.platform == "darwin":
         return start([*seatbelt_words(rights), *words])
     # Landlock binds the thread that asks for it, and whatever that thread then starts.
     with ThreadPoolExecutor(1) as thread:
-        thread.submit(_enter_landlock, rights).result()
-        return thread.submit(start, words).result()
+        thread.submit(_bind_this_thread, rights).result()
+        return thread.submit(start, words, umask=0o777 - _OWN_PROGRAM).result()
 
 
 def seatbelt_words(rights: Rights) -> list[str]:
@@ -58,7 +63,7 @@ def seatbelt_words(rights: Rights) -> list[str]:
     return [*words, "-p", profile]
 
 
-def _enter_landlock(rights: Rights) -> None:
+def _bind_this_thread(rights: Rights) -> None:
     if sys.platform != "linux":
         raise OSError("this system has neither Landlock nor Seatbelt")
     import py_landlock as landlock
@@ -68,6 +73,7 @@ def _enter_landlock(rights: Rights) -> None:
         version = landlock.get_abi_version()
     except landlock.LandlockError as error:
         raise OSError(str(error)) from None
+    calls = system_call_filter(version, _OWN_PROGRAM if rights.builds_programs else None)
     handled = landlock.RulesetAttr(
         int(abi.get_supported_fs(version)) | _NAMED_SOCKETS[1] * (version >= _NAMED_SOCKETS[0]),
         int(abi.get_supported_net(version)) | _UDP[1] * (version >= _UDP[0]),
@@ -94,3 +100,4 @@ def _enter_landlock(rights: Rights) -> None:
     prctl.set_no_new_privs()
     landlock.restrict_self(ruleset, None)
     os.close(ruleset)
+    calls.load()

@@ -3,7 +3,9 @@
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -14,6 +16,7 @@ import psutil
 from experiments.workers.protocol import module_command
 
 MARK = "GUESSBENCH_SCRATCH"  # in the environment of a worker, and so of whatever it starts
+_TIDYING_SECONDS = 3
 
 
 @dataclass(frozen=True)
@@ -33,14 +36,46 @@ def usage(pid: int) -> Usage:
     return Usage(cpu_seconds, memory, wants_core)
 
 
+def bytes_in(folder: Path) -> int:
+    total = 0
+    for top, _, names in os.walk(folder):
+        for name in names:
+            with suppress(OSError):
+                total += Path(top, name).lstat().st_size
+    return total
+
+
+def limit_file_size(pid: int, most_bytes: int) -> None:
+    """For the process and all that it starts. Only Linux can set that from outside."""
+    if sys.platform == "linux":
+        with suppress(psutil.Error, OSError):
+            psutil.Process(pid).rlimit(psutil.RLIMIT_FSIZE, (most_bytes, most_bytes))
+
+
 def kill_marked(scratch: Path, session: int | None = None) -> None:
     """End each process whose mark lies in `scratch`, with its descendants and its session."""
     killed: set[int] = set()
     while fresh := _marked(scratch, session) - killed:
-        for process in {process for pid in fresh for process in _with_descendants(pid)}:
-            with suppress(psutil.Error):
-                process.kill()
+        _kill({process for pid in fresh for process in _with_descendants(pid)})
         killed |= fresh
+
+
+def _kill(processes: set[psutil.Process]) -> None:
+    """Python's resource tracker goes last: once the others are gone, it frees their /dev/shm."""
+    trackers = set(filter(_is_a_tracker, processes))
+    for process in [*(processes - trackers), *trackers]:
+        deadline = time.monotonic() + _TIDYING_SECONDS
+        while process in trackers and _is_a_tracker(process) and time.monotonic() < deadline:
+            time.sleep(0.002)
+        with suppress(psutil.Error):
+            process.kill()
+
+
+def _is_a_tracker(process: psutil.Process) -> bool:
+    """False once it has ended."""
+    with suppress(psutil.Error, OSError, SystemError):
+        return any("resource_tracker import main" in word for word in process.cmdline())
+    return False
 
 
 def _marked(scratch: Path, session: int | None) -> set[int]:

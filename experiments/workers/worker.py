@@ -17,7 +17,7 @@ from typing import IO, Any
 
 from experiments.workers import protocol
 from experiments.workers.confinement import Rights, confined
-from experiments.workers.processes import MARK, kill_marked, usage
+from experiments.workers.processes import MARK, bytes_in, kill_marked, limit_file_size, usage
 from experiments.workers.protocol import Failure, Message, Note, Ready, Reply, Status, Timing
 
 _LOOK_SECONDS = 0.1
@@ -40,6 +40,7 @@ class Setting:
 
     environment: Mapping[str, str] | None = None
     rights: Rights | None = None  # besides those to its own folder
+    most_written: int | None = None  # bytes in that folder
 
 
 @dataclass(frozen=True)
@@ -100,10 +101,11 @@ class Worker:
         setting: Setting,
     ) -> None:
         self._memory_cap, self._on_note = memory_cap, on_note
+        self._most_written = setting.most_written
         self._folder = Path(tempfile.mkdtemp(dir=scratch))
-        places = dict.fromkeys(
-            [MARK, "TMPDIR", *["HOME"] * bool(setting.rights)], str(self._folder)
-        )
+        places = dict.fromkeys([MARK, "TMPDIR", "JOBLIB_TEMP_FOLDER"], str(self._folder))
+        if setting.rights:  # the second is the cache of Apple's compilers
+            places |= {"HOME": str(self._folder), "xcrun_db": str(self._folder / "xcrun_db")}
         start = partial(
             subprocess.Popen,
             stdin=subprocess.PIPE,
@@ -118,6 +120,8 @@ class Worker:
         self._process: subprocess.Popen[Any] = (
             confined(start, words, rights) if rights else start(words)
         )
+        if self._most_written:
+            limit_file_size(self._process.pid, self._most_written)
         # Only a thread can wait for a pipe with a time limit on every system.
         self._messages: queue.SimpleQueue[Message | None] = queue.SimpleQueue()
         threading.Thread(target=self._listen, args=[self._process.stdout], daemon=True).start()
@@ -167,6 +171,10 @@ class Worker:
         return None
 
     def _watch(self, stopwatch: Stopwatch, timeout: float) -> Ready | Reply | None:
+        if self._most_written and bytes_in(self._folder) >= self._most_written:
+            return Failure(
+                Status.ERROR, f"wrote {self._most_written // 10**6} MB, which is the limit"
+            )
         if (exit_code := self._process.poll()) is not None:
             return self._next_message() or protocol.death(exit_code)
         used = usage(self._process.pid)

@@ -137,6 +137,7 @@ def test_no_header_of_ours_comes_before_a_files_own_pragmas(tmp_path):
 
 
 def test_numba_compiles_once_in_a_process_and_gets_no_order(tmp_path, cli):
+    pytest.importorskip("numba")
     log = tmp_path / "compiled.txt"
     spy = f"""
 def getMoneyAmount(n):

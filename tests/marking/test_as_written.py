@@ -116,7 +116,7 @@ def test_a_reason_says_which_lines_were_left_out(check, tmp_path):
 
 
 def test_a_table_that_is_filled_while_loading_is_right_and_a_list_is_not(check, tmp_path):
-    answers = {"filled": "[pay(1, n) for n in range(31)]", "listed": [0, *KNOWN.values()][:31]}
+    answers = {"filled": "[pay(1, n) for n in range(65)]", "listed": [0, *KNOWN.values()][:65]}
     for name, table in answers.items():
         (tmp_path / f"{name}.py").write_text(
             "@cache\ndef pay(a, b):\n"
@@ -124,4 +124,4 @@ def test_a_table_that_is_filled_while_loading_is_right_and_a_list_is_not(check, 
             f"TABLE = {table}\ndef getMoneyAmount(n): return TABLE[n]",
             encoding="utf-8",
         )
-    assert [item["verdict"] for item in check(tmp_path, "--max-n", 30)] == ["right", "unclear"]
+    assert [item["verdict"] for item in check(tmp_path, "--max-n", 64)] == ["right", "unclear"]

@@ -108,7 +108,7 @@ EXPORTS = {
     "canvas": dict.fromkeys(["five", "four", "one", "three", "two"], "right"),
     "canvas_anonymous": {"Qw7Er": "right", "Zz9Yy": "wrong", "aB3xZ": "right"},
     "name_in_comment": {"Ann": "right", "Cy": "right", "Max": "unreadable"},
-    "canvas_resent": dict.fromkeys(["oneann", "threecy", "twobo"], "right"),
+    "canvas_two_files": {"oneann": "unclear", "threecy": "unclear", "twobo": "right"},
     "blackboard_dutch": {"Student Een": "right", "Student Twee": "wrong"},
     "moodle": {"Student One": "right", "Student Two": "right"},
 }
@@ -118,7 +118,7 @@ EXPORTS = {
 def test_exports(check, name):
     need(*(["c++", "javac"] if name in ("canvas", "name_in_comment") else []))
     results = check(DATA / "exports" / name, "--max-n", 6, "--no-growth")
-    assert set(verdicts(results)) == EXPORTS[name].items()
+    assert {(each["student"], each["student_verdict"]) for each in results} == EXPORTS[name].items()
 
 
 @pytest.mark.parametrize("name", EXPORTS)
@@ -289,6 +289,7 @@ def test_the_gradebook_and_an_earlier_one(cli, tmp_path):
         "id",
         "late",
         "advice",
+        "decided_by",
     ]
     assert [cell.value for cell in ann] == ["ann", "right", None, None, "ann.py", None, False, None]
     assert (bo[1].value, bo[3].alignment.wrap_text, "n = 1" in bo[3].value) == ("wrong", True, True)
@@ -309,7 +310,7 @@ def test_the_gradebook_names_the_function_that_fails(cli, tmp_path):
 @in_this_process
 def test_an_output_that_cannot_go_to_its_place_goes_beside_it(cli, tmp_path):
     (tmp_path / "mine.py").write_text(RIGHT)
-    (tmp_path / "marks.csv.draft").mkdir()
+    (tmp_path / ".~lock.marks.csv#").touch()
     flags = ("--json", "--csv", tmp_path / "marks.csv", "--xlsx", tmp_path / "marks.xlsx")
     status, output, messages = cli("check", tmp_path / "mine.py", *QUICK, *flags)
     assert (status, json.loads(output)[0]["verdict"]) == (0, "right")
@@ -324,7 +325,7 @@ def test_the_marks_as_files(cli, tmp_path):
     (tmp_path / "class.zip").write_bytes(zipped({"=José.py": WRONG, "http:x.py": RIGHT}))
     flags = ("--csv", tmp_path / "marks.csv", "--xlsx", tmp_path / "marks.xlsx")
     cli("check", tmp_path / "class.zip", *QUICK, *flags)
-    header, first, _ = openpyxl.load_workbook(tmp_path / "marks.xlsx").active.rows
+    header, first, _ = openpyxl.load_workbook(tmp_path / "marks.xlsx")["marks"].rows
     cells = {
         name.value: (cell.value, cell.data_type) for name, cell in zip(header, first, strict=True)
     }

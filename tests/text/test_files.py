@@ -29,10 +29,10 @@ def test_a_file_that_is_open_in_a_spreadsheet_is_left_alone(tmp_path, capsys, lo
 
 
 def test_the_gate_does_not_fail_in_a_folder_that_cannot_be_written(cli, tmp_path, monkeypatch):
-    def refusing(path, content, write=files.replace_file):
+    def refusing(path, content, like=None, write=files.replace_file):
         if not path.is_absolute():
             raise PermissionError(13, "Permission denied")
-        write(path, content)
+        write(path, content, like=like)
 
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
@@ -47,3 +47,15 @@ def test_explore_keeps_a_page_that_is_not_its_own(cli, tmp_path):
     (tmp_path / "explore.html").write_bytes(b"mine")
     assert cli("explore", "--out", tmp_path / "explore.html")[0] == 0
     assert (tmp_path / "explore.old1.html").read_bytes() == b"mine"
+
+
+@pytest.mark.parametrize("content", [b"old and more", b"other"])
+def test_a_private_file_stays_private_and_no_file_beside_it_is_touched(tmp_path, content):
+    (path := tmp_path / "marks.xlsx").write_bytes(b"old")
+    (draft := tmp_path / "marks.xlsx.draft").write_bytes(b"mine")
+    path.chmod(0o600)
+    save(path, content)
+    (tmp_path / "~$marks.xlsx").touch()
+    save(path, b"beside it")
+    assert {each.stat().st_mode & 0o777 for each in tmp_path.glob("marks*.xlsx")} == {0o600}
+    assert (path.read_bytes(), draft.read_bytes()) == (content, b"mine")

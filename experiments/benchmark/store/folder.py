@@ -8,7 +8,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from experiments.benchmark.store import manifest
-from experiments.text.files import DRAFT_SUFFIX
+from experiments.text.files import DRAFT_PREFIX
 from solvers.inputs import InputError
 
 RESULTS = Path("results")
@@ -65,8 +65,8 @@ def _refuse_if_taken(folder: Path) -> None:
         raise InputError(f"{folder} is a file; give --out a new folder")
     if (folder / manifest.FILE).exists():
         raise InputError(f"{folder} holds a run; add --resume, or give --out a new folder")
-    leftovers = {_LOCK, manifest.FILE + DRAFT_SUFFIX}  # of a run killed before it began
-    if folder.exists() and {path.name for path in folder.iterdir()} - leftovers:
+    leftovers = (_LOCK, DRAFT_PREFIX)  # of a run killed before it began
+    if folder.exists() and not all(path.name.startswith(leftovers) for path in folder.iterdir()):
         raise InputError(f"{folder} is not empty; give --out a new folder")
 
 

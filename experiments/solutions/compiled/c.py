@@ -40,6 +40,7 @@ _OLD_C = ("-Wno-implicit-function-declaration", "-Wno-implicit-int")  # errors i
 _DIAGNOSES = ("-O0", "-fsanitize=signed-integer-overflow", "-DGUESSBENCH_OTHER_FILL")
 # Without -no-pie an older AddressSanitizer fails now and then, on a newer Linux.
 _SANITIZES = ("-fsanitize=address", *["-no-pie"] * (sys.platform == "linux"))
+_PROBE_SECONDS = 5
 _NO_SANITIZER = (
     "this compiler has no AddressSanitizer, so memory from malloc or new was not checked"
 )
@@ -82,7 +83,7 @@ def build(job: Build, is_cpp: bool) -> Words:
     def compile_with(prelude: str, standard: str, *more: str) -> Words:
         checks = _OLD_LIBCXX_CHECKS if job.counted else ""
         before = job.write(f"prelude{len(prelude)}.h", checks + prelude)
-        options = (f"-std={standard}", "-include", before, "-o", program)
+        options = (f"-std={standard}", "-include", before, "-o", _executable(job, program))
         job.compile((*compiler, *options, *flags, *sources, *more, "-lm"), SOURCE)
         return (str(job.folder / program),)
 
@@ -136,9 +137,21 @@ def _flags(job: Build, tool: Tool, users: list[str]) -> Iterator[str]:
 
 def _can_sanitize(job: Build, tool: Tool) -> bool:
     """An empty program must build with it, and run."""
-    building = *tool.words(), *_SANITIZES, job.write("empty.c", "int main() {}"), "-o", "empty.exe"
+    building = *tool.words(), *_SANITIZES, job.write("empty.c", "int main() {}"), "-o"
     run = partial(subprocess.run, cwd=job.folder, capture_output=True, env=environment_for(1))
-    return not (run(building).returncode or run([job.folder / "empty.exe"]).returncode)
+    if run([*building, _executable(job, "empty.exe")]).returncode:
+        return False
+    try:
+        return not run([job.folder / "empty.exe"], timeout=_PROBE_SECONDS).returncode
+    except subprocess.TimeoutExpired:  # as with Apple clang 17 on macOS 26.4
+        return False
+
+
+def _executable(job: Build, name: str) -> str:
+    """An empty file for the linker to fill. A confined one could not make it executable itself."""
+    (job.folder / name).unlink(missing_ok=True)
+    os.close(os.open(job.folder / name, os.O_CREAT | os.O_WRONLY, 0o700))
+    return name
 
 
 def _header_folders(job: Build) -> list[Path]:

@@ -17,6 +17,7 @@ from experiments.solutions.compiled.functions import (
     words_in,
 )
 from experiments.solutions.compiled.language import BESIDE, DRIVERS, Build, Language, Tool, Words
+from experiments.solutions.found import MachineError, UnreadableError
 from experiments.solutions.syntax import Edit, edited, parse, text_of, walk
 
 JAVAC, JVM = (Tool(name, "a JDK, such as OpenJDK 17") for name in ("javac", "java"))
@@ -86,7 +87,12 @@ def build(job: Build) -> Words:
     )
     (job.folder / "classes").mkdir(exist_ok=True)
     driver = str(DRIVERS / "GuessbenchDriver.java")
-    job.compile((*JAVAC.words(), *quick, *options, *sources, driver), _SOURCE)
+    try:
+        job.compile((*JAVAC.words(), *quick, *options, *sources, driver), _SOURCE)
+    except UnreadableError as error:
+        if "cannot find symbol: variable IO " in str(error):
+            raise MachineError("it uses the class IO of Java 25; install that JDK") from None
+        raise
     main = next((_class_of(each) for each in everything if each.name == "main"), "")
     tiers = _SHORT_CALLS if job.counted else ()  # a time is taken with the JVM as it comes
     flags = (*_QUICK_START, *_OWN_FOLDERS, *tiers, "-Xmx1500m")
@@ -192,7 +198,7 @@ JAVA = Language(
     functions=functions,
     build=build,
     telltales=frozenset(["Math", "Integer", "Arrays", "System"]),
-    input_words=frozenset(["Scanner", "BufferedReader", "parseInt"]),
+    input_words=frozenset(["Scanner", "BufferedReader", "parseInt", "readln"]),
     sample="class Solution { int f(int n) { return n; } }",
     step_rate=10,
 )

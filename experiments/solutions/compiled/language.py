@@ -25,6 +25,7 @@ DRIVERS = Path(__file__).parent / "drivers"
 Words = Sequence[str]
 _SAME_EVERYWHERE = {"LC_ALL": "C", "SOURCE_DATE_EPOCH": "1"}  # English messages, and no date
 _FIRST_ERROR = re.compile(r"^.*?(?:[Ee]rror: |(?=undefined reference|Undefined symbols))(.*)", re.M)
+_NO_CACHE = re.compile(r"(?m)^.*error: couldn't \w+ cache file.*\n")  # Apple's tools carry on
 _COMPILERS_OWN_FAULT = re.compile("internal compiler|unrecognized command|cannot execute|No space")
 
 
@@ -85,7 +86,7 @@ class Build:
             environment = os.environ | _SAME_EVERYWHERE
             done = subprocess.run(words, cwd=self.folder, env=environment, stdout=log, stderr=log)
             log.seek(0)
-            said = log.read(100_000).decode(errors="replace")
+            said = _NO_CACHE.sub("", log.read(100_000).decode(errors="replace"))
         if not done.returncode:
             self.compiled_by = shlex.join(_without_folders(word) for word in words)
             return

@@ -6,6 +6,7 @@ import os
 import shutil
 import signal
 import sys
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
@@ -119,6 +120,19 @@ def _all_in(folder: Path) -> set[str]:
     return {f"{top}/{name}" for top, folders, files in os.walk(folder) for name in folders + files}
 
 
+def _end_group(group: int) -> None:
+    """End the processes that a call has left running.
+
+    Python's resource tracker ignores the first signal, and gets a second to free their /dev/shm.
+    """
+    with suppress(OSError):  # raised as soon as the group is empty
+        os.killpg(group, signal.SIGTERM)
+        for _ in range(200):
+            time.sleep(0.005)
+            os.killpg(group, 0)
+        os.killpg(group, signal.SIGKILL)
+
+
 def _in_a_fork(call: Callable[[], Reply], scratch: Path, kept: set[str]) -> Reply:
     """A cache may be a file too, so all that is in `scratch` and not `kept` is removed after."""
     receiving, sending = os.pipe()
@@ -130,8 +144,7 @@ def _in_a_fork(call: Callable[[], Reply], scratch: Path, kept: set[str]) -> Repl
             os._exit(0)
     os.close(sending)
     _, status = os.waitpid(child, 0)
-    with suppress(OSError):
-        os.killpg(child, signal.SIGKILL)  # whatever it started
+    _end_group(child)
     for path in _all_in(scratch) - kept:
         shutil.rmtree(path, ignore_errors=True)
         with suppress(OSError):

@@ -3,12 +3,15 @@
 import ast
 import builtins
 import importlib
+import json
 import os
 import re
 import sys
+import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
+from importlib.machinery import ModuleSpec
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +31,8 @@ from experiments.workers.meters import NotACostError
 from experiments.workers.protocol import CannotRun, Failure, Ready, Status
 from experiments.workers.serve import Guest, describe_error
 
+_DESCRIPTION = "GUESSBENCH_SOLUTION"  # in the environment, for `spawned`
+
 
 def main() -> None:
     serve(_described)
@@ -37,12 +42,27 @@ def guest(*words: str) -> Guest | Failure:
     return _described(*words).as_guest()
 
 
-def _described(description: str, index: str, how: str = "") -> Solution:
+def _described(description: str, index: str, how: str = "") -> "_Function":
     path, beside, source, callees = load_description(description)
     callee = callees[int(index)]
-    if callee.shape is Shape.PROGRAM:
-        return _Program(path, beside, source, callee, is_whole=True)
-    return _Function(path, beside, source, callee, is_whole=how == WHOLE)
+    is_program = callee.shape is Shape.PROGRAM
+    kind = _Program if is_program else _Function
+    solution = kind(path, beside, source, callee, is_whole=is_program or how == WHOLE)
+    os.environ[_DESCRIPTION] = json.dumps([description, index, how])
+    sys.modules["__main__"].__spec__ = ModuleSpec(f"{__package__}.spawned", None)
+    return solution
+
+
+def load_again() -> dict[str, Any]:
+    """In a process that `multiprocessing` has spawned. Returns the names of the solution."""
+    home = Path.cwd()
+    os.chdir(tempfile.mkdtemp())  # for its own copy of the files
+    solution = _described(*json.loads(os.environ[_DESCRIPTION]))
+    os.chdir(home)
+    if solution.namespace["__name__"] == "__main__":
+        solution.namespace["__name__"] = "__mp_main__"
+    _Function.fill(solution, solution.namespace)
+    return solution.namespace
 
 
 class _Function(Solution):

@@ -52,10 +52,22 @@ public class GuessbenchDriver {
         }
     }
 
+    /** From Java 25, main need not be static, and need not take arguments. */
     private static void runMain(Class<?> owner, String n) throws Exception {
-        Method main = owner.getDeclaredMethod("main", String[].class);
+        Method main;
+        try {
+            main = owner.getDeclaredMethod("main", String[].class);
+        } catch (NoSuchMethodException error) {
+            main = owner.getDeclaredMethod("main");
+        }
         main.setAccessible(true);
-        main.invoke(null, (Object) new String[] {n});
+        Object self = null;
+        if (!java.lang.reflect.Modifier.isStatic(main.getModifiers())) {
+            java.lang.reflect.Constructor<?> maker = owner.getDeclaredConstructor();
+            maker.setAccessible(true);
+            self = maker.newInstance();
+        }
+        main.invoke(self, main.getParameterCount() == 0 ? new Object[0] : new Object[] {new String[] {n}});
     }
 
     private static class EndOfSetup extends Error {}

@@ -112,8 +112,17 @@ __attribute__((destructor)) static void guessbench_end(void) {
 }
 #else
 
-#ifdef _WIN32 /* it has clock_gettime only in a further library */
-#define guessbench_seconds(unused) ((double)clock() / CLOCKS_PER_SEC)
+#ifdef _WIN32 /* clock_gettime takes a further library, and windows.h takes many common names */
+union _LARGE_INTEGER;
+GUESSBENCH_C __declspec(dllimport) int __stdcall QueryPerformanceCounter(union _LARGE_INTEGER *);
+GUESSBENCH_C __declspec(dllimport) int __stdcall QueryPerformanceFrequency(union _LARGE_INTEGER *);
+static double guessbench_counter_seconds(void) {
+    long long ticks, each_second;
+    QueryPerformanceCounter((union _LARGE_INTEGER *)&ticks);
+    QueryPerformanceFrequency((union _LARGE_INTEGER *)&each_second);
+    return (double)ticks / each_second;
+}
+#define guessbench_seconds(unused) guessbench_counter_seconds()
 #else
 static double guessbench_seconds(clockid_t clock) {
     struct timespec now;
@@ -147,6 +156,14 @@ static int guessbench_take_request(void) {
     return has_one;
 }
 
+/* Not as a long double, on whose size MinGW and the C library of Windows disagree. */
+static void guessbench_print(long double answer) {
+    long double size = answer < 0 ? -answer : answer;
+    if (size < 18446744073709551616.0 && size == (unsigned long long)size)
+        fprintf(guessbench_replies, "%s%llu\n", answer < 0 ? "-" : "", (unsigned long long)size);
+    else fprintf(guessbench_replies, "%.17g\n", (double)answer);
+}
+
 static int guessbench_is_serving;
 
 static void guessbench_serve(void) {
@@ -166,8 +183,10 @@ static void guessbench_serve(void) {
         double seconds = guessbench_seconds(CLOCK_MONOTONIC) - guessbench_start;
         double cpu_seconds = guessbench_seconds(CLOCK_PROCESS_CPUTIME_ID) - guessbench_cpu_start;
         double queued = guessbench_queue_seconds() - guessbench_queue_start;
-        if (!agrees) fputs("differs\n", guessbench_replies);
-        else fprintf(guessbench_replies, "returned %.9f %.9f %.9f %llu 0 %.20Lg\n", seconds, cpu_seconds, queued, steps, answer);
+        if (agrees) {
+            fprintf(guessbench_replies, "returned %.9f %.9f %.9f %llu 0 ", seconds, cpu_seconds, queued, steps);
+            guessbench_print(answer);
+        } else fputs("differs\n", guessbench_replies);
         fflush(guessbench_replies);
     } while (guessbench_take_request());
     _Exit(0);

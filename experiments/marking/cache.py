@@ -1,0 +1,129 @@
+"""Each student's marks, kept in a folder so that a later check need not run the same code again.
+
+An entry's name is a digest of the student's files, the flags and guessbench itself. Its first line
+is a checksum, and the rest is JSON: the marks, and the versions of the tools that made them.
+"""
+
+import hashlib
+import json
+import os
+import shutil
+import sys
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import asdict, replace
+from functools import cache
+from importlib.metadata import distributions
+from pathlib import Path
+from typing import Any
+
+from experiments.marking.request import CheckRequest
+from experiments.marking.result import FirstFailure, Mark, Verdict
+from experiments.measure.rows import Basis, Family, Growth
+from experiments.solutions.compiled.registry import LANGUAGES
+from experiments.solutions.files import UserFile
+from experiments.solutions.found import MachineError
+from experiments.solutions.program import split_command
+from experiments.text.files import replace_file
+from experiments.workers.protocol import ROOT
+from solvers.inputs import InputError
+
+_SOURCES = (".py", ".c", ".java", ".cjs")
+
+
+class Cache:
+    def __init__(self, folder: Path, request: CheckRequest, is_class: bool) -> None:
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"--cache {folder} cannot be a folder: {error.strerror}") from None
+        flags = replace(
+            request, targets=(), jobs=None, csv=None, xlsx=None, decisions=None, cache=None
+        )
+        self._folder, self._tools = folder, cache(_tools)
+        self._shared = _digest(flags, is_class, _guessbench(), _program(request.program or ""))
+
+    def entry_for(self, files: Sequence[UserFile], needed: Sequence[Path]) -> Path:
+        """It does not depend on where the class lies, or on what its zip is called."""
+        about = [
+            (f.submission, os.path.relpath(f.shown, f.top), f.wanted, f.skip, f.problem, f.program)
+            for f in files
+        ]
+        contents = [(path.name, _content(path)) for path in needed]
+        return self._folder / f"{_digest(self._shared, about, contents)}.marks"
+
+    def load(self, entry: Path, files: Sequence[UserFile]) -> list[Mark]:
+        """None if the entry is missing or damaged, or if its tools have changed."""
+        with suppress(OSError):
+            checksum, _, text = entry.read_bytes().decode(errors="replace").partition("\n")
+            if checksum == _digest(entry.name, text):
+                saved = json.loads(text)
+                if all(self._tools(name) == tools for name, tools in saved["tools"]):
+                    return [_mark(each, _shown(files)) for each in saved["marks"]]
+        return []
+
+    def save(self, entry: Path, files: Sequence[UserFile], marks: Sequence[Mark]) -> None:
+        """Not what this machine has kept from being checked: that may be mended by next time."""
+        if any(mark.blames_machine for mark in marks):
+            return
+        tools = [(name, self._tools(name)) for name in {mark.language for mark in marks}]
+        records = [asdict(mark) | {"file": _shown(files).index(mark.file)} for mark in marks]
+        text = json.dumps({"tools": tools, "marks": records})
+        with suppress(OSError):  # the marks themselves matter more
+            replace_file(entry, f"{_digest(entry.name, text)}\n{text}".encode())
+
+
+def _shown(files: Sequence[UserFile]) -> list[str]:
+    """A mark names one of these, and is saved with its place in this list."""
+    return [*(file.shown for file in files), *(file.top for file in files)]
+
+
+def _mark(record: dict[str, Any], shown: list[str]) -> Mark:
+    failure, growth = record["first_failure"], record["growth"]
+    if growth:
+        basis = growth["basis"] and Basis(growth["basis"])
+        growth = Growth(**growth | {"family": Family(growth["family"]), "basis": basis})
+    return replace(
+        Mark(**record),
+        verdict=Verdict(record["verdict"]),
+        file=shown[record["file"]],
+        first_failure=failure and FirstFailure(**failure),
+        growth=growth,
+        checked=tuple(record["checked"]),
+        notes=tuple(record["notes"]),
+    )
+
+
+def _guessbench() -> list[object]:
+    """Our own code, and the Python and the packages that it and the students' code run on."""
+    ours = (path for name in ("experiments", "solvers") for path in (ROOT / name).rglob("*"))
+    code = [_content(path) for path in sorted(ours) if path.suffix in _SOURCES]
+    packages = sorted({f"{each.name} {each.version}" for each in distributions()})
+    return [code, sys.version, packages, os.environ.get("PYTHONPATH")]
+
+
+def _tools(language: str | None) -> str:
+    """How each tool of this language is started, and its version."""
+    tools = (tool for each in LANGUAGES.values() if each.name == language for tool in each.tools)
+    try:
+        return _digest(*((tool.words(), tool.version()) for tool in tools))
+    except MachineError:
+        return "missing"
+
+
+def _program(command: str) -> list[str]:
+    """The contents of the programs and files that --program names."""
+    paths: Iterable[str] = (shutil.which(word) or word for word in split_command(command))
+    return [_content(Path(path)) for path in paths]
+
+
+def _content(path: Path) -> str:
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+    return ""
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()
