@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 from pathlib import Path
 
-from experiments.marking.request import validate_entry
 from experiments.marking.result import Decision, Verdict
 from experiments.marking.students import Student
+from experiments.solutions.entries import validate_entry
 from experiments.text.sheets import read_sheet, unescape_formulas
 from solvers.inputs import InputError
 
@@ -30,7 +30,8 @@ def read_decisions(path: Path, students: Sequence[Student]) -> dict[str, Decisio
         if not (who or entry or verdict or reason):
             continue
         try:
-            name = _student(who, students)
+            name = (student := _student(who, students)).name
+            _refuse_if_outdated(path, student)
             decisions[name] = _decision(entry, verdict, reason)
         except InputError as error:
             raise sheet.error(line, str(error)) from None
@@ -39,20 +40,37 @@ def read_decisions(path: Path, students: Sequence[Student]) -> dict[str, Decisio
     return decisions
 
 
-def _student(who: str, students: Sequence[Student]) -> str:
-    """The name of the one student who has this name or this id."""
+def _student(who: str, students: Sequence[Student]) -> Student:
+    """The one student who has this name or this id."""
     if not who:
         raise InputError("the student is empty; give a name or an id")
-    found = [each.name for each in students if _plain(who) in (_plain(each.name), _plain(each.id))]
-    if who in found and not any(who == each.id != each.name for each in students):
-        return who
+
+    def spellings(student: Student) -> set[str]:
+        without_id = student.name.removesuffix(f" ({student.id})")  # namesakes have that
+        return set(map(_plain, (student.name, without_id, student.id)))
+
+    found = [each for each in students if _plain(who) in spellings(each)]
+    exact = [each for each in found if each.name == who]
+    if exact and not any(who == each.id != each.name for each in students):
+        return exact[0]
     if len(found) > 1:
-        raise InputError(f"{who!r} fits {' and '.join(found)}; give the name or id of just one")
+        names = " and ".join(each.name for each in found)
+        raise InputError(f"{who!r} fits {names}; give the name or id of just one")
     if not found:
         near = get_close_matches(who, [each.name for each in students])
         hint = f"did you mean {' or '.join(near)}?" if near else "give a name as the marks show it"
         raise InputError(f"no student has the name or id {who[:60]!r}; {hint}")
     return found[0]
+
+
+def _refuse_if_outdated(decisions: Path, student: Student) -> None:
+    """A decision that was saved before a resubmission arrived is about the earlier work."""
+    export = student.resubmitted_in
+    if export and decisions.stat().st_mtime < Path(export).stat().st_mtime:
+        raise InputError(
+            f"{student.name} has new work in {export}, which is newer than your decisions; "
+            "remove this row, or save the file again if it still holds"
+        )
 
 
 def _decision(entry: str, verdict: str, reason: str) -> Decision:

@@ -88,7 +88,7 @@ class Mark:
             grade.id,
             grade.is_late,
             growth.counted_to_n if growth else None,
-            self.advice,
+            grade.advice if grade.decision.verdict else self.advice,
             grade.why,
             grade.decided_by,
         )
@@ -113,6 +113,7 @@ class Grade:
     passed_over: dict[str, str] = field(default_factory=dict)  # why, by file
     is_finished: bool = False
     is_from_cache: bool = False
+    resubmitted_in: str = ""  # the export, if this work replaces that in an earlier one
 
     @property
     def deciding(self) -> Mark:
@@ -145,7 +146,7 @@ class Grade:
     def why(self) -> str:
         """The deciding reason, for the student. Among several entries, it says whose it is."""
         if self.decision.verdict:
-            return self.decision.reason
+            return self.decision.reason or f"Your teacher's verdict is: {self.verdict}."
         if not (why := self.deciding.why) or len(self.marks) == 1:
             return why
         right = ", ".join(mark.title for mark in self._rivals)
@@ -153,6 +154,8 @@ class Grade:
 
     @property
     def advice(self) -> str:
+        if self.decision.verdict and self.resubmitted_in:
+            return f"Your decision was applied to their new work, in {self.resubmitted_in}."
         if self.decision.verdict:
             return ""
         which = "--entry or --decisions says which entry counts." if self._rivals else ""
@@ -162,6 +165,7 @@ class Grade:
 @dataclass
 class Gradebook:
     grades: list[Grade] = field(default_factory=list)  # each has a mark
+    students: int = 0  # in all, also those that an interrupted check did not reach
     passed_over: dict[str, str] = field(default_factory=dict)
     assumptions: list[str] = field(default_factory=list)
 

@@ -39,6 +39,7 @@ class Student:
     is_late: bool = False
     system: str = ""  # that of the export, such as Canvas
     decision: Decision = field(default_factory=Decision)
+    resubmitted_in: str = ""  # the export, if this work replaces that in an earlier one
 
     @property
     def is_a_function(self) -> bool:
@@ -93,6 +94,9 @@ def _replace_earlier(roster: Roster, count: int, export: str) -> None:
     """Of the first `count` students, drop those whose id comes again in the export after them."""
     again = {(each.system, each.id) for each in roster.students[count:] if each.id}
     replaced = [each for each in roster.students[:count] if (each.system, each.id) in again]
+    for student in roster.students[count:]:
+        if any((each.system, each.id) == (student.system, student.id) for each in replaced):
+            student.resubmitted_in = export
     for student in replaced:
         roster.students.remove(student)
         roster.passed_over |= {file.shown: f"replaced by {export}" for file in student.files}

@@ -72,6 +72,8 @@ def summary(book: Gradebook, is_class: bool) -> str:
     lines += [", ".join(others)] if others else []
     if count := verdicts[Verdict.UNCLEAR]:
         lines.append(f"{count} unclear: a person should look")
+    if (count := book.students - len(book.grades)) > 0:
+        lines.append(f"{count} more were not reached, and have no rows")
     return "\n".join([*lines, f"{verdicts[Verdict.RIGHT]} of {len(book.grades)} students right"])
 
 

@@ -67,7 +67,8 @@ def _against(allowed: Order | Family, right: Mark) -> Mark:
     if is_slow is False or (allowed is Family.POLYNOMIAL and LEETCODE_LIMIT in right.checked):
         return right
     why = f"Its answers are right, but its counted work does not settle whether it is {allowed}."
-    advice = "Read it; without --require it is right."
+    cause = f" ({right.growth.detail})" if right.growth and right.growth.detail else ""
+    advice = f"Read it{cause}; without --require it is right."
     return replace(right, verdict=Verdict.UNCLEAR, why=why, advice=advice)
 
 

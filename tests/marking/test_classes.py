@@ -291,7 +291,8 @@ def test_the_gradebook_and_an_earlier_one(cli, tmp_path):
         "advice",
         "decided_by",
     ]
-    assert [cell.value for cell in ann] == ["ann", "right", None, None, "ann.py", None, False, None]
+    cells = ["ann", "right", None, None, "ann.py", None, False, None, "guessbench"]
+    assert [cell.value for cell in ann] == cells
     assert (bo[1].value, bo[3].alignment.wrap_text, "n = 1" in bo[3].value) == ("wrong", True, True)
 
 

@@ -1,6 +1,7 @@
 """Finishing a class: decisions, the cache, several exports, and the recipes for points."""
 
 import json
+import os
 import re
 import runpy
 import shutil
@@ -148,6 +149,19 @@ def test_the_export_named_last_replaces_the_earlier(check, tmp_path):
     assert verdicts(check(late, first, *QUICK))["bo"] == "wrong"
 
 
+def test_a_decision_from_before_a_resubmission_is_refused(cli, check, tmp_path):
+    first = written(tmp_path / "first", CANVAS)
+    late = written(tmp_path / "late", {"ann_LATE_11_950_a.py": WRONG, "ann_99_951_a.py": WRONG})
+    path = written(tmp_path, {"d.csv": "student,verdict\n11,right"}) / "d.csv"
+    words = (first, late, *QUICK, "--decisions", path)
+    (ann,) = (item for item in check(*words) if item["id"] == "11")
+    assert ("new work" in ann["advice"], ann["student_why"].endswith("right.")) == (True, True)
+    os.utime(path, (1, 1))
+    assert "is newer than your decisions" in cli("check", *words)[2]
+    path.write_text("student,verdict\nann,right", encoding="utf-8")
+    assert "'ann' fits ann (" in cli("check", *words)[2]
+
+
 def test_canvas_keeps_each_file_and_each_groups_number(check, tmp_path):
     files = {"team_1_11_901_part-1.py": RIGHT, "team_1_11_902_part-2.py": "x = 1"}
     files |= {"team_2_12_903_a.py": WRONG, "ann_13_904_375_sol.py": RIGHT}
@@ -164,7 +178,8 @@ def test_canvas_keeps_each_file_and_each_groups_number(check, tmp_path):
 def recipe(tmp_path, monkeypatch):
     """Save the recipe under a heading of the docs. Its check is a quick one."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(gb, "check", partial(gb.check, max_n=4, growth=False))
+    check = partial(gb.check, max_n=4, growth=False)
+    monkeypatch.setattr(gb, "check", lambda target, require=None: check(target))
     page = (ROOT / "docs" / "gradebooks.md").read_text(encoding="utf-8")
 
     def saved(heading, name="recipe.py"):
