@@ -6,7 +6,7 @@ Run nothing else meanwhile. A busy run has three busy processes beside it.
 import argparse
 import subprocess
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from itertools import combinations, product
@@ -23,7 +23,8 @@ from experiments.benchmark.analyse.gate import gate
 from experiments.benchmark.analyse.results import Results, load_results
 from experiments.benchmark.request import RunRequest, open_run
 from experiments.benchmark.store.manifest import this_machine
-from experiments.measure.estimates import speed_of
+from experiments.benchmark.variants import variant_of
+from experiments.measure.estimates import Speed, speed_of
 from experiments.measure.rows import Sample
 from experiments.measure.settings import BASELINE
 from experiments.text.display import columns, duration
@@ -36,8 +37,10 @@ COPY = BOTTOM_UP + "def getMoneyAmount(n):\n    {}\n    return cost(1, n)\n"
 def main() -> None:
     parts = {"copies": _copies, "defaults": _defaults, "slower": _slower, "languages": _languages}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=parts)
-    only = parser.parse_args().only
+    parser.add_argument("--only", choices=[*parts, "variants"])
+    parser.add_argument("--python", default=sys.executable, help="another, for the variants")
+    args = parser.parse_args()
+    only, parts["variants"] = args.only, lambda scratch: _variants(scratch, args.python)
     print(this_machine(), flush=True)
     with TemporaryDirectory() as scratch:
         for name in [only] if only else parts:
@@ -122,6 +125,36 @@ def _languages(scratch: Path) -> Iterator[str]:
     yield columns(rows, "<<>>>")
 
 
+def _variants(scratch: Path, python: str) -> Iterator[str]:
+    """One study, with each variant under two labels, against plain loops."""
+    folders = (Path(mkdtemp(dir=scratch)) for _ in range(5))
+    prepared = {
+        "C++ -O0": (plain_loops.prepare(next(folders), ".cpp", flags="-O0"), {"flags": "-O0"}),
+        "C++ -O3": (plain_loops.prepare(next(folders), ".cpp", flags="-O3"), {"flags": "-O3"}),
+        "entry": (plain_loops.prepare(next(folders), ".py"), {"entry": "getMoneyAmount(n + 0)"}),
+        "python": (plain_loops.prepare(next(folders), ".py", python=python), {"python": python}),
+        "program": (plain_loops.prepare_program(next(folders)), {"program": "{} {n}"}),
+    }
+    variants: list[object] = [
+        variant_of(label + suffix, {"file": file, **keys})
+        for label, ((file, _), keys) in prepared.items()
+        for suffix in ("", " again")
+    ]
+    n, ratios, verdicts = plain_loops.N, defaultdict(list), defaultdict(list)
+    for seed in range(5):
+        histories = _run(scratch, seed, False, [], variants, (n,)).histories
+        for label, ((_, plain_seconds), _) in prepared.items():
+            own, copy = histories[label], histories[f"{label} again"]
+            ratios[label].append(own.times[n] / plain_seconds())
+            verdicts[label].append(speed_of(copy.ratios_to(own)[n]))
+    for label, own_ratios in ratios.items():
+        same = verdicts[label].count(Speed.NOT_TOLD_APART)
+        yield (
+            f"{label}: {median(own_ratios):.2f} of the plain loop ({min(own_ratios):.2f} to "
+            f"{max(own_ratios):.2f}); not told apart from its copy in {same} of 5 runs"
+        )
+
+
 def _gate(change: str, a: Sequence[list[Results]], b: Sequence[list[Results]]) -> Iterator[str]:
     """Each has its quiet runs, and then its busy ones."""
     for first, second in ((0, 0), (0, 1), (1, 0)):
@@ -136,7 +169,7 @@ def _run(
     seed: int,
     busy: bool,
     solvers: list[str] | None = None,
-    own: list[Path] | None = None,
+    own: Sequence[object] | None = None,
     sizes: tuple[int, ...] | None = None,
 ) -> Results:
     """With the default budget, and no figures."""

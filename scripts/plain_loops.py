@@ -2,7 +2,9 @@
 
 import subprocess
 import sys
+import timeit
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -85,7 +87,9 @@ _COMMANDS = {  # to build, and to run
 SUFFIXES = tuple(_SOLVERS)
 
 
-def prepare(folder: Path, suffix: str, has_cache: bool) -> tuple[Path, Callable[[], float]]:
+def prepare(
+    folder: Path, suffix: str, has_cache: bool = False, flags: str = "", python: str = ""
+) -> tuple[Path, Callable[[], float]]:
     """The solver's file, and a function that gives the seconds of one call in the plain loop."""
     table = _TABLE.replace("int ", "let ") if suffix == ".js" else _TABLE
     flag = str(has_cache) if suffix == ".py" else str(has_cache).lower()
@@ -95,11 +99,23 @@ def prepare(folder: Path, suffix: str, has_cache: bool) -> tuple[Path, Callable[
     (file := folder / f"solver{suffix}").write_text(solver, encoding="utf-8")
     (folder / f"loop{suffix}").write_text(solver + loop, encoding="utf-8")
     build, run = _COMMANDS[suffix]
+    run = [python, *run[1:]] if python else run
     if build:
-        subprocess.run(build, cwd=folder, check=True)
+        subprocess.run([*build, *flags.split()], cwd=folder, check=True)
 
     def seconds() -> float:
         outputs = (subprocess.check_output(run, cwd=folder) for _ in range(7))
         return median(median(map(float, output.split())) for output in outputs)
 
     return file, seconds
+
+
+def prepare_program(folder: Path) -> tuple[Path, Callable[[], float]]:
+    """A C++ program that takes n, and a function that gives the seconds of one run of it."""
+    source, _ = prepare(folder, ".cpp")
+    main = 'int main(int, char **words) { printf("%d", getMoneyAmount(atoi(words[1]))); }'
+    code = f"#include <cstdio>\n#include <cstdlib>\n{source.read_text(encoding='utf-8')}{main}"
+    source.write_text(code, encoding="utf-8")
+    subprocess.run(["c++", "-O2", source, "-o", program := folder / "program"], check=True)
+    run_once = partial(subprocess.check_output, [program, str(N)])
+    return program, lambda: median(timeit.repeat(run_once, number=1, repeat=50))

@@ -43,7 +43,7 @@ DEFAULT = Settings(4, 10)
 
 
 def command(name, limit=1000, is_ours=True):
-    tasks = frozenset(Task)
+    tasks = frozenset(Task) - {Task.OUTPUT}
     return SolverCommand(
         name, limit, (name,), tasks, takes_ranges=True, guest=(name,), is_ours=is_ours, cold_start=0
     )

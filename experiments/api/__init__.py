@@ -32,10 +32,12 @@ def run(
     out: PathLike | None = None,
     resume: bool = False,
     baseline: str | None = None,
+    repeats: int | None = None,
 ) -> Run:
     """Measure solvers into a new result folder, as `guessbench run` does.
 
     Each of `solvers` is a built-in solver's name, a file, a function or a `Solution` class.
+    A dict gives each a label, and its values may also be tables as in a study file.
     """
     given = dict(locals())  # the request's fields have the names of these arguments
     from experiments.api import arguments

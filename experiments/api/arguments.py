@@ -1,10 +1,11 @@
 """Telling apart the kinds of thing that Python may give as a solver."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
+from experiments.benchmark.variants import errors_about, variant_of
 from solvers.inputs import InputError
-from solvers.registry import Solver, registered
+from solvers.registry import Solver, get, registered
 
 
 def names_and_solutions(
@@ -14,15 +15,30 @@ def names_and_solutions(
         return None, []
     if isinstance(solvers, str) and not _is_path(solvers):
         solvers = solvers.split(",")
-    names, solutions = [], []
-    for each in flattened([solvers]):
-        if isinstance(each, Solver) and each in registered():
+    names, solutions = list[str](), list[object]()
+    for each in flattened([[solvers] if isinstance(solvers, Mapping) else solvers]):
+        if isinstance(each, Mapping):
+            for label in flattened([each]):
+                built_in = _built_in(label, each[label])
+                if built_in and built_in.name == label:
+                    names.append(built_in.name)
+                else:  # under another label, a built-in solver is taken as a file
+                    source = registered()[built_in] if built_in else each[label]
+                    solutions.append(variant_of(label, source))
+        elif isinstance(each, Solver) and each in registered():
             names.append(each.name)
         elif isinstance(each, str) and not _is_path(each):
             names.append(each)
         else:
             solutions.append(each)
     return names, solutions
+
+
+def _built_in(label: object, given: object) -> Solver | None:
+    if isinstance(given, str) and not _is_path(given):
+        with errors_about(label):
+            return get(given)
+    return given if isinstance(given, Solver) and given in registered() else None
 
 
 def flattened(things: Iterable[object]) -> list[object]:

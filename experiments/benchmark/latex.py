@@ -1,4 +1,4 @@
-"""growth.tex: the orders, factors and ratios of a run, as a table for a paper."""
+"""The tables for a paper: growth.tex has the orders and ratios, and times.tex the times."""
 
 import re
 import unicodedata
@@ -7,9 +7,14 @@ from itertools import cycle
 from experiments.benchmark.analyse.clock import clock_words, order_words
 from experiments.benchmark.analyse.ranking import ranking
 from experiments.benchmark.analyse.results import Results
+from experiments.benchmark.analyse.tables import time_cell
+from experiments.measure.history import History
 from experiments.measure.rows import Family, Growth
 from solvers.formatting import format_count
 
+_SOLVERS_ACROSS = 3  # fit one column of a paper
+_MOST_ROWS = 45  # of times, so that the table fits one page
+_NAME_LETTERS = 14  # a longer name is broken into lines
 _ACCENTS = dict(
     zip("\u0300\u0301\u0302\u0303\u0308\u0327", ["`", "'", "^", "~", '"', "c"], strict=True)
 )
@@ -43,18 +48,65 @@ def growth_tex(results: Results) -> str:
     ]
     body = [" & ".join(row[:width]) + r" \\" for row in header]
     body += [" & ".join(row[:width]) + end for row, end in zip(rows, cycle([r" \\", r" \\[3pt]"]))]
+    lines = [*body[:3], r"\midrule", *body[3:], r"\bottomrule"]
+    return _tabular("The order is counted, and the rest is timed.", "l" * width, lines)
+
+
+def times_tex(results: Results) -> str:
+    """A row for each n, and a column for each solver. More solvers go on in a block below."""
+    histories = list(results.histories.values())
+    blocks = [histories[i : i + _SOLVERS_ACROSS] for i in range(0, len(histories), _SOLVERS_ACROSS)]
+    lines, notes = list[str](), [r"One call, with its 95\% interval."]
+    for block in blocks:
+        tried = sorted({n for own in block for n in own.samples if time_cell(own, n)})
+        shown = _thinned(tried, max(_MOST_ROWS // len(blocks) - 2, 2))
+        notes += ["Not every size that was timed is shown."] * (shown != tried)
+        header = " & ".join(["$n$", *(_name(own.name, "raggedleft") for own in block)])
+        rows = [_row_of_times(n, block) for n in shown]
+        lines += [*[r"\midrule"] * bool(lines), rf"{header} \\", r"\midrule", *rows]
+    notes += ["A star marks a time that has no interval."] * any("*" in line for line in lines)
+    for record in results.records:
+        why = results.why_not_compared(record.name) or results.failure_words(record.name)
+        about = filter(None, [why, "timed with the start of its program" * record.is_program])
+        notes += [f"{_typewriter(record.name)}: {_in_math(words)}." for words in about]
+    across = 1 + min(len(histories), _SOLVERS_ACROSS)
+    note = (
+        rf"\parbox{{{0.85 * across - 0.45:.2f}in}}{{\raggedright {' '.join(dict.fromkeys(notes))}}}"
+    )
+    lines += [r"\bottomrule\addlinespace", rf"\multicolumn{{{across}}}{{@{{}}l@{{}}}}{{{note}}}"]
+    return _tabular("summary.csv has every time.", "r" * across, lines)
+
+
+def _row_of_times(n: int, block: list[History]) -> str:
+    cells = [format_count(n), *(time_cell(own, n) for own in block)]
+    return " & ".join(_in_math(cell) or "--" for cell in cells) + r" \\"
+
+
+def _thinned(sizes: list[int], most: int) -> list[int]:
+    """At most that many sizes: the largest, and then the roundest, such as 10, 100 and 200."""
+    by_roundness = sorted(sizes, key=lambda n: (n != sizes[-1], len(str(n).rstrip("0")), -n))
+    return sorted(by_roundness[:most])
+
+
+def _tabular(comment: str, columns: str, body: list[str]) -> str:
     lines = [
-        r"% Needs \usepackage{booktabs}. The order is counted, and the rest is timed.",
+        rf"% Needs \usepackage{{booktabs}}. {comment}",
         r"{\footnotesize\setlength{\tabcolsep}{3pt}",
-        rf"\begin{{tabular}}{{@{{}}{'l' * width}@{{}}}}",
-        *(r"\toprule", *body[:3], r"\midrule", *body[3:], r"\bottomrule"),
-        r"\end{tabular}}",
+        rf"\begin{{tabular}}{{@{{}}{columns}@{{}}}}",
+        *(r"\toprule", *body, r"\end{tabular}}"),
     ]
     return "\n".join(lines) + "\n"
 
 
-def _name(name: str) -> str:
-    """In ASCII, so that any LaTeX takes it. A letter that it cannot build becomes its code."""
+def _name(name: str, alignment: str = "raggedright") -> str:
+    """A solver's name for a cell. A long one takes several lines."""
+    if len(name) <= _NAME_LETTERS and name.isascii():
+        return _typewriter(name)
+    return rf"\parbox[b]{{0.84in}}{{\{alignment}{_typewriter(name)}}}"
+
+
+def _typewriter(name: str) -> str:
+    """A name in ASCII, which any LaTeX takes. A letter that LaTeX cannot build becomes its code."""
     parts = []
     for letter in unicodedata.normalize("NFC", name):
         base, *marks = list(unicodedata.normalize("NFD", letter))
@@ -66,7 +118,9 @@ def _name(name: str) -> str:
             parts.append(rf"\{_ACCENTS[marks[0]]}{{{base}}}")
         else:
             parts.append(f"[U+{ord(letter):04X}]")
-    return rf"\texttt{{{''.join(parts)}}}"
+    has_long_word = max(map(len, name.split()), default=0) > _NAME_LETTERS or not name.isascii()
+    may_break = r"\allowbreak{}" * has_long_word
+    return rf"\texttt{{{may_break.join(parts)}}}"
 
 
 def _order(growth: Growth) -> str:
@@ -82,4 +136,6 @@ def _formula(text: str) -> str:
 
 def _in_math(words: str) -> str:
     words = re.sub(r"10\^\d+", lambda power: _formula(power[0]), words)
-    return words.replace("×", r"$\times$").replace("n = ", "$n$ = ")
+    for sign, code in {"×": r"$\times$", "±": r"$\pm$", "µ": r"$\mu$", "%": r"\%"}.items():
+        words = words.replace(sign, code)
+    return words.replace("n = ", "$n$ = ")

@@ -1,115 +1,139 @@
 """A user's own solvers in a run: how each is started, and how run.json records it."""
 
 import hashlib
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from experiments.benchmark.own_files import (
+    as_recorded,
+    code_hash,
+    file_of,
+    files_in,
+    path_of_record,
+    program_hash,
+    recorded_path,
+)
 from experiments.benchmark.store.manifest import SolverRecord, common_ending
+from experiments.benchmark.variants import Variant, errors_about, read_study
 from experiments.measure.caller import Caller
 from experiments.measure.referee import Referee
-from experiments.measure.settings import Settings
-from experiments.solutions.archives import ZIP, Unpacker
-from experiments.solutions.contents import is_source, toolchain_versions
+from experiments.solutions.compiled.c import CPP, C
+from experiments.solutions.contents import USE_A_PROGRAM, toolchain_versions
 from experiments.solutions.entries import Entry, entries_of, flaws_of, read_files
-from experiments.solutions.files import UserFile, files_of, named_file
-from experiments.solutions.found import FoundFunction, load_description
-from experiments.solutions.needs import needed_by, used_by
-from experiments.solutions.python import sent_functions
+from experiments.solutions.files import UserFile
+from experiments.solutions.found import FoundFunction, Shape, load_description
+from experiments.solutions.python import other_python, sent_functions
 from experiments.text.display import numbered, print_error, printable
 from experiments.workers.pool import Workers
 from experiments.workers.protocol import Answer, CannotRun, Ready, SolverCommand
 from solvers.inputs import InputError
 from solvers.registry import names
 
+_USE_A_STUDY = (
+    "if it reads n and prints the cost, name it in a study file, with a line such as "
+    'program = "go run {}" or program = "./mine {n}"'
+)
+
 
 @dataclass(frozen=True)
 class OwnSolver:
-    path: Path
+    file: UserFile
     function: FoundFunction
     command: SolverCommand
     claimed: str
     built: Ready  # what the worker of the timed build says of that
+    tools: dict[str, str]  # the version of its compiler or runtime, by the program's name
+    variant: Variant | None = None
 
-    def named(self, file: UserFile, among: int) -> "OwnSolver":
-        """After its file, unless it has declared a name."""
-        suffix = f":{self.function.entry}" if among > 1 or file.wanted else ""
-        name = printable(self.command.name or Path(file.shown).name + suffix).strip()
+    @property
+    def path(self) -> Path:
+        return self.file.path.resolve()
+
+    def named(self, name: str) -> "OwnSolver":
         return replace(self, command=replace(self.command, name=name))
 
     def record(self, folder: Path) -> SolverRecord:
-        function = self.function
+        function, file, study = self.function, self.file, self.variant and self.variant.study
         record = SolverRecord(
             self.command.name,
             self.claimed,
             self.command.limit,
             entry=function.entry,
             caveat=function.caveat,
-            build=self.built.build or None,
-            command=self.built.command or None,
+            build=program_hash(file.program) if file.program else self.built.build or None,
+            command=as_recorded(file.program) or self.built.command or None,
+            flags=as_recorded(file.flags),
+            version="; ".join(self.tools.values()),
+            is_program=function.shape is Shape.PROGRAM,
+            is_labelled=bool(self.variant),
+            study=recorded_path(study, folder) if study else None,
         )
         if self.path.suffix == sent_functions.SUFFIX:  # it has no file to go back to
             sha256 = hashlib.sha256(load_description(self.path).pickled).hexdigest()
             return replace(record, sha256=sha256)
-        file = _relative(self.path, folder.resolve())
-        return replace(record, file=file, line=function.line, sha256=_fingerprint(self.path))
-
-    def versions(self) -> dict[str, str]:
-        return toolchain_versions(self.function.language)
+        path = recorded_path(self.path, folder)
+        return replace(record, file=path, line=function.line, sha256=code_hash(self.path))
 
 
-def load_own_solvers(words: Sequence[object], settings: Settings, scratch: Path) -> list[OwnSolver]:
-    """The solvers in these files, each under a name that no other has."""
-    for word in (os.fspath(each) for each in words if isinstance(each, str | os.PathLike)):
-        if word == "-" or word.lower().endswith(ZIP):
-            raise InputError(f"a run may have to read {word} again; save its code as a file first")
+def load_own_solvers(sources: Sequence[object], timeout: float, scratch: Path) -> list[OwnSolver]:
+    """The solvers in these files, folders, functions and variants, each under a name of its own."""
+    once = {each if isinstance(each, str | Path) else id(each): each for each in sources}
     own_solvers = list[OwnSolver]()
     with Workers(scratch) as workers:
-        referee = Referee(workers, settings.timeout)
-        for file, needed in _files(words, scratch):
-            own_solvers += _solvers_in(file, needed, workers, referee, settings)
+        referee = Referee(workers, timeout)
+        for source in once.values():
+            if isinstance(source, Variant):
+                own_solvers.append(_variant(source, workers, referee, timeout))
+                continue
+            for file, needed in files_in(source, scratch):
+                found = _solvers_in(file, needed, workers, referee, timeout)
+                own_solvers += (each.named(_name_by_file(each, len(found))) for each in found)
     if not own_solvers:
         raise InputError("there is no solver in that folder; name a file that holds one")
     return list(_told_apart(own_solvers))
 
 
-def _files(words: Sequence[object], scratch: Path) -> Iterator[tuple[UserFile, list[Path]]]:
-    """Each, with those that it may need."""
-    once = {word if isinstance(word, str | Path) else id(word): word for word in words}
-    for word in once.values():
-        if not isinstance(word, str | os.PathLike):
-            path, name = sent_functions.save_function(word, scratch)
-            yield UserFile(path, name, name, is_named=True), []
-        elif os.path.isdir(word):  # noqa: PTH112 - this never raises
-            folder = UserFile(Path(word), str(Path(word)), str(Path(word)))
-            files = list(files_of(folder, Unpacker(scratch), 0))
-            needed = needed_by([file for file in files if not file.is_test])
-            yield from ((file, needed) for file in files if not (file.skip or file.is_side_file))
-        else:
-            yield (file := named_file(os.fspath(word), scratch)), needed_by([file])
+def _variant(variant: Variant, workers: Workers, referee: Referee, timeout: float) -> OwnSolver:
+    with errors_about(variant.label):
+        file, needed = file_of(variant, workers.scratch)
+        python = {"python": other_python.version_of(file.python)} if file.python else {}
+        own, *others = found = _solvers_in(file, needed, workers, referee, timeout)
+        if others:
+            entries = ", ".join(each.function.entry for each in found)
+            raise InputError(f"{file.shown} holds several solvers ({entries}); name one as entry")
+        if file.flags and own.function.language not in (C.name, CPP.name):
+            raise InputError("`flags` is for C and C++; give any other command as `program`")
+    return replace(own.named(variant.label), variant=variant, tools=own.tools | python)
+
+
+def _name_by_file(own: OwnSolver, solvers_in_file: int) -> str:
+    """The name that a solver has declared, or else that of its file."""
+    suffix = f":{own.function.entry}" if solvers_in_file > 1 or own.file.wanted else ""
+    return printable(own.command.name or Path(own.file.shown).name + suffix).strip()
 
 
 def _solvers_in(
-    file: UserFile, needed: list[Path], workers: Workers, referee: Referee, settings: Settings
+    file: UserFile, needed: list[Path], workers: Workers, referee: Referee, timeout: float
 ) -> list[OwnSolver]:
-    """A function is timed rather than its program."""
+    """The solvers in one file. If it has both a function and a program, the function is taken."""
     read = read_files([file], needed, workers.scratch)
     entries = entries_of(read, programs_last=True)
     if flaws_of(read, entries):
-        raise InputError(f"cannot use {file.shown}: {read[file].flaw}")
+        flaw = read[file].flaw.replace(USE_A_PROGRAM, _USE_A_STUDY)
+        raise InputError(f"cannot use {file.shown}: {flaw}")
     kept = []
     for entry in entries:
-        entry = _with_its_set_up(entry, workers, referee, settings.timeout)
-        with Caller(entry.function.command, workers, referee, settings.timeout) as caller:
+        entry = _with_its_set_up(entry, workers, referee, timeout)
+        with Caller(entry.function.command, workers, referee, timeout) as caller:
             if _solves(entry, caller):
                 kept.append(_own_solver(entry, caller))
     if file.is_named and not kept:
         names = printable(", ".join(each.entry for each in read[file].functions)) or "nothing"
         raise InputError(
-            f"cannot use {file.shown}: no solver was found; FILE:NAME can name {names}"
+            f"cannot use {file.shown}: no solver was found; FILE:NAME or an entry can name {names}"
         )
-    return [each.named(file, len(kept)) for each in kept]
+    return kept
 
 
 def _with_its_set_up(entry: Entry, workers: Workers, referee: Referee, timeout: float) -> Entry:
@@ -123,13 +147,13 @@ def _with_its_set_up(entry: Entry, workers: Workers, referee: Referee, timeout: 
 
 
 def _solves(entry: Entry, caller: Caller) -> bool:
-    """One that is not named as a solver, and that never matches, has another job."""
+    """Whether an entry is a solver: it is named as one, or gets one of n = 2..5 right."""
     if isinstance(caller.loaded, CannotRun):
         raise InputError(f"cannot use {entry.file.shown}: {caller.loaded.detail}")
     if entry.is_sure or any(isinstance(caller.cold(n), Answer) for n in range(2, 6)):
         return True
     name = printable(f"{entry.file.shown}:{entry.function.entry}")
-    print_error(f"{name} is left out; it never matches")
+    print_error(f"{name} is left out; it never matches the right costs")
     return False
 
 
@@ -139,11 +163,12 @@ def _own_solver(entry: Entry, caller: Caller) -> OwnSolver:
     if isinstance(built, CannotRun):
         raise InputError(f"cannot build {entry.file.shown} for timing: {built.detail}")
     return OwnSolver(
-        entry.file.path.resolve(),
+        entry.file,
         entry.function,
         replace(solver, name=caller.declared.name, limit=caller.limit),
         printable(caller.declared.claimed),
         built if isinstance(built, Ready) else Ready(),
+        toolchain_versions(entry.function.language),
     )
 
 
@@ -152,8 +177,12 @@ def _told_apart(solvers: list[OwnSolver]) -> Iterator[OwnSolver]:
 
     Case does not count, since it does not in a spreadsheet.
     """
-    taken = {name.casefold() for name in names()}
+    labels = [each.command.name for each in solvers if each.variant]
+    taken = {name.casefold() for name in (*names(), *labels)}
     for own in solvers:
+        if own.variant:
+            yield own
+            continue
         name, parts = own.command.name, own.path.parts
         namesakes = {each.path for each in solvers if each.command.name == name} - {own.path}
         if namesakes and name.startswith(own.path.name):
@@ -161,39 +190,21 @@ def _told_apart(solvers: list[OwnSolver]) -> Iterator[OwnSolver]:
             name = printable("/".join([*parts[-1 - shared : -1], name]))
         name = next(each for each in numbered(name) if each.casefold() not in taken)
         taken.add(name.casefold())
-        yield replace(own, command=replace(own.command, name=name))
+        yield own.named(name)
 
 
 def reload(record: SolverRecord, folder: Path, timeout: float, scratch: Path) -> SolverCommand:
     """The solver that a saved run was measuring, if its code is still the same."""
-    if not record.file:
+    if not (record.study or (record.file and not record.is_labelled)):
         raise InputError(f"{record.name} was given from Python; resume there, and give it again")
-    if not (path := _absolute(Path(record.file), folder.resolve())).is_file():
+    if not (path := path_of_record(record.study or str(record.file), folder)).is_file():
         raise InputError(f"{record.name} is no longer at {path}; put it back to resume")
-    record.refuse_if_changed(replace(record, sha256=_fingerprint(path)))
-    # The same file holds the same solvers, so it is enough to look for them again.
-    found = load_own_solvers([f"{path}:{record.entry}"], Settings(0, timeout), scratch)
+    sources: Sequence[object] = [f"{path}:{record.entry}"]
+    if not record.study:
+        record.refuse_if_changed(replace(record, sha256=code_hash(path)))
+    elif not (sources := [each for each in read_study(path) if each.label == record.name]):
+        raise InputError(f"{record.name} is no longer in {path}; put it back to resume")
+    found = load_own_solvers(sources, timeout, scratch)
     same = next((each for each in found if each.function.line == record.line), found[0])
     record.refuse_if_changed(same.record(folder))
     return replace(same.command, name=record.name)
-
-
-def _fingerprint(path: Path) -> str:
-    """Of a user's file, and of the code beside it that it names."""
-    files = (file for file in used_by(path, set()) if file is path or is_source(file))
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
-
-
-def _absolute(file: Path, folder: Path) -> Path:
-    start, parts = (Path.home(), file.parts[1:]) if file.parts[0] == "~" else (folder, file.parts)
-    return start.joinpath(*parts).resolve()
-
-
-def _relative(path: Path, folder: Path) -> str:
-    """The way to a file that is not absolute, and that does not pass by the user's name."""
-    home = Path.home().resolve()
-    if path.is_relative_to(home) and not folder.is_relative_to(home):
-        return f"~/{path.relative_to(home).as_posix()}"
-    if path.drive != folder.drive:
-        return path.name
-    return Path(os.path.relpath(path, folder)).as_posix()

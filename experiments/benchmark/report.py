@@ -6,12 +6,18 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from experiments.benchmark.analyse.findings import busy_machine, findings, growth_table, verdicts
+from experiments.benchmark.analyse.findings import (
+    busy_machine,
+    findings,
+    growth_table,
+    program_starts,
+    verdicts,
+)
 from experiments.benchmark.analyse.ranking import ranking_table
 from experiments.benchmark.analyse.results import Results
 from experiments.benchmark.analyse.tables import failure_table, times_table
 from experiments.benchmark.cores import on_all_cores
-from experiments.benchmark.latex import growth_tex
+from experiments.benchmark.latex import growth_tex, times_tex
 from experiments.benchmark.store.rows import Counterexample, Ratio, Summary
 from experiments.benchmark.store.writing import write_rows
 from experiments.measure.rows import Growth, Sample
@@ -38,6 +44,7 @@ FILES = {
     "shortcuts.csv": "the smallest range that each shortcut gets wrong",
     "run.json": "the settings, the machine and the versions",
     "paper/growth.tex": "the orders, rates and ratios for LaTeX, beside a PDF of each figure",
+    "paper/times.tex": "the times and their intervals for LaTeX",
 }
 
 
@@ -68,6 +75,7 @@ def write_report(
     if paper:
         _draw(folder / "paper", shown, "pdf", paper)
         replace_file(folder / "paper" / "growth.tex", growth_tex(shown).encode())
+        replace_file(folder / "paper" / "times.tex", times_tex(shown).encode())
     has_explore_page = plot_format is not None and not results.is_brief
     if has_explore_page:
         replace_file(folder / EXPLORE, explore_page(Puzzle(1, EXAMPLE_SIZE), report=PAGE))
@@ -117,6 +125,7 @@ def _write_page(
         ideas={name: shortcut.__doc__ for name, shortcut in SHORTCUTS.items()},
         failures=failure_table(results),
         ranking=ranking_table(results),
+        starts=list(program_starts(results)),
         times=times_table(results),
         stops=[
             row

@@ -22,6 +22,7 @@ from experiments.benchmark.store.manifest import (
     this_machine,
     write_manifest,
 )
+from experiments.benchmark.variants import Variant, with_studies_read
 from experiments.measure.settings import BUDGET, CORE, QUICK_BUDGET, TIMEOUT, Settings
 from experiments.text import notation
 from experiments.workers.built_in import built_in_command
@@ -33,13 +34,15 @@ from solvers.registry import Solver, best, get, registered
 if TYPE_CHECKING:
     from experiments.benchmark.own_solvers import OwnSolver
 
+MOST_REPEATS, MOST_SAMPLES = 1000, 100_000
+
 
 @dataclass(frozen=True)
 class RunRequest:
     """The flags of `guessbench run`. None is the default, or in resuming what was saved."""
 
     solvers: Sequence[str] | None
-    solutions: Sequence[object]  # paths and functions
+    solutions: Sequence[object]  # paths, functions and variants
     sizes: tuple[int, ...] | None
     budget: float | None
     timeout: float | None
@@ -48,6 +51,7 @@ class RunRequest:
     out: Path | None
     resume: bool
     baseline: str | None = None
+    repeats: int | None = None
 
     def __post_init__(self) -> None:
         notation.parse_fields(
@@ -58,7 +62,15 @@ class RunRequest:
             seed=partial(notation.parse_number, least=0),
             out=notation.parse_path,
             baseline=os.fspath,
+            repeats=notation.parse_number,
         )
+        repeats = self.repeats or 0
+        if repeats > MOST_REPEATS or repeats * len(self.sizes or ()) > MOST_SAMPLES:
+            raise InputError(
+                f"--repeats goes up to {MOST_REPEATS:,}, and to {MOST_SAMPLES:,} samples of a "
+                "solver in all; give a smaller number"
+            )
+        object.__setattr__(self, "solutions", with_studies_read(self.solutions))
 
 
 @dataclass(frozen=True)
@@ -80,7 +92,7 @@ class OpenRun:
 
 @contextmanager
 def open_run(request: RunRequest) -> Iterator[OpenRun]:
-    """Its folder is held for it, and has its run.json."""
+    """Start a run or resume one. Its folder is locked, and has its run.json."""
     with scratch_folder() as scratch:
         run = _resumed(request, scratch) if request.resume else _new(request, scratch)
         with lock_folder(run.folder, resume=request.resume):
@@ -96,15 +108,17 @@ def _new(request: RunRequest, scratch: Path) -> OpenRun:
         # A size past one solver's limit becomes a skipped row. Past every limit, it is a mistake.
         (best() if request.solutions else chosen[-1]).check_size(request.sizes[-1])
     budget = request.budget or (QUICK_BUDGET if request.quick else BUDGET)
-    settings = Settings(budget, request.timeout or TIMEOUT, request.sizes, request.quick)
+    settings = Settings(
+        budget, request.timeout or TIMEOUT, request.sizes, request.quick, request.repeats or 0
+    )
     own = _own_solvers(request, settings, scratch)
     commands = [*map(built_in_command, chosen), *(each.command for each in own)]
     baseline = request.baseline and solver_named(request.baseline, [each.name for each in commands])
     folder = request.out or new_folder()
     records = (*map(_built_in_record, chosen), *(each.record(folder) for each in own))
     manifest = replace(new_manifest(settings, request.seed or 0, records), baseline=baseline)
-    for each in {each.function.language: each for each in own}.values():
-        manifest.versions.update(each.versions())
+    for each in own:
+        manifest.versions.update(each.tools | manifest.versions)
     return OpenRun(folder, manifest, commands, scratch)
 
 
@@ -138,11 +152,11 @@ def _own_solvers(request: RunRequest, settings: Settings, scratch: Path) -> list
         return []
     from experiments.benchmark.own_solvers import load_own_solvers
 
-    return load_own_solvers(request.solutions, settings, scratch)
+    return load_own_solvers(request.solutions, settings.timeout, scratch)
 
 
 def _built_in_record(solver: Solver) -> SolverRecord:
-    """Its hash covers its file, and each module of `solvers` that this brings in."""
+    """A built-in solver's record. The hash covers its file and the modules that this imports."""
     finder = ModuleFinder([str(ROOT)], excludes=["numpy"])
     finder.run_script(registered()[solver])
     files = sorted(filter(None, (vars(module)["__file__"] for module in finder.modules.values())))
@@ -151,7 +165,12 @@ def _built_in_record(solver: Solver) -> SolverRecord:
 
 
 def _chosen(request: RunRequest) -> list[Solver]:
-    names = CORE if request.solvers is None and request.quick else request.solvers
+    """The built-in solvers that take part. A study has none but those that are named."""
+    names = request.solvers
+    if names is None and any(isinstance(each, Variant) for each in request.solutions):
+        return []
+    if names is None and request.quick:
+        names = CORE
     wanted = list(registered()) if names is None else [get(name) for name in names]
     return [solver for solver in registered() if solver in wanted]
 
@@ -171,6 +190,7 @@ def _refuse_changes(request: RunRequest, manifest: Manifest, hashes: list[str | 
         ("--solvers", named, [record.name for record in manifest.solvers if not record.entry]),
         ("--n", request.sizes, saved.sizes),
         ("--budget", request.budget, saved.budget),
+        ("--repeats", request.repeats, saved.repeats),
         ("--timeout", request.timeout, saved.timeout),
         ("--seed", request.seed, manifest.seed),
     ):

@@ -2,7 +2,7 @@
 
 import sys
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
@@ -10,7 +10,7 @@ from pathlib import Path
 
 from experiments.benchmark.analyse.findings import describe_failure
 from experiments.benchmark.cores import on_all_cores
-from experiments.benchmark.store.manifest import Manifest, now, write_manifest
+from experiments.benchmark.store.manifest import Manifest, SolverRecord, now, write_manifest
 from experiments.benchmark.store.writing import (
     append_row,
     prepare_to_append,
@@ -22,12 +22,12 @@ from experiments.measure.caches import TimingMethod, choose_method, in_one_proce
 from experiments.measure.caller import Caller
 from experiments.measure.history import History
 from experiments.measure.parallel import in_parallel
-from experiments.measure.plan import Histories, make_plan
+from experiments.measure.plan import Histories, Job, make_plan
 from experiments.measure.referee import Referee
 from experiments.measure.rows import Row, Sample, WorkCount
-from experiments.measure.runner import run_plan
+from experiments.measure.runner import is_done, run_plan
 from experiments.measure.settings import Settings
-from experiments.measure.sizes import BATCHES, SHORT_LIST, count_for_plan, largest_size
+from experiments.measure.sizes import SHORT_LIST, count_for_plan, largest_size
 from experiments.text.display import print_error
 from experiments.text.progress import IN_NOTEBOOK, tqdm
 from experiments.workers.built_in import built_in_command
@@ -38,7 +38,7 @@ from solvers.puzzle import Puzzle
 from solvers.registry import best, get
 
 LARGEST_TABLE = 1250  # it takes about a second
-_BAR = "measuring {percentage:3.0f}%|{bar:30}| {elapsed}{postfix}"
+_BAR = "measuring {percentage:3.0f}%|{bar:30}| {elapsed}, {remaining} left{postfix}"
 
 
 def execute_run(
@@ -73,7 +73,7 @@ def _listed(part: Part, brief: bool) -> list[Row]:
 
 
 def _histories(folder: Path, solvers: Sequence[SolverCommand]) -> tuple[Histories, bool]:
-    """What the folder holds, less the calls that are to be tried again; and if there are any."""
+    """Load the saved rows, without those of killed workers. Also say whether any were dropped."""
     names = [solver.name for solver in solvers]
     counts = read_to_resume(folder, WorkCount, names)
     samples = read_to_resume(folder, Sample, names)
@@ -95,10 +95,18 @@ def _histories(folder: Path, solvers: Sequence[SolverCommand]) -> tuple[Historie
 
 def _measure(folder: Path, manifest: Manifest, histories: Histories, scratch: Path) -> Manifest:
     """Count on all cores, plan, and time. The manifest gains how each solver was timed."""
-    settings = manifest.settings
-    # In a log file every redraw stays, so there the bar moves seldom.
-    pace = 0.2 if IN_NOTEBOOK or sys.stderr.isatty() else 5
-    bar = tqdm(total=BATCHES + 1, bar_format=_BAR, mininterval=pace, miniters=0)
+    methods = _count(folder, histories, manifest.settings, scratch)
+    write_manifest(folder, manifest := _with_methods(manifest, methods))
+    timed = {methods[history.name].command: history for history in histories.values()}
+    plan = make_plan(timed, manifest.settings, manifest.seed)
+    _time(folder, plan, timed, manifest.settings, scratch)
+    return manifest
+
+
+def _count(
+    folder: Path, histories: Histories, settings: Settings, scratch: Path
+) -> dict[str, TimingMethod]:
+    """Save each solver's counts, and return the way in which each is to be timed."""
 
     def count(
         solver: SolverCommand, workers: Workers, referee: Referee
@@ -110,39 +118,49 @@ def _measure(folder: Path, manifest: Manifest, histories: Histories, scratch: Pa
             method = choose_method(caller, best, largest_size(best, history, settings))
             return [*rows, *count_for_plan(caller, method.command, settings)], method
 
-    def save(row: Sample | WorkCount) -> None:
-        append_row(folder, row)
-        if row.status.is_fault and isinstance(row, Sample):
-            bar.write(describe_failure(row), file=sys.stderr)
-        bar.set_postfix_str(f"{row.solver}, n = {format_count(row.n)}", refresh=False)
-        bar.update((getattr(row, "batch", None) or bar.n) - bar.n)
+    methods = {}
+    with closing(in_parallel(count, [*histories], scratch, settings.timeout)) as counted:
+        for rows, method in tqdm(counted, "counting", len(histories), leave=False, disable=None):
+            methods[method.command.name] = method
+            for row in rows:
+                append_row(folder, row)
+    return methods
+
+
+def _time(
+    folder: Path, plan: list[Job], histories: Histories, settings: Settings, scratch: Path
+) -> None:
+    """Take and save the samples that are still missing, under a bar that shows the time left."""
+    jobs = [job for job in plan if not is_done(job, histories[job.solver])]
+    # In a log file every redraw stays, so there the bar moves seldom.
+    pace = 0.2 if IN_NOTEBOOK or sys.stderr.isatty() else 5
+    total = sum(job.seconds for job in jobs) or 1
+    bar = tqdm(total=total, bar_format=_BAR, mininterval=pace, miniters=0, smoothing=0)
+
+    def with_progress() -> Iterator[Job]:
+        for job in jobs:
+            bar.set_postfix_str(f"{job.solver.name}, n = {format_count(job.n)}", refresh=False)
+            yield job
+            bar.update(min(job.seconds, total - bar.n))
+        bar.set_postfix_str("", refresh=False)
+        bar.n = total
 
     with bar, Workers(scratch) as workers:
-        methods: dict[str, TimingMethod] = {}
-        with closing(in_parallel(count, [*histories], scratch, settings.timeout)) as counted:
-            for rows, method in counted:
-                methods[method.command.name] = method
-                for row in rows:
-                    save(row)
-        write_manifest(folder, manifest := _with_methods(manifest, methods))
-        timed = {methods[history.name].command: history for history in histories.values()}
-        plan, referee = (
-            make_plan(timed, settings, manifest.seed),
-            _referee(workers, timed, settings),
-        )
-        for sample in run_plan(plan, timed, workers, referee, settings.timeout):
-            save(sample)
-        bar.set_postfix_str("", refresh=False)
-        bar.n = BATCHES + 1
-    return manifest
+        referee = _referee(workers, histories, settings)
+        for sample in run_plan(with_progress(), histories, workers, referee, settings.timeout):
+            append_row(folder, sample)
+            if sample.status.is_fault:
+                bar.write(describe_failure(sample), file=sys.stderr)
 
 
 def _with_methods(manifest: Manifest, methods: Mapping[str, TimingMethod]) -> Manifest:
-    records = (
-        replace(own, timing=methods[own.name].remark, keeps_answers=methods[own.name].keeps_answers)
-        for own in manifest.solvers
-    )
-    return replace(manifest, solvers=tuple(records))
+    def with_method(record: SolverRecord) -> SolverRecord:
+        method = methods[record.name]
+        # On resuming, a cache may be full already, and so no longer show.
+        keeps_answers = record.keeps_answers or method.keeps_answers
+        return replace(record, timing=method.remark, keeps_answers=keeps_answers)
+
+    return replace(manifest, solvers=tuple(map(with_method, manifest.solvers)))
 
 
 def _referee(workers: Workers, histories: Histories, settings: Settings) -> Referee:

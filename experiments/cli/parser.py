@@ -72,7 +72,7 @@ def build_parser() -> argparse.ArgumentParser:
     report.add_argument(
         "--paper",
         action="store_true",
-        help="also write paper/: PDF figures for one column, and a table",
+        help="also write paper/: PDF figures for one column, and two tables",
     )
 
     compare = command(
@@ -177,7 +177,7 @@ def _run_flags(parser: argparse.ArgumentParser) -> None:
     flag = parser.add_argument
     flag("--out", metavar="DIR", type=Path, help="a new folder (default: results/<UTC time>)")
     flag("--quick", action="store_true", help="four solvers, a small budget, growth figures only")
-    flag("--solvers", metavar="A,B", type=_NAMES, help="default: all")
+    flag("--solvers", metavar="A,B", type=_NAMES, help="default: all, or with a study file none")
     flag(
         "--n",
         metavar="SIZES",
@@ -185,6 +185,7 @@ def _run_flags(parser: argparse.ArgumentParser) -> None:
         help="such as 1..20 or 10..200:10,500 (default: as far as the budget goes)",
     )
     flag("--budget", metavar="S", help=f"seconds of timing a solver (default: {BUDGET:g})")
+    flag("--repeats", metavar="N", help="at least N samples of each size; 8 give an interval")
     flag("--timeout", metavar="S", help=_TIMEOUT_HELP)
     flag("--seed", metavar="N", help="for the order of the samples (default: 0)")
     _baseline(parser)
@@ -196,7 +197,7 @@ def _run_flags(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         action="extend",
         default=[],
-        help="also measure these solutions of your own; they run with your rights",
+        help="your own solutions, or a .toml study file of variants; they run with your rights",
     )
 
 

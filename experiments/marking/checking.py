@@ -10,7 +10,7 @@ from pathlib import Path
 from experiments.marking.cache import Cache
 from experiments.marking.decisions import read_decisions
 from experiments.marking.observing import Observations, Observer
-from experiments.marking.request import CheckRequest, parse_program
+from experiments.marking.request import CheckRequest
 from experiments.marking.result import Grade, Gradebook, Mark, Verdict, unreadable
 from experiments.marking.spreadsheet import is_the_teachers, write_outputs
 from experiments.marking.students import Student, find_students, run_by
@@ -21,6 +21,7 @@ from experiments.measure.parallel import cores, in_parallel
 from experiments.measure.referee import Referee
 from experiments.measure.settings import LEETCODE_LIMIT
 from experiments.solutions.archives import ZIP
+from experiments.solutions.commands import parse_program
 from experiments.solutions.contents import BUILT_IN, SUFFIXES
 from experiments.solutions.entries import Entry, entries_of, flaws_of, read_files
 from experiments.solutions.files import EARLIER, UserFile
@@ -50,11 +51,12 @@ def run_check(
     with scratch_folder() as scratch:
         roster = find_students(request.targets, scratch, partial(is_the_teachers, request))
         if request.program is not None:
-            run_by(parse_program(request.program), roster.students)
+            run_by(parse_program(request.program, Path()), roster.students)
         _apply_decisions(request, roster.students)
         _refuse_overwriting(request, [file for each in roster.students for file in each.files])
         surroundings = Surroundings(roster.students, request, scratch)
         book.assumptions, book.passed_over = roster.assumptions, roster.passed_over
+        book.students = len(roster.students)
         bar = tqdm(total=len(roster.students), bar_format=_BAR, leave=False, disable=None)
 
         def take(grade: Grade) -> None:
@@ -98,7 +100,8 @@ def _check_students(
     `advance` is told of each further share of a student that is done.
     """
     waiting = deque(
-        (each, Grade(each.name, each.id, each.is_late, each.decision)) for each in students
+        (s, Grade(s.name, s.id, s.is_late, s.decision, resubmitted_in=s.resubmitted_in))
+        for s in students
     )
     kept = request.cache and Cache(request.cache, request, surroundings.is_class)
     entries = {}

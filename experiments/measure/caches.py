@@ -5,6 +5,7 @@ fewer steps than the ladder's cold count, an answer has survived.
 """
 
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from experiments.measure.caller import Caller
 from experiments.measure.growth import BYTES_A_STEP
@@ -14,13 +15,16 @@ from experiments.workers.protocol import (
     Failure,
     Reply,
     SolverCommand,
+    Status,
     StepCount,
     Task,
+    Timing,
 )
 
 WARM_UP_N = 10
 MOST_STEPS_TO_LOAD = 750_000  # for top-level code that is to run before every sample
 _OUR_STEPS = 20  # of the code round a call, which differs from one way of calling to another
+_NOISE_SECONDS = 0.005
 _KEEPS_STATE = "a second call does not repeat the first one's work"
 
 
@@ -60,7 +64,8 @@ def choose_method(caller: Caller, best: SolverCommand, largest: int) -> TimingMe
     if not remark:
         return TimingMethod(best)
     caller.workers.stop(solver)
-    return TimingMethod(replace(solver, guest=()), remark, _keeps_answers(caller, sizes))
+    keeps_answers = _keeps_answers(caller, sizes) if sizes else _is_quicker_again(caller, largest)
+    return TimingMethod(replace(solver, guest=()), remark, keeps_answers)
 
 
 def _why_not_repeated(caller: Caller, way: SolverCommand, task: Task, sizes: list[int]) -> str:
@@ -71,6 +76,12 @@ def _why_not_repeated(caller: Caller, way: SolverCommand, task: Task, sizes: lis
         again = _count_again(caller, way, task, n)
         if isinstance(again, StepCount) and again.steps + _OUR_STEPS < cold:
             return _KEEPS_STATE
+        if (
+            isinstance(again, Failure)
+            and again.status is Status.TIMEOUT
+            and n == sizes[-1] != sizes[0]
+        ):
+            continue  # its samples will time out too, and that says nothing of the smaller sizes
         if isinstance(again, Failure) and again.exit_status != BROKEN_OFF:
             return f"repeated calls at n = {n:,} could not be checked for a cache ({again.status})"
     return ""
@@ -84,6 +95,23 @@ def _keeps_answers(caller: Caller, sizes: list[int]) -> bool:
         if isinstance(again, StepCount) and again.steps + _OUR_STEPS < cold / 2:
             return True
     return False
+
+
+def _is_quicker_again(caller: Caller, largest: int) -> bool:
+    """Whether a second call needs under half the processor time of the first, at two new sizes.
+
+    This is the only sign of a cache on disk in a solver whose steps cannot be counted.
+    """
+    new = (n for n in range(largest, largest // 2, -1) if n not in caller.history.rungs)
+    sizes = list(islice(new, 2))
+
+    def is_quicker(n: int) -> bool:
+        first, again = caller.ask(Task.TIME, n), caller.ask(Task.TIME, n)
+        if not (isinstance(first, Timing) and isinstance(again, Timing)):
+            return False
+        return 2 * again.cpu_seconds + _NOISE_SECONDS < first.cpu_seconds
+
+    return len(sizes) == 2 and all(map(is_quicker, sizes))
 
 
 def _count_again(caller: Caller, way: SolverCommand, task: Task, n: int) -> Reply:

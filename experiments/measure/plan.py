@@ -12,6 +12,7 @@ import random
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import count
 
 from experiments.measure.growth import size_before
@@ -38,6 +39,7 @@ class Job:
     batch: int | None = None
     turn: int | None = None
     loops: int = 1
+    seconds: float = 0.0  # that it is expected to take
     skip: str = ""  # why it is not to be tried
 
 
@@ -56,11 +58,13 @@ def make_plan(histories: Histories, settings: Settings, seed: int) -> list[Job]:
     sizes = {solver: choose_sizes(solver, own, settings) for solver, own in histories.items()}
     parts = {solver: _parts(sizes[solver], works[solver]) for solver in histories}
     rounds, taken, jobs = _rounds(parts, settings), Counter[tuple[str, int]](), []
+    seconds = cache(lambda solver, n: works[solver].at(n))
     for batch in range(1, BATCHES + 1):
         draw = random.Random(f"{seed}/{batch}")
         for turn, solver, (n, loops) in _batch(parts, batch, rounds, draw):
             taken[solver.name, n] += 1
-            jobs.append(Job(solver, n, taken[solver.name, n], batch, turn, loops))
+            expected = loops * seconds(solver, n) + OVERHEAD
+            jobs.append(Job(solver, n, taken[solver.name, n], batch, turn, loops, expected))
     skips = (Job(s, n, skip=why) for s, own in sizes.items() for n, why in own.skipped.items())
     return [*jobs, *skips]
 
@@ -88,9 +92,10 @@ def _parts(sizes: Sizes, work: Work) -> dict[int, _Part]:
 
 def _rounds(parts: Mapping[SolverCommand, Mapping[int, _Part]], settings: Settings) -> int:
     """If the sizes are few and cheap, they get more rounds, for a third of the budget."""
-    often = ([p for p in own.values() if p.repeats.rounds == ROUNDS] for own in parts.values())
+    often = ([p for p in own.values() if p.repeats.rounds >= ROUNDS] for own in parts.values())
     dearest = max((sum(part.seconds for part in own) for own in often), default=0.0) or math.inf
-    return min(max(ROUNDS, int(settings.budget / 3 / BATCHES / dearest)), MOST_ROUNDS)
+    affordable = min(int(settings.budget / 3 / BATCHES / dearest), MOST_ROUNDS)
+    return max(ROUNDS, affordable, Repeats.for_samples(settings.repeats).rounds)
 
 
 def _batch(

@@ -1,5 +1,6 @@
 """Working through a plan. Jobs that have a row are passed over, so this also resumes a run."""
 
+import sys
 from collections.abc import Iterable, Iterator
 
 from experiments.measure.history import History
@@ -19,11 +20,10 @@ def run_plan(
     timer = Timer(workers)
     for job in plan:
         history = histories[job.solver]
-        rows = history.samples.get(job.n, [])
-        if len(rows) >= job.round or (rows and rows[-1].status is not Status.OK):
+        if is_done(job, history):
             continue
         if skip := job.skip or _why_struck_off(history, job.n):
-            if not rows:
+            if job.n not in history.samples:
                 yield history.record(Sample, job.n, status=Status.SKIPPED, detail=skip)
             continue
         if job.batch != timer.batch:
@@ -42,6 +42,12 @@ def run_plan(
         )
 
 
+def is_done(job: Job, history: History) -> bool:
+    """Whether the job has its row, or its size has failed or been skipped."""
+    rows = history.samples.get(job.n, [])
+    return len(rows) >= job.round or any(row.status is not Status.OK for row in rows[-1:])
+
+
 def _why_struck_off(history: History, n: int) -> str:
     if not (stop := history.stop) or n < stop.n:
         return ""
@@ -50,11 +56,11 @@ def _why_struck_off(history: History, n: int) -> str:
 
 
 def _sharing_a_process(histories: Histories) -> list[SolverCommand]:
-    """The Python solvers that have not failed, in a sample or in a count."""
+    """The solvers for our own Python that have not failed, in a sample or in a count."""
     passed = Status.OK, Status.SKIPPED
     return [
         solver
         for solver, history in histories.items()
-        if solver.guest and not history.stop
+        if solver.guest and solver.python == sys.executable and not history.stop
         if all(count.status in passed for count in history.counts.values())
     ]

@@ -16,8 +16,9 @@ class Settings:
     timeout: float  # seconds for one call
     sizes: tuple[int, ...] | None = None  # None: as far as the budget goes
     quick: bool = False
+    repeats: int = 0  # the fewest samples of each size, whatever the budget
 
     @property
     def is_brief(self) -> bool:
-        """It is about the solvers alone, and not about what the game costs."""
+        """Whether the run is about the solvers alone, and leaves out what the game costs."""
         return self.quick or len(self.sizes or ()) == 1

@@ -12,7 +12,7 @@ from experiments.measure.rows import Family, WorkCount
 from experiments.measure.settings import LEETCODE_LIMIT, Settings
 from experiments.measure.work import Work
 from experiments.text.display import duration, round_up
-from experiments.workers.protocol import SolverCommand, Status
+from experiments.workers.protocol import SolverCommand, Status, Task
 from solvers.formatting import format_count
 
 # Every n while an exponential can follow, then two sizes to each doubling, then far apart.
@@ -34,9 +34,14 @@ class Repeats:
 
     def takes_part(self, batch: int, round_: int) -> bool:
         """Batches count from 1 and rounds from 0. A size with ROUNDS takes any further ones too."""
-        return (batch - 1) % (BATCHES // self.batches) == 0 and (
-            round_ == 0 or self.rounds == ROUNDS
-        )
+        is_in_batch = (batch - 1) % (BATCHES // self.batches) == 0
+        return is_in_batch and (round_ < self.rounds or self.rounds >= ROUNDS)
+
+    @classmethod
+    def for_samples(cls, samples: int) -> "Repeats":
+        """The least that gives this many samples, in as many batches as possible."""
+        batches = next((each for each in (1, 2, 4) if each >= samples), BATCHES)
+        return cls(batches, max(math.ceil(samples / batches), 1))
 
 
 ONCE, FOR_AN_INTERVAL = Repeats(1), Repeats(4)
@@ -82,7 +87,9 @@ def choose_sizes(solver: SolverCommand, history: History, settings: Settings) ->
     wanted = settings.sizes or _default_sizes(solver, history, work, settings.quick)
     seconds = {n: work.at(n) for n in wanted if n <= solver.limit}
     skipped = {n: f"past its limit of {format_count(solver.limit)}" for n in wanted[len(seconds) :]}
-    if late := {n: each for n, each in seconds.items() if each > 2 * settings.timeout}:
+    # Under --repeats the timeout itself decides, for all but a hopeless call.
+    longest = max(2 * settings.timeout, _DAY if settings.repeats else 0)
+    if late := {n: each for n, each in seconds.items() if each > longest}:
         skipped |= dict.fromkeys(late, _past_the_timeout(max(late.values())))
     costs = {
         n: max(s, work.shortest_sample) + OVERHEAD for n, s in seconds.items() if n not in late
@@ -92,6 +99,11 @@ def choose_sizes(solver: SolverCommand, history: History, settings: Settings) ->
         timed = least | _within({n: costs[n] for n in least}, budget / 2)
     else:
         timed = least | _within(costs, budget * (1 if settings.sizes else _FOR_DEFAULT_SIZES))
+    if settings.repeats:
+        asked = Repeats.for_samples(settings.repeats)
+        timed = {n: max(timed.get(n, ONCE), asked) for n in (costs if settings.sizes else timed)}
+    if timed and Task.OUTPUT in solver.tasks:  # it is a program, whose start shows at n = 1
+        timed.setdefault(1, Repeats(BATCHES))
     cure = f"; --budget {round_up(2 * sum(costs.values())):g} would reach that far"
     skipped |= {n: f"past the budget{cure * bool(settings.sizes)}" for n in costs if n not in timed}
     if not settings.sizes:  # nobody asked for them, so the next one is enough to show why

@@ -12,11 +12,15 @@ from experiments.solutions.python import sent_functions
 BUILT_IN = (".py", *(f".{label}" for label in BY_LABEL))
 FOREIGN = tuple(f".{label}" for label in OTHERS)
 SUFFIXES = (*BUILT_IN, *FOREIGN, *PROSE, NOTEBOOK)
-_USE_A_PROGRAM = "if it reads n and prints the cost, run it with --program 'COMMAND {}'"
+USE_A_PROGRAM = "if it reads n and prints the cost, run it with --program 'COMMAND {}'"
 
 
 def contents_of(
-    path: Path, scratch: Path, beside: tuple[Path, ...] = (), wanted: str = ""
+    path: Path,
+    scratch: Path,
+    beside: tuple[Path, ...] = (),
+    wanted: str = "",
+    flags: tuple[str, ...] = (),
 ) -> Contents:
     """A source file is in the language of its suffix. Any other may hold code in several.
 
@@ -26,7 +30,7 @@ def contents_of(
     if suffix == sent_functions.SUFFIX:
         return sent_functions.contents_of(path)
     if suffix in FOREIGN:
-        return Contents(flaw=f"{OTHERS[suffix[1:]]} is not built in; {_USE_A_PROGRAM}")
+        return Contents(flaw=f"{OTHERS[suffix[1:]]} is not built in; {USE_A_PROGRAM}")
     file = read_code(path)
     if not file.text.strip():
         return Contents()
@@ -38,11 +42,11 @@ def contents_of(
     # Code that fits no language may be in one that we do not know, so it is a last resort.
     for snippet in sorted(snippets.snippets_of(file), key=lambda each: not each.is_certain):
         if snippet.is_certain or not any(part.functions for part in parts):
-            parts.append(snippets.contents_of(snippet, path, beside, scratch))
+            parts.append(snippets.contents_of(snippet, path, beside, scratch, flags))
     for block in blocks_of(file.text, suffix) if suffix in MARKDOWN else ():
         if block.label in OTHERS:
             flaw = f"{OTHERS[block.label]} is not built in; save its code as a file, and "
-            parts.append(Contents(flaw=flaw + _USE_A_PROGRAM))
+            parts.append(Contents(flaw=flaw + USE_A_PROGRAM))
     languages = {part.language for part in parts if part.names or part.functions or part.flaw}
     return Contents(
         tuple(sorted((f for part in parts for f in part.functions), key=lambda each: each.line)),

@@ -7,7 +7,9 @@
 4. each function of n, or of two ends, that returns a value and that no other such function calls.
 """
 
+import ast
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -18,9 +20,13 @@ from experiments.solutions.found import (
     FoundFunction,
     Shape,
     UnreadableError,
+    is_expression,
     is_named_like_the_solver,
 )
 from experiments.solutions.program import as_program
+from experiments.solutions.python import other_python
+from experiments.solutions.python.names import used
+from solvers.inputs import InputError
 
 
 @dataclass(frozen=True)
@@ -30,6 +36,13 @@ class Entry:
     is_sure: bool  # it is named as the solver, and so cannot have another job
     others: tuple[str, ...] = ()  # the other functions of its file
     decides: bool = True  # or else another has exactly the assigned name
+
+
+def validate_entry(text: str) -> None:
+    with suppress(SyntaxError, ValueError):
+        if text and (not is_expression(text) or "n" in used(ast.parse(text, mode="eval"))):
+            return
+    raise InputError(f"{text!r} is no entry; give a name, or a call with n such as 'plan(n)[0]'")
 
 
 def read_files(
@@ -46,7 +59,11 @@ def read_files(
             tests = (f.path.resolve() for f in files if f.is_test and f.path.stem not in file.uses)
             apart = {file.path.resolve(), *tests}
             beside = tuple(path for path in needed if path not in apart)
-            return contents_of(file.path, scratch, beside, file.wanted)
+            if file.python:
+                return other_python.contents_of(
+                    file.python, file.path, beside, scratch, file.wanted
+                )
+            return contents_of(file.path, scratch, beside, file.wanted, file.flags)
         except UnreadableError as error:
             return Contents(flaw=str(error))
 

@@ -41,7 +41,9 @@ class UserFile:
     is_named: bool = False  # by the user, and not found in a folder
     skip: str = ""  # why it is not to be read
     problem: str = ""  # why it cannot be read
-    program: tuple[str, ...] = ()  # the command that runs it, if --program gave one
+    program: tuple[str, ...] = ()  # the command that runs it, if the user gave one
+    flags: tuple[str, ...] = ()  # the user's own, for its compiler
+    python: str = ""  # another Python that is to run it
 
     @property
     def submission(self) -> str:

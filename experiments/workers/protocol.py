@@ -95,11 +95,13 @@ class SolverCommand:
     can_loop: bool = False  # its timing worker takes a last word, with which it times warm calls
     seat: int = 0  # its place among the guests of its worker
     is_ours: bool = False  # it is built in
+    python: str = field(default_factory=lambda: sys.executable)  # that its `host` runs in
 
     def hosted(self, company: Sequence[Self] = ()) -> Self:
         """As the guest of a host: alone, or as one of this company."""
         guests = company or [self]
-        words = module_command("experiments.workers.host", json.dumps([g.guest for g in guests]))
+        listed = json.dumps([each.guest for each in guests])
+        words = module_command("experiments.workers.host", listed, python=self.python)
         seconds = sum(each.load_seconds for each in guests)
         return replace(
             self, words=words, seat=guests.index(self), load_seconds=seconds, cold_start=2e-5
@@ -239,7 +241,7 @@ def _how_it_ended(exit_code: int) -> str:
     return f"its process was ended by signal {-exit_code} ({signal.strsignal(-exit_code)}){hint}"
 
 
-def module_command(module: str, *arguments: str) -> tuple[str, ...]:
+def module_command(module: str, *arguments: str, python: str = sys.executable) -> tuple[str, ...]:
     """Runs the `main` of one of our modules, out of reach of Ctrl-C and of namesake files.
 
     The imports leave no rubbish, so the collector is spared them.
@@ -249,4 +251,4 @@ def module_command(module: str, *arguments: str) -> tuple[str, ...]:
         f"sys.path.insert(0, {str(ROOT)!r}); from {module} import main; "
         "del sys.path[0]; gc.freeze(); gc.enable(); main()"
     )
-    return sys.executable, "-P", "-c", program, *arguments
+    return python, "-P", "-c", program, *arguments

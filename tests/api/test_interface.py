@@ -185,7 +185,7 @@ def test_the_example_notebook_runs(tmp_path, monkeypatch):
     assert "image/png" in figure[-1].data
     assert "\\begin{tabular}" in latex[-1].text
     assert all(f">{cell}" in checked[-1].data["text/html"] for cell in ("right<", "n^3 up to n = "))
-    assert "measuring 100%" in run[0].data["text/plain"]
+    assert "measuring 100%" in run[1].data["text/plain"]
     assert ">mine<" in run[-1].data["text/html"]
     assert not [out for out in (*checked, *run) if out.get("name") == "stderr"]
 

@@ -14,7 +14,6 @@ from experiments.benchmark.analyse.results import load_results
 from experiments.benchmark.own_solvers import load_own_solvers
 from experiments.measure.caches import in_one_process
 from experiments.measure.rows import Sample
-from experiments.measure.settings import Settings
 from experiments.workers.pool import Workers
 from experiments.workers.protocol import Task
 
@@ -30,7 +29,7 @@ function getMoneyAmount(n) { return n <= 10 ? solve(n) : (known[n] ??= solve(n))
 
 
 def loaded(tmp_path, *files):
-    return load_own_solvers(files, Settings(1, 10), tmp_path)
+    return load_own_solvers(files, 10, tmp_path)
 
 
 def run_with(tmp_path, file, n=20):
@@ -167,7 +166,7 @@ def test_a_run_does_not_resume_after_a_header_was_edited(tmp_path, cli):
     assert json.loads((tmp_path / "run" / "run.json").read_text())["baseline"] == "sol.cpp"
     (tmp_path / "big.h").write_text("#define BIG (1 << 29)\n")
     status, _, message = cli("run", "--resume", *out)
-    assert (status, "sol.cpp, or a file that it uses, has changed" in message) == (2, True)
+    assert (status, "sol.cpp has changed" in message) == (2, True)
 
 
 def test_namesakes_are_named_by_their_folders_in_any_order(tmp_path):

@@ -113,4 +113,4 @@ def test_a_named_file_with_no_solver_is_refused_beside_one_that_has_one(cli, tmp
     (tmp_path / "helper.py").write_text("def square(n): return n * n")
     files = DATA / "runs" / "same.py", tmp_path / "helper.py"
     status, _, message = cli("run", "--n", 4, "--out", tmp_path / "run", "--with", *files)
-    assert (status, "FILE:NAME can name square" in message) == (2, True)
+    assert (status, "can name square" in message) == (2, True)

@@ -155,11 +155,16 @@ def test_failures_come_first_and_are_marked_in_each_table(failing, cli, only_fig
 
 
 @pytest.mark.parametrize("name", ["growth", "ranking", "normalised", "steps", "memory", "speedup"])
-def test_each_figure_names_the_failures(failing, name):
+def test_a_figure_names_a_solver_only_with_its_failure(failing, name):
     figure = gb.load(failing).figure(name)
-    texts = [*figure.axes[0].texts, *(text for key in figure.legends for text in key.texts)]
-    said = " ".join(text.get_text() for text in texts)
-    assert all(w in said for w in ("wrong at n = 20", "timed out at n = 20", "crashed at n = 1"))
+    texts = [text for axes in figure.axes for text in (*axes.texts, axes.xaxis.label)]
+    legend = [text.get_text() for key in figure.legends for text in key.texts]
+    said = " ".join([*legend, *(text.get_text() for text in texts)])
+    for solver, failure in {"wrong.py": "wrong at", "hangs.py": "timed out at"}.items():
+        assert (failure in said) == (solver in said or name == "ranking")
+    assert ("crashed at n = 1" in said) == (name in ("growth", "ranking"))
+    assert ("wrong.py ✗" in said, "hangs.py ✗" in said) == ("wrong.py" in said, False)
+    assert not [entry for entry in legend if "dies.py" in entry]
 
 
 @pytest.mark.parametrize("names", [("NA", "null"), ("Mine", "mine"), ("None", "'NA")])

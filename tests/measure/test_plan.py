@@ -72,7 +72,7 @@ def plan_for(steps, settings=DEFAULT):
 def test_a_plan_is_a_list_that_can_be_read():
     plan, solver = plan_for(lambda n: n**3, Settings(4, 10, (300, 2000))), command("s")
     assert plan == [
-        Job(solver, 300, round=1, batch=1, turn=1),
+        Job(solver, 300, round=1, batch=1, turn=1, seconds=pytest.approx(1.8, rel=0.01)),
         Job(solver, 2000, skip="past its limit of 1,000"),
     ]
 

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from experiments.benchmark.analyse.clock import clock_words, order_words, shortfalls
+from experiments.benchmark.analyse.ranking import time_words
 from experiments.benchmark.analyse.results import Results
 from experiments.benchmark.analyse.speeds import overtakings, speeds, what_pruning_explains
 from experiments.benchmark.store.rows import Summary
@@ -24,7 +25,7 @@ def verdicts(results: Results) -> list[str]:
     """Which solvers grow in which way."""
     groups: dict[str, list[str]] = defaultdict(list)
     for growth in results.growth.values():
-        if not results.failure_of(growth.solver):  # those have sentences of their own
+        if not results.has_failed(growth.solver):  # those have sentences of their own
             groups[_kind(growth)].append(growth.solver)
     return [
         f"{_listed(names)} {'are' if names[1:] else 'is'} {kind}." for kind, names in groups.items()
@@ -91,10 +92,18 @@ def skipped_sizes(results: Results) -> Iterator[str]:
 
 
 def cautions(results: Results) -> Iterator[str]:
+    yield from program_starts(results)
     yield from (f"{g.solver}: {g.detail}." for g in results.growth.values() if g.detail)
     yield from _errors_further_on(results)
     yield from _how_timed(results)
     yield from busy_machine(results)
+
+
+def program_starts(results: Results) -> Iterator[str]:
+    for name in (each.name for each in results.records if each.is_program):
+        start = results.start_time(name)
+        alone = f": at n = 1 it takes {time_words(start)}" if start else ""
+        yield f"{name} is timed as a whole program, so its time holds its start{alone}."
 
 
 def busy_machine(results: Results) -> Iterator[str]:
@@ -112,7 +121,8 @@ def describe_failure(row: Sample | WorkCount) -> str:
 
 
 def _how_timed(results: Results) -> Iterator[str]:
-    yield from (f"{each.name}: {each.timing}." for each in results.manifest.solvers if each.timing)
+    functions = (each for each in results.manifest.solvers if not each.is_program)
+    yield from (f"{each.name}: {each.timing}." for each in functions if each.timing)
     for record in results.records:
         if record.keeps_answers:
             yield f"{record.name}: it is not ranked, as its answers outlive its process."

@@ -96,6 +96,4 @@ def _is_unchanged(a: Results, b: Results, pair: Pair) -> bool:
         for results, history in ((a, pair.was), (b, pair.now))
     )
     has_same_tools = a.manifest.versions == b.manifest.versions
-    return (
-        bool(was.sha256) and (was.sha256, was.build) == (now.sha256, now.build) and has_same_tools
-    )
+    return bool(was.sha256) and has_same_tools and not (was.changes_in(now) or now.changes_in(was))

@@ -20,6 +20,8 @@ def matched(a: list[SolverRecord], b: list[SolverRecord]) -> dict[str, str]:
 
 
 def _may_be_same(x: SolverRecord, y: SolverRecord) -> bool:
+    if x.is_labelled or y.is_labelled:
+        return x.name == y.name
     return bool(x.entry) == bool(y.entry) and (_stem(x) == _stem(y) or bool(_same_ending(x, y)))
 
 

@@ -14,6 +14,7 @@ import solvers
 from experiments.benchmark.store.manifest import Manifest, SolverRecord, read_manifest
 from experiments.benchmark.store.reading import R, SavedRows, read_rows
 from experiments.benchmark.store.rows import RECORDED, Counterexample, Guesses, Ratio, Summary
+from experiments.measure.estimates import Estimate
 from experiments.measure.growth import name_growth
 from experiments.measure.history import History
 from experiments.measure.rows import Family, Growth, Row, Sample, WorkCount
@@ -78,8 +79,17 @@ class Results:
         rows: dict[str, list[Sample | WorkCount]] = defaultdict(list)
         for kind in (Sample, WorkCount):
             for row in self.tables.get(kind, []):
-                rows[row.solver].append(row)
+                rows[row.solver] += [] if self._only_shows_a_start(row) else [row]
         return {name: History.of(name, rows[name]) for name in names}
+
+    def _only_shows_a_start(self, row: Sample | WorkCount) -> bool:
+        """Whether this is a program's sample at n = 1, a size that the user did not name."""
+        is_unnamed = row.n == 1 and 1 not in (self.manifest.settings.sizes or [1])
+        return is_unnamed and isinstance(row, Sample) and row.status is Status.OK
+
+    def start_time(self, solver: str) -> Estimate | None:
+        """A solver's time at n = 1, which for a program is that of its start."""
+        return History.of(solver, (row for row in self.rows(Sample) if row.n == 1)).estimates.get(1)
 
     @property
     def records(self) -> list[SolverRecord]:
@@ -164,6 +174,11 @@ class Results:
         """A wrong answer if it gave one, and otherwise its first failure."""
         own = (row for row in self.failures if row.solver == solver)
         return min(own, key=lambda row: (row.status is not Status.WRONG, row.n), default=None)
+
+    def has_failed(self, solver: str) -> bool:
+        """Whether a solver met any failure but that of running out of time at its largest size."""
+        statuses = {row.status for row in self.failures if row.solver == solver}
+        return bool(statuses - {Status.TIMEOUT}) or self.histories[solver].is_broken
 
     def is_wrong(self, solver: str) -> bool:
         return bool((failure := self.failure_of(solver)) and failure.status is Status.WRONG)

@@ -92,7 +92,7 @@ def _why_not_compared(results: Results, own: History, rival: History) -> str:
         return "the run is unfinished. `run --resume` goes on with it"
     if not own.times.keys() & rival.times.keys():
         return "they were not timed at the same size"
-    return "no size has enough samples of both. A larger --budget buys more"
+    return "no size has enough samples of both. --repeats 8 takes enough"
 
 
 def overtakings(results: Results) -> Iterator[Overtaking]:

@@ -28,13 +28,18 @@ def times_table(results: Results) -> list[tuple[str, ...]]:
     costs |= {row.n: row.cost for row in tried if row.status is Status.OK}
     costs |= {row.n: exact_cost(row.n) for row in tried if row.n not in costs}
     rows = [
-        (format_count(n), str(costs[n]), *(_cell(each, n) for each in results.histories.values()))
+        (
+            format_count(n),
+            str(costs[n]),
+            *(time_cell(each, n) for each in results.histories.values()),
+        )
         for n in sorted(costs)
     ]
     return [("n", "cost", *map(results.label, results.histories)), *rows]
 
 
-def _cell(history: History, n: int) -> str:
+def time_cell(history: History, n: int) -> str:
+    """A solver's time at n with its margin, or how it failed there, or nothing."""
     if time := history.estimates.get(n):
         return time_words(time)
     return next((FAILED[s.status] for s in history.samples.get(n, ()) if s.status in FAILED), "")

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator, FuncFormatter, NullLocator
 
 from experiments.benchmark.analyse.comparison import Change, deciding
-from experiments.benchmark.draw.curves import line_with_band, tick_single_size
+from experiments.benchmark.draw.curves import line_with_band, tick_few_sizes
 from experiments.drawing.style import GREY, line_styles, log_axis, new_figure, shorten
 from experiments.text.display import factor
 
@@ -36,7 +36,7 @@ def ratios(changes: list[Change], a: str, b: str) -> Figure:
         axes = figure.add_subplot(down, across, place, xlabel="n", yscale="log")
         axes.set(title=f"{shorten(name)}: {factor(overall[name])}", ylim=(1 / furthest, furthest))
         log_axis(axes.xaxis, min(own) / 1.2, max(own) * 1.2, most_ticks=4)
-        tick_single_size(axes, own)
+        tick_few_sizes(axes, own)
         axes.yaxis.set_major_locator(FixedLocator([1 / tick, 1, tick]))
         axes.yaxis.set_minor_locator(NullLocator())
         axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: factor(value)))

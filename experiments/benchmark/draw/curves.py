@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterable, Mapping
+from itertools import pairwise
 from typing import Any
 
 from matplotlib.artist import Artist
@@ -11,16 +12,16 @@ from matplotlib.patches import Patch
 
 from experiments.benchmark.analyse.results import Results
 from experiments.drawing.labels import End
-from experiments.drawing.style import GREY, RED, log_axis, pretty_count, shorten, superscript
+from experiments.drawing.style import GREY, log_axis, pretty_count, shorten, superscript
 from experiments.measure.estimates import Estimate
 from experiments.measure.history import History
-from experiments.measure.rows import Growth
+from experiments.measure.rows import Family, Growth
 
 
 def growth_label(growth: Growth) -> str:
     """A solver's order with the n to which it was counted, or with no order its measured rate."""
     if not (growth.order and growth.counted_to_n):
-        return superscript(str(growth))
+        return "unknown growth" if growth.family is Family.UNKNOWN else superscript(str(growth))
     order = growth.order if growth.order != "1" else str(growth)
     return f"{superscript(order)} (counted to {pretty_count(growth.counted_to_n)})"
 
@@ -66,15 +67,9 @@ def key_to_times(histories: Collection[History]) -> list[Artist]:
     return key
 
 
-def key_to_failures(results: Results) -> list[Artist]:
-    """Of all solvers, since one that failed at once has no curve to be marked."""
-    failed = filter(results.failure_of, results.histories)
-    labels = (f"{shorten(name)}: {results.failure_words(name)}" for name in failed)
-    return [Line2D([], [], ls="None", marker="x", color=RED, label=label) for label in labels]
-
-
 def name_of(results: Results, solver: str) -> str:
-    return shorten(solver) + (" ✗" if results.failure_of(solver) else "")
+    """A solver's name with what went wrong, if anything. A cross marks all but a timeout."""
+    return results.label(solver, lambda name: shorten(name) + " ✗" * results.has_failed(solver))
 
 
 def with_bands(curves: Iterable[Mapping[int, Estimate]]) -> list[dict[int, float]]:
@@ -91,10 +86,13 @@ def log_log(axes: Axes, curves: Collection[Mapping[int, float]], unit: str = "")
     sizes, values = [n for c in curves for n in c], [y for c in curves for y in c.values()]
     across, up = max(max(sizes) / min(sizes), 10), max(max(values) / min(values), 10)
     log_axis(axes.xaxis, 0.85 * min(sizes), max(sizes) * across**0.02)
-    tick_single_size(axes, sizes)
+    tick_few_sizes(axes, sizes)
     log_axis(axes.yaxis, min(values) / up**0.05, max(values) * up**0.06, unit)
 
 
-def tick_single_size(axes: Axes, sizes: Collection[int]) -> None:
-    if min(sizes) == max(sizes):
-        axes.set_xticks([float(min(sizes))])
+def tick_few_sizes(axes: Axes, sizes: Collection[int]) -> None:
+    """Put the ticks of a logarithmic axis at the sizes themselves, if those stand well apart."""
+    ticks = sorted(map(float, set(sizes)))
+    least_gap = (ticks[-1] / ticks[0]) ** (1 / 7)
+    if all(b / a >= least_gap for a, b in pairwise(ticks)):
+        axes.set_xticks(ticks)

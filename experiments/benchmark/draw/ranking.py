@@ -47,7 +47,7 @@ def ranking(results: Results, paper: bool) -> Figure | None:
         remarks.append(duration(place.time.value, 2) + ("" if place.time.ends else ", one call"))
     for row, (name, why) in enumerate(ranked.left_out.items(), start=len(names)):
         text = axes.text(0.02, row, why, transform=axes.get_yaxis_transform(), va="center")
-        text.set(color=RED if results.failure_of(name) else GREY, bbox=_BLANK)
+        text.set(color=RED if results.has_failed(name) else GREY, bbox=_BLANK)
         names.append(shorten(name))
     axes.set_yticks(range(rows), names)
     axes.set_ylim(rows - 0.5, -0.5)

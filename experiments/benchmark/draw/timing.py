@@ -21,7 +21,6 @@ from experiments.benchmark.analyse.speeds import overtakings
 from experiments.benchmark.draw.curves import (
     BAND,
     growth_label,
-    key_to_failures,
     key_to_times,
     line_with_band,
     log_log,
@@ -53,8 +52,8 @@ _FAR_ABOVE = 20  # times its last value; that part of a normalised curve is all 
 
 
 def growth(results: Results, paper: bool) -> Figure | None:
-    """On the left are the small sizes, where a straight line is exponential. On the right, a
-    straight line is polynomial, and its slope is the exponent."""
+    """On log-log axes a straight line is polynomial, and its slope is the exponent. If small sizes
+    were timed, a second panel shows them on semi-log axes, where a straight line is exponential."""
     # The finding is about the core solvers, so our faster ones are left to `faster`.
     timed = _timed(results, results.histories)
     wanted = {*CORE, *results.users_solvers, results.manifest.baseline}
@@ -62,13 +61,12 @@ def growth(results: Results, paper: bool) -> Figure | None:
     timed = timed if results.is_selection or not story else story
     if not timed:
         return None
-    figure = new_figure(
-        paper,
-        _headline(results, timed),
-        (13.33, 7.2),
-        4.4,
-    )
-    if paper:
+    has_small_sizes = any(len(up_to(_SEMI_LOG_SIZES, each)) > 1 for each in timed)
+    size, paper_height = ((13.33, 7.2), 4.4) if has_small_sizes else ((10, 6.5), 2.6)
+    figure = new_figure(paper, _headline(results, timed), size, paper_height)
+    if not has_small_sizes:
+        log = figure.add_subplot(ylabel="time for one call")
+    elif paper:
         semi_log, log = figure.subplots(2, 1, sharey=True)
         log.set_ylabel("time for one call")
     else:
@@ -76,26 +74,29 @@ def growth(results: Results, paper: bool) -> Figure | None:
         semi_log.set_title("Semi-log: an exponential is straight")
         log.set_title("Log-log: a polynomial is straight")
     ends = _log_log_times(log, results, timed)
-    widest = max(_SEMI_LOG_SIZES, *(min(each.times) for each in timed))
-    semi_log.set(xlabel="n", ylabel="time for one call", xlim=(0, 1.02 * widest))
-    semi_log.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
-    style, key = line_styles(list(results.histories)), key_to_times(timed)
-    for history in timed:
-        end = time_curve(
-            semi_log,
-            history,
-            up_to(widest, history),
-            style[history.name],
-            name_of(results, history.name),
-        )
-        if far := _extrapolated(results, history):
-            lines = (f"n = {n} would take {duration(each, 2)}" for n, each in far.items())
-            end = replace(end, text="\n".join([end.text, *lines]))
-        ends.append(replace(end, is_optional=True))  # the other panel names it too
-    if any(_extrapolated(results, history) for history in timed):  # room for that long label
-        log.set_ylim(top=4 * log.get_ylim()[1])
-    label_lines(figure, ends, key + key_to_failures(results))
+    if has_small_sizes:
+        ends += _semi_log_times(semi_log, results, timed)
+    for name, history in results.histories.items():
+        if not history.times and results.failure_of(name):
+            log.set_xlabel(f"{log.get_xlabel()}\nnot drawn: {name_of(results, name)}")
+    label_lines(figure, ends, key_to_times(timed))
     return figure
+
+
+def _semi_log_times(axes: Axes, results: Results, timed: list[History]) -> list[End]:
+    axes.set(xlabel="n", ylabel="time for one call", xlim=(0, 1.02 * _SEMI_LOG_SIZES))
+    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
+    style, ends = line_styles(list(results.histories)), []
+    for history in timed:
+        if points := up_to(_SEMI_LOG_SIZES, history):
+            far = _extrapolated(results, history).items()
+            lines = (f"n = {n} would take {duration(seconds, 2)}" for n, seconds in far)
+            text = "\n".join([name_of(results, history.name), *lines])
+            end = time_curve(axes, history, points, style[history.name], text)
+            ends.append(replace(end, is_optional=True))  # the other panel names it too
+    if any(_extrapolated(results, history) for history in timed):  # room for that long label
+        axes.set_ylim(top=4 * axes.get_ylim()[1])
+    return ends
 
 
 def faster(results: Results, paper: bool) -> Figure | None:
@@ -122,7 +123,7 @@ def faster(results: Results, paper: bool) -> Figure | None:
                 [], [], ls="None", marker="o", color=BLACK, label="one overtakes the next", **ring
             )
         )
-    label_lines(figure, ends, key + key_to_failures(results))
+    label_lines(figure, ends, key)
     return figure
 
 
@@ -143,7 +144,7 @@ def normalised(results: Results, paper: bool) -> Figure | None:
         text = f"{name_of(results, name)} / {f'({order})' if ' ' in order else order}"
         ends.append(time_curve(axes, results.histories[name], own, style[name], text))
     key = key_to_times([results.histories[name] for name in curves])
-    label_lines(figure, ends, key + key_to_failures(results))
+    label_lines(figure, ends, key)
     return figure
 
 
@@ -192,7 +193,7 @@ def speedup(results: Results, paper: bool) -> Figure | None:
     for name, own in ((name, own) for name, own in speed_ups.items() if own):
         text = name_of(results, name) + (f": {factor(own[n].value)}" if n in own else "")
         ends.append(End(line_with_band(axes, own, **style[name]), text))
-    label_lines(figure, ends, [BAND] * bool(ratios[winner][n].ends) + key_to_failures(results))
+    label_lines(figure, ends, [BAND] * bool(ratios[winner][n].ends))
     return figure
 
 
@@ -227,7 +228,6 @@ def one_second(results: Results, paper: bool) -> Figure | None:
     axes.set_xticks([tick for tick in axes.get_xticks() if 1 <= tick <= max(10 * most, 100)])
     axes.invert_yaxis()
     axes.grid(axis="y", visible=False)
-    label_lines(figure, [], key_to_failures(results))
     return figure
 
 

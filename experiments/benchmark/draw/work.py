@@ -6,7 +6,7 @@ from matplotlib.ticker import PercentFormatter
 
 from experiments.benchmark.analyse.findings import memory_growth
 from experiments.benchmark.analyse.results import Results
-from experiments.benchmark.draw.curves import growth_label, key_to_failures, log_log, name_of
+from experiments.benchmark.draw.curves import growth_label, log_log, name_of
 from experiments.benchmark.store.rows import Calls
 from experiments.drawing.labels import End, label_lines
 from experiments.drawing.style import (
@@ -121,7 +121,7 @@ def _log_log(
             }
         (line,) = axes.plot(list(points), list(points.values()), **look)
         ends.append(End(line, name_of(results, name) + labels[name]))
-    label_lines(figure, ends, key_to_failures(results))
+    label_lines(figure, ends)
     return figure
 
 

@@ -36,16 +36,31 @@ class SolverRecord:
     sha256: str | None = None  # of its code
     caveat: str = ""  # why its growth must not be named
     timing: str = ""  # why each call is timed cold
-    build: str | None = None  # a hash of what was compiled
-    command: str | None = None  # that compiled it, without the folders in it
+    build: str | None = None  # a hash of what was compiled, or of a program's files
+    command: str | None = None  # that compiled it, or that runs its program; without folders
     keeps_answers: bool = False  # they outlive its process, so its times are those of lookups
+    flags: str | None = None  # a variant's own, for the compiler
+    version: str | None = None  # of its compiler or runtime, or of a variant's own Python
+    is_program: bool = False  # each call is a process, so its time holds its start
+    is_labelled: bool = False  # the user chose its name
+    study: str | None = None  # the study file that describes it, as seen from the folder
+
+    def changes_in(self, now: "SolverRecord") -> list[str]:
+        """What differs in the same solver's later record. Older folders do not record it all."""
+        parts = {
+            "its code or a file that it uses": (self.sha256, now.sha256),
+            "its entry": (self.entry, now.entry),
+            "its flags": (self.flags, now.flags),
+            "the version of its compiler or Python": (self.version, now.version),
+            "its command": (self.command, now.command),
+            "its executable": (self.build, now.build),
+        }
+        return [part for part, (saved, found) in parts.items() if saved not in (None, found)]
 
     def refuse_if_changed(self, now: "SolverRecord") -> None:
-        hashes = (self.sha256, now.sha256), (self.build, now.build)
-        if any(saved and saved != found for saved, found in hashes):  # older folders lack some
+        if changes := self.changes_in(now):
             raise InputError(
-                f"{self.name}, or a file that it uses, has changed since the run began; "
-                "start a new run"
+                f"{self.name} has changed since the run began, in {changes[0]}; start a new run"
             )
 
 
@@ -98,8 +113,9 @@ def read_manifest(folder: Path) -> Manifest:
             )
         asked, machine = saved["settings"], saved["machine"]
         sizes = tuple(map(int, asked["sizes"])) if asked["sizes"] else None
+        budget, timeout = float(asked["budget"]), float(asked["timeout"])
         return Manifest(
-            Settings(float(asked["budget"]), float(asked["timeout"]), sizes, asked["quick"]),
+            Settings(budget, timeout, sizes, asked["quick"], int(asked.get("repeats", 0))),
             int(saved["seed"]),
             tuple(map(_solver_record, saved["solvers"])),
             Machine(machine["cpu"], machine["cores"], machine["system"], machine["python"]),

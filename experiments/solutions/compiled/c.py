@@ -78,7 +78,8 @@ def build(job: Build, is_cpp: bool) -> Words:
     sources = [job.write(f"solution{suffix}", whole + _driver(job, declarations))]
     program = DIAGNOSER if job.diagnoses else "solution.exe"
     compiler = (*tool.words(), *(["-fno-access-control"] if is_cpp else _OLD_C))
-    flags = tuple(_flags(job, tool, split_command(os.environ.get(FLAGS[is_cpp], ""))))
+    users = [*split_command(os.environ.get(FLAGS[is_cpp], "")), *job.flags]
+    flags = tuple(_flags(job, tool, users))
 
     def compile_with(prelude: str, standard: str, *more: str) -> Words:
         checks = _OLD_LIBCXX_CHECKS if job.counted else ""

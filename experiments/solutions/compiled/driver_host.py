@@ -70,20 +70,21 @@ LONGEST_LOOP = 0.1  # seconds
 def main() -> None:
     """The last word, if any, is an n to warm up with, after which its timings are warm."""
     channel = Channel()
-    description, index, variant, *last = sys.argv[1:]
-    path, beside, language, text, notes = load_description(description)
-    snippet, flags = Snippet(LANGUAGES[language], text, notes), variant.split("+")
+    description, index, build, *last = sys.argv[1:]
+    path, beside, language, text, notes, flags = load_description(description)
+    snippet, features = Snippet(LANGUAGES[language], text, notes), build.split("+")
     job = Build(
         snippet.text,
         snippet.root,
         None if index == SCRIPT else callable_functions(snippet)[int(index)],
         path.parent,
-        Path(description).with_name(BUILDS) / f"{Path(description).name}-{index}-{variant}",
-        counted="counted" in flags,
-        with_setup="setup" in flags,
+        Path(description).with_name(BUILDS) / f"{Path(description).name}-{index}-{build}",
+        counted="counted" in features,
+        with_setup="setup" in features,
         beside=beside,
-        diagnoses="diagnoses" in flags,
-        is_timed="timed" in flags,
+        flags=flags,
+        diagnoses="diagnoses" in features,
+        is_timed="timed" in features,
     )
     built = guarded(partial(build_once, snippet.language, job), partial(_failure, path))
     if isinstance(built, Failure):

@@ -62,6 +62,7 @@ class Build:
     counted: bool  # with counters and checks, and not for timing
     with_setup: bool  # its `main` is run first
     beside: tuple[Path, ...] = ()  # the author's other files
+    flags: tuple[str, ...] = ()  # the user's own, for the compiler
     diagnoses: bool = False  # it stops at an overflow, and fills new memory the other way
     is_timed: bool = False  # so it is built as its author would build it
     compiled_by: str = ""  # the command, once one has worked
@@ -88,7 +89,7 @@ class Build:
             log.seek(0)
             said = _NO_CACHE.sub("", log.read(100_000).decode(errors="replace"))
         if not done.returncode:
-            self.compiled_by = shlex.join(_without_folders(word) for word in words)
+            self.compiled_by = shlex.join(without_folders(word) for word in words)
             return
         error = _FIRST_ERROR.search(said)
         if not error or done.returncode < 0 or _COMPILERS_OWN_FAULT.search(error[0]):
@@ -108,7 +109,7 @@ class Build:
         raise UnreadableError(message)
 
 
-def _without_folders(word: str) -> str:
+def without_folders(word: str) -> str:
     """A word of a command, with any absolute path in it cut down to its last part."""
     if Path(word).is_absolute():
         return Path(word).name if Path(word).is_file() else "..."

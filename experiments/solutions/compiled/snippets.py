@@ -139,20 +139,22 @@ def callable_functions(snippet: Snippet) -> list[Function]:
     return functions
 
 
-def contents_of(snippet: Snippet, path: Path, beside: tuple[Path, ...], scratch: Path) -> Contents:
+def contents_of(
+    snippet: Snippet, path: Path, beside: tuple[Path, ...], scratch: Path, flags: tuple[str, ...]
+) -> Contents:
     language, everything = snippet.language, list(snippet.language.functions(snippet.root))
-    description = path.resolve(), beside, language.name, snippet.text, snippet.notes
+    description = path.resolve(), beside, language.name, snippet.text, snippet.notes, flags
     host = partial(
         module_command, f"{__package__}.driver_host", save_for_worker(description, scratch)
     )
 
-    def command(title: str, index: str, variant: str, *tasks: Task) -> SolverCommand:
+    def command(title: str, index: str, build: str, *tasks: Task) -> SolverCommand:
         return SolverCommand(
             title,
             INT_LIMIT,
-            host(index, variant),
+            host(index, build),
             frozenset([Task.ANSWER, Task.TIME, Task.STEPS, *tasks]),
-            timing_words=host(index, variant.replace("+counted", "+timed")),
+            timing_words=host(index, build.replace("+counted", "+timed")),
             can_loop=Task.WARM in tasks,
             step_rate=language.step_rate,
             load_seconds=BUILD_SECONDS,

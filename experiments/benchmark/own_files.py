@@ -1,0 +1,107 @@
+"""The files of a user's own solvers: how each is to be read, and how run.json points to it."""
+
+import hashlib
+import os
+import re
+import shlex
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from experiments.benchmark.variants import Variant
+from experiments.solutions.archives import ZIP, Unpacker
+from experiments.solutions.commands import find_tool, parse_program
+from experiments.solutions.compiled.language import without_folders
+from experiments.solutions.contents import is_source
+from experiments.solutions.entries import validate_entry
+from experiments.solutions.files import UserFile, files_of, named_file
+from experiments.solutions.needs import needed_by, used_by
+from experiments.solutions.program import split_command
+from experiments.solutions.python import sent_functions
+from solvers.inputs import InputError
+
+
+def files_in(source: object, scratch: Path) -> Iterator[tuple[UserFile, list[Path]]]:
+    """The files of a path or of a function, each with the other files that it may need."""
+    if not isinstance(source, str | os.PathLike):
+        path, name = sent_functions.save_function(source, scratch)
+        yield UserFile(path, name, name, is_named=True), []
+    elif (word := os.fspath(source)) == "-" or word.lower().endswith(ZIP):
+        raise InputError(f"a run may have to read {word} again; save its code as a file first")
+    elif os.path.isdir(word):  # noqa: PTH112 - this never raises
+        folder = UserFile(Path(word), str(Path(word)), str(Path(word)))
+        files = list(files_of(folder, Unpacker(scratch), 0))
+        needed = needed_by([file for file in files if not file.is_test])
+        yield from ((file, needed) for file in files if not (file.skip or file.is_side_file))
+    else:
+        yield (file := named_file(word, scratch)), needed_by([file])
+
+
+def file_of(variant: Variant, scratch: Path) -> tuple[UserFile, list[Path]]:
+    """A variant's file, with its entry, flags, Python or program, and the files that it needs."""
+    source, folder = variant.source, variant.folder
+    if isinstance(source, str | os.PathLike):
+        source = folder / os.path.expanduser(source)  # noqa: PTH111 - this never raises
+        if os.path.isdir(source):  # noqa: PTH112
+            raise InputError(f"{source} is a folder; name one file")
+    ((file, needed),) = files_in(source, scratch)
+    if variant.entry:
+        validate_entry(variant.entry)
+    if variant.python and file.path.suffix.lower() != ".py":
+        raise InputError(f"`python` is for a .py file, and {file.shown} is none")
+    file = replace(
+        file,
+        wanted=variant.entry or file.wanted,
+        flags=tuple(_with_absolute_path(word, folder) for word in _words(variant.flags)),
+        python=variant.python and find_tool(variant.python, folder),
+        program=parse_program(variant.program, folder) if variant.program else (),
+    )
+    return file, needed
+
+
+def _words(flags: str) -> list[str]:
+    try:
+        return split_command(flags)
+    except ValueError as error:
+        raise InputError(f"the flags cannot be split into words: {error}") from None
+
+
+def _with_absolute_path(flag: str, folder: Path) -> str:
+    """The compiler runs elsewhere, so `-Iinclude` or `table.c` must say where they are."""
+    option, rest = re.findall(r"(?s)^(-[IL]|)(.*)", flag)[0]
+    is_path = rest and os.path.exists(folder / rest)  # noqa: PTH110 - this never raises
+    return f"{option}{(folder / rest).absolute()}" if is_path else flag
+
+
+def as_recorded(words: tuple[str, ...]) -> str:
+    """A command or flags for run.json, which holds no absolute path."""
+    return shlex.join(map(without_folders, words))
+
+
+def code_hash(path: Path) -> str:
+    """A hash of a user's file, and of the code beside it that it names."""
+    files = (file for file in used_by(path, set()) if file is path or is_source(file))
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+
+
+def program_hash(words: tuple[str, ...]) -> str:
+    """A hash of the files that a program's command names, such as its executable."""
+    files = (Path(word) for word in words if os.path.isabs(word) and os.path.isfile(word))  # noqa: PTH113, PTH117
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+
+
+def recorded_path(path: Path, run_folder: Path) -> str:
+    """The way from a run to a file. It is not absolute, and does not show the user's name."""
+    path, folder, home = path.resolve(), run_folder.resolve(), Path.home().resolve()
+    if path.is_relative_to(home) and not folder.is_relative_to(home):
+        return f"~/{path.relative_to(home).as_posix()}"
+    if path.drive != folder.drive:
+        return path.name
+    return Path(os.path.relpath(path, folder)).as_posix()
+
+
+def path_of_record(recorded: str, run_folder: Path) -> Path:
+    """The file that `recorded_path` pointed to."""
+    first, *rest = parts = Path(recorded).parts
+    path = Path.home().joinpath(*rest) if first == "~" else run_folder.resolve().joinpath(*parts)
+    return path.resolve()
