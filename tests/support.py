@@ -18,7 +18,7 @@ TINY = ("--quick", "--solvers", "pruned-k", "--n", "3..6", "--budget", "0.05")
 GUESSBENCH = [sys.executable, "-c", "import sys, experiments.cli as c; sys.exit(c.main())"]
 # For a run whose test looks at no study, interval or order. `only_figures` sees to the figures.
 BRIEF = {
-    "benchmark.running.STUDIES": (),
+    "benchmark.running.EXPERIMENTS": (),
     "measure.plan.BATCHES": 2,
     "measure.ladder.LONGEST_CALL": 0.01,
     **{f"measure.ladder.MOST_STEPS{of}": 3000 for of in ("", "_FOR_MEMORY", "_FOR_ALLOCATION")},

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from experiments.benchmark.analyse.findings import describe_failure
 from experiments.benchmark.cores import on_all_cores
+from experiments.benchmark.game_facts import EXPERIMENTS, Part
 from experiments.benchmark.store.manifest import Manifest, SolverRecord, now, write_manifest
 from experiments.benchmark.store.writing import (
     append_row,
@@ -17,7 +18,6 @@ from experiments.benchmark.store.writing import (
     read_to_resume,
     write_rows,
 )
-from experiments.benchmark.studies import STUDIES, Part
 from experiments.measure.caches import TimingMethod, choose_method, in_one_process
 from experiments.measure.caller import Caller
 from experiments.measure.history import History
@@ -54,10 +54,12 @@ def execute_run(
 
 
 def _compute(folder: Path, broken: set[str], brief: bool) -> None:
-    missing = [study for study in STUDIES if not (folder / study.kind.FILE).exists()]
-    for study in missing:
-        if culprits := broken.intersection(study.relies_on):
-            print_error(f"{study.kind.FILE} is left out, because {', '.join(culprits)} failed")
+    missing = [
+        experiment for experiment in EXPERIMENTS if not (folder / experiment.kind.FILE).exists()
+    ]
+    for experiment in missing:
+        if culprits := broken.intersection(experiment.relies_on):
+            print_error(f"{experiment.kind.FILE} is left out, because {', '.join(culprits)} failed")
     parts = [(s.kind, part) for s in missing if broken.isdisjoint(s.relies_on) for part in s.parts]
     computed = on_all_cores([partial(_listed, part, brief) for _, part in parts])
     bar = tqdm(computed, total=len(parts), desc="computing", leave=False, disable=None)

@@ -114,7 +114,7 @@ def _with_reply(
     if isinstance(reply, Timing):
         return cells | {"seconds": max(reply.seconds - reply.waited, 1e-9), "spent": spent}
     if isinstance(reply, Failure):
-        return vars(reply) | {"spent": spent}
+        return vars(reply) | {"spent": spent, "got": reply.cost}
     # What the first call has counted stands, since a cache on disk would help a later one.
     return vars(reply) | {name: cell for name, cell in cells.items() if cell} | {"spent": spent}
 

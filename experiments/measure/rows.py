@@ -88,6 +88,7 @@ class WorkCount(Row, file="work.csv", key="solver n lo"):
     signal: int | None = None
     broken_off_at: int | None = None  # the limit of steps, if the call went past it
     seconds: float | None = None  # of one plain call; rough, since other counts ran beside it
+    got: int | None = None  # the answer, if it was a wrong whole number
 
 
 class Growth(Row, file="growth.csv", key="solver"):

@@ -59,8 +59,6 @@ def read_game(path: Path, price_column: str = "") -> GameFile:
     sheet = _sheet(path, price_column)
     numeric = [name for name in ("price", "weight") if name in sheet.header]
     records = _records(sheet)
-    for _, cells in records:  # one byte is £ in the West and Ł in Central Europe
-        cells.update({name: cells[name].replace("Ł", "£") for name in numeric if name in cells})
     # Only a file with semicolons or the like is likely to mean 1.250 as more than a thousand.
     usual = "." if sheet.delimiter == "," or len(sheet.header) == 1 else None
     mark = _decimal_mark(cells.get(name, "") for _, cells in records for name in numeric)
@@ -172,7 +170,9 @@ def _amounts(
                 _parse_amount(cell, mark or (usual if currency or "," not in cell else None))
             )
         except ValueError as error:
-            raise sheet.error(line, f"the {name} {error}") from None
+            is_guessed = not (cell.isascii() or sheet.encoding.startswith("utf"))
+            cure = f", if read as {sheet.encoding}; save the file as UTF-8" * is_guessed
+            raise sheet.error(line, f"the {name} {error}{cure}") from None
         if _currency_of(cell) not in ("", currency):
             raise sheet.error(line, f"the {name} {cell!r} is not in {currency}, as others are")
         if has_percent and "%" not in cell and amounts[-1] >= 1:

@@ -123,7 +123,7 @@ def _unmarked_names(members: list[zipfile.ZipInfo]) -> dict[zipfile.ZipInfo, str
         for member in members
         if not member.flag_bits & _UTF8_FLAG and Path(member.filename) == Path(member.orig_filename)
     }
-    encoding = encoding_of(b"\n".join(unmarked.values()), "big5")
+    encoding = encoding_of(b"\n".join(unmarked.values()))
     return {member: name.decode(encoding, "replace") for member, name in unmarked.items()}
 
 

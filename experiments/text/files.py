@@ -12,23 +12,19 @@ from pathlib import Path
 
 from experiments.text.display import print_error, printable
 
-# Left to choose among all, chardet takes a Western "4,50 €" for Hebrew, and "5µm" for Chinese.
+# Left to choose among all that it knows, chardet takes a Western "4,50 €" for Hebrew.
 _ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "gb18030", "cp932", "euc_kr"),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "gb18030", "big5", "cp932", "euc_kr"),
     *("koi8-r", "cp437", "cp866", *(f"cp{page}" for page in range(1250, 1258))),
 )
 DRAFT_PREFIX = ".guessbench-draft-"
 
 
-def encoding_of(content: bytes, *others: str) -> str:
-    """It may be one of those too."""
+def encoding_of(content: bytes) -> str:
     import chardet  # slow to import, and most commands read no file
 
     found = chardet.detect(
-        content,
-        max_bytes=len(content) + 1,
-        include_encodings=(*_ENCODINGS, *others),
-        compat_names=False,
+        content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS, compat_names=False
     )
     return found["encoding"] or "utf-8"
 

@@ -69,7 +69,7 @@ class Results:
 
     @property
     def is_brief(self) -> bool:
-        """An older run of one size has all the studies."""
+        """An older run of one size has the files of a full run."""
         return self.manifest.settings.is_brief and not self.rows(Counterexample)
 
     @cached_property

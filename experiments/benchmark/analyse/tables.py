@@ -4,6 +4,7 @@ from experiments.benchmark.analyse.ranking import time_words
 from experiments.benchmark.analyse.results import FAILED, Results, exact_cost
 from experiments.benchmark.store.rows import Cost
 from experiments.measure.history import History
+from experiments.measure.rows import Sample
 from experiments.workers.protocol import Status
 from solvers.formatting import format_count
 
@@ -15,7 +16,8 @@ def failure_table(results: Results) -> list[tuple[str, ...]]:
     for row in sorted(results.failures, key=lambda row: not row.status.is_fault):
         hi = row.lo + row.n - 1
         where = format_count(row.n) if row.lo == 1 else f"{row.n} ({row.lo}..{hi})"
-        got, want = row.detail.removeprefix("got ").partition(", want ")[0], exact_cost(hi, row.lo)
+        answer, want = row.cost if isinstance(row, Sample) else row.got, exact_cost(hi, row.lo)
+        got = row.detail if answer is None else str(answer)
         rows.append(
             (row.solver, FAILED[row.status], where, got, "-" if want is None else str(want))
         )

@@ -21,7 +21,7 @@ Column = tuple[str, Any, bool]  # its name, the type of its values, and whether 
 # The columns that a file may lack, as those of earlier releases do.
 _DISPENSABLE = {
     "timings.csv": "detail checked_against spent batch waited turn yardstick signal",
-    "work.csv": "detail spent allocated_bytes library signal broken_off_at seconds",
+    "work.csv": "detail spent allocated_bytes library signal broken_off_at seconds got",
 }
 
 

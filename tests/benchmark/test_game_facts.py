@@ -2,7 +2,7 @@ from dataclasses import astuple
 
 from support import KNOWN
 
-from experiments.benchmark.studies import STUDIES, guess_rows, shortcut_rows
+from experiments.benchmark.game_facts import EXPERIMENTS, guess_rows, shortcut_rows
 from solvers.shortcuts import fill_table, midpoint, midpoint_cost
 
 
@@ -22,7 +22,7 @@ def test_binary_search_with_and_without_a_table():
 
 
 def test_costs():
-    rows = {row.n: row for part in STUDIES[0].parts for row in part(False)}
+    rows = {row.n: row for part in EXPERIMENTS[0].parts for row in part(False)}
     assert astuple(rows[10]) == (10, 16, 7, 22, 9.8)
     assert all(rows[n].cost == KNOWN[n] for n in KNOWN if n <= 10**12)
 

@@ -114,16 +114,16 @@ Part = Callable[[bool], Iterable[Row]]  # told whether the run is a brief one
 
 
 @dataclass(frozen=True)
-class Study:
+class Experiment:
     kind: type[Row]
     parts: Sequence[Part]  # each may be worked out on another core
     relies_on: tuple[str, ...] = ()  # solvers; if one of them has just failed, it is left out
 
 
 _FAR_PARTS = [partial(far_cost_rows, _FAR[at : at + 40]) for at in range(0, len(_FAR), 40)]
-STUDIES = (
-    Study(Cost, [cost_rows, *_FAR_PARTS], relies_on=("reach", "vectorized")),
-    Study(Guesses, [guess_rows], relies_on=(*CORE, "vectorized")),
-    Study(Counterexample, [shortcut_rows], relies_on=("vectorized",)),
-    Study(Calls, [call_rows], relies_on=("naive",)),
+EXPERIMENTS = (
+    Experiment(Cost, [cost_rows, *_FAR_PARTS], relies_on=("reach", "vectorized")),
+    Experiment(Guesses, [guess_rows], relies_on=(*CORE, "vectorized")),
+    Experiment(Counterexample, [shortcut_rows], relies_on=("vectorized",)),
+    Experiment(Calls, [call_rows], relies_on=("naive",)),
 )
