@@ -49,7 +49,7 @@ def main() -> None:
 
 
 def _copies(scratch: Path) -> Iterator[str]:
-    """Head to head with bottom-up. Each extra call is about 2% more work."""
+    """Time copies of bottom-up against it, some with about 2% more work, and count the verdicts."""
     for n, extra, count, busy in (
         (64, "pass", 20, False),
         (32, "pass", 20, False),
@@ -93,7 +93,7 @@ def _defaults(scratch: Path) -> Iterator[str]:
 
 
 def _slower(scratch: Path) -> Iterator[str]:
-    """At the default sizes. Solving a range of 0.575 n as well is a fifth more work."""
+    """Try the gate on a harmless edit, and on a solver that does a fifth more work."""
     versions = []
     for extra in ("pass", "n = n", "cost(1, round(0.575 * n))"):
         (copy := scratch / "copy.py").write_text(COPY.format(extra), encoding="utf-8")
@@ -110,7 +110,10 @@ def _slower(scratch: Path) -> Iterator[str]:
 
 
 def _languages(scratch: Path) -> Iterator[str]:
-    """Our time against that of a plain loop, by turns. With a cache, that loop is one call long."""
+    """Compare our time for each language with that of a plain loop.
+
+    For a solver with a cache, the plain loop is a single call.
+    """
     rows = [("language", "cache", "guessbench", "plain", "ratio")]
     for suffix, has_cache in product(plain_loops.SUFFIXES, (False, True)):
         folder = Path(mkdtemp(dir=scratch))
@@ -126,7 +129,7 @@ def _languages(scratch: Path) -> Iterator[str]:
 
 
 def _variants(scratch: Path, python: str) -> Iterator[str]:
-    """One study, with each variant under two labels, against plain loops."""
+    """Compare the time of each kind of variant with a plain loop, and with a copy of itself."""
     folders = (Path(mkdtemp(dir=scratch)) for _ in range(5))
     prepared = {
         "C++ -O0": (plain_loops.prepare(next(folders), ".cpp", flags="-O0"), {"flags": "-O0"}),
@@ -156,7 +159,7 @@ def _variants(scratch: Path, python: str) -> Iterator[str]:
 
 
 def _gate(change: str, a: Sequence[list[Results]], b: Sequence[list[Results]]) -> Iterator[str]:
-    """Each has its quiet runs, and then its busy ones."""
+    """Count how often the gate fails from a to b. Each holds quiet runs, and then busy ones."""
     for first, second in ((0, 0), (0, 1), (1, 0)):
         pairs = [(x, y) for x, y in product(a[first], b[second]) if x is not y]
         failed = sum(any(remark.fails for remark in gate(x, y, 10)) for x, y in pairs)
@@ -172,7 +175,7 @@ def _run(
     own: Sequence[object] | None = None,
     sizes: tuple[int, ...] | None = None,
 ) -> Results:
-    """With the default budget, and no figures."""
+    """Make one run with the default budget and no figures, and load its results."""
     out = Path(mkdtemp(dir=scratch))
     with ExitStack() as stack:
         for _ in range(3 if busy else 0):

@@ -91,7 +91,10 @@ def _print_runs_against(commit: str, scratch: Path) -> None:
 
 
 def _print_cost_of_confinement(folder: Path) -> None:
-    """It is paid at the start and for each worker. So brief checks show it, with far less noise."""
+    """Measure what the sandbox costs.
+
+    That is paid at the start and for each worker, so brief checks show it with far less noise.
+    """
     for name in "abcd":
         (folder / f"{name}.py").write_text(_PYTHON, encoding="utf-8")
     brief = partial(_command, "check", str(folder), "--no-growth", "--max-n", "3")
@@ -110,7 +113,7 @@ def _run_all(root: Path, scratch: Path, *flags: str) -> float:
 
 
 def _priced_game(scratch: Path) -> Path:
-    """Prices in cents, and percentages for weights."""
+    """Write a game file with prices in cents, and percentages for weights."""
     draw = random.Random(0).randrange
     rows = (f"{draw(1, 10**6) / 100:.2f},{draw(1, 2000) / 10**4:.4f}%\n" for _ in range(1000))
     (path := scratch / "game.csv").write_text("price,weight\n" + "".join(rows), encoding="utf-8")
@@ -191,7 +194,7 @@ def _wide_weights() -> list[tuple[str, str, str]]:
 
 
 def _fastest(work: dict[str, Callable[[], object]], count: int = ROUNDS) -> dict[str, float]:
-    """They take turns, so that a slow spell of the machine falls on all alike."""
+    """The best time of each piece of work. They take turns, so that a slow spell hits all alike."""
     rounds = [
         {name: timeit(call, "gc.enable()", number=1) for name, call in work.items()}
         for _ in tqdm(range(count), desc="timing", unit="round", leave=False, disable=None)
@@ -200,7 +203,7 @@ def _fastest(work: dict[str, Callable[[], object]], count: int = ROUNDS) -> dict
 
 
 def _command(*words: str) -> None:
-    """A whole process, start-up included."""
+    """Run a guessbench command as a whole process, start-up included."""
     program = "import sys; from experiments.cli import main; sys.exit(main())"
     subprocess.run(
         [sys.executable, "-c", program, *words], cwd=ROOT, check=True, capture_output=True

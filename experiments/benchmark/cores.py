@@ -15,8 +15,11 @@ _tasks: list[Callable[[], Any]] = []  # in a fork
 
 
 def on_all_cores(tasks: Sequence[Callable[[], T]]) -> Iterator[T]:
-    """Their results, in order. Only a fork starts quickly enough to be worth it, and that is safe
-    only on Linux and with no other thread, such as a notebook's."""
+    """Run the tasks on all cores, and yield their results in order.
+
+    Only a fork starts quickly enough to be worth it. That is safe only on Linux and with no other
+    thread, such as a notebook's, so otherwise the tasks run one by one.
+    """
     count = min(cores(), len(tasks))
     if count < 2 or sys.platform != "linux" or threading.active_count() > 1:
         yield from (task() for task in tasks)

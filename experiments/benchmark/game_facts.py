@@ -1,4 +1,4 @@
-"""The experiments that need no clock. Each fills one CSV file of a run."""
+"""The experiments about the game itself, which need no clock. Each fills one CSV file of a run."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -25,7 +25,7 @@ _FAR = sorted(_ROUND | {round(2 ** (step / 10)) for step in range(100, 399)})
 
 
 def cost_rows(brief: bool) -> Iterator[Cost]:
-    """What the game costs, at every n to begin with."""
+    """The rows of costs.csv for the small sizes, where every n has one."""
     last = 200 if brief else 1000
     averages = Table(Puzzle(1, last, Rules(Objective.EXPECTED)))
     for n, cost in enumerate(solvers.cost_series(last), start=1):
@@ -45,12 +45,14 @@ def far_cost_rows(sizes: Sequence[int], brief: bool) -> Iterator[Cost]:
 
 
 def call_rows(brief: bool) -> Iterator[Calls]:
-    """Why a memo works: plain recursion meets the same few ranges over and over."""
+    """The rows of calls.csv: the calls of plain recursion, and the few ranges among them."""
     naive = fresh_solver(registered()[solvers.get("naive")]).function
 
     @cache
     def calls_below(lo: int, hi: int) -> Counter[tuple[int, int]]:
-        """The real solver is run once for each range, and notes the ranges that it asks about."""
+        """Count the calls of plain recursion for a range, by running the real solver once on each
+        range.
+        """
         asked: list[tuple[int, int]] = []
 
         def ask(i: int, j: int) -> int:
@@ -98,7 +100,7 @@ def guess_rows(brief: bool) -> Iterator[Guesses]:
 
 
 def _guesses_tried(name: str, n: int) -> int:
-    """The real solver is run, with a `max` that counts. It calls that once for each guess."""
+    """Count the guesses that a solver tries, by running it with a `max` that counts its calls."""
     tried = 0
 
     def counting_max(lower: int, higher: int) -> int:

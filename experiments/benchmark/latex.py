@@ -53,7 +53,7 @@ def growth_tex(results: Results) -> str:
 
 
 def times_tex(results: Results) -> str:
-    """A row for each n, and a column for each solver. More solvers go on in a block below."""
+    """The text of times.tex: a row for each n, and a column for each solver, in blocks of three."""
     histories = list(results.histories.values())
     blocks = [histories[i : i + _SOLVERS_ACROSS] for i in range(0, len(histories), _SOLVERS_ACROSS)]
     lines, notes = list[str](), [r"One call, with its 95\% interval."]
@@ -83,7 +83,7 @@ def _row_of_times(n: int, block: list[History]) -> str:
 
 
 def _thinned(sizes: list[int], most: int) -> list[int]:
-    """At most that many sizes: the largest, and then the roundest, such as 10, 100 and 200."""
+    """Choose at most that many sizes: the largest, and then the roundest, such as 10 and 200."""
     by_roundness = sorted(sizes, key=lambda n: (n != sizes[-1], len(str(n).rstrip("0")), -n))
     return sorted(by_roundness[:most])
 

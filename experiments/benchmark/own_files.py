@@ -67,7 +67,7 @@ def _words(flags: str) -> list[str]:
 
 
 def _with_absolute_path(flag: str, folder: Path) -> str:
-    """The compiler runs elsewhere, so `-Iinclude` or `table.c` must say where they are."""
+    """Make the path in a flag such as `-Iinclude` absolute, since the compiler runs elsewhere."""
     option, rest = re.findall(r"(?s)^(-[IL]|)(.*)", flag)[0]
     is_path = rest and os.path.exists(folder / rest)  # noqa: PTH110 - this never raises
     return f"{option}{(folder / rest).absolute()}" if is_path else flag

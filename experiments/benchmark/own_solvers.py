@@ -173,9 +173,9 @@ def _own_solver(entry: Entry, caller: Caller) -> OwnSolver:
 
 
 def _told_apart(solvers: list[OwnSolver]) -> Iterator[OwnSolver]:
-    """Files of one name get their folders in front, and any other namesakes a number behind.
+    """Give each solver a name that no other has, even apart from case, which spreadsheets ignore.
 
-    Case does not count, since it does not in a spreadsheet.
+    Files of one name get their folders in front. Any other namesakes get a number behind.
     """
     labels = [each.command.name for each in solvers if each.variant]
     taken = {name.casefold() for name in (*names(), *labels)}

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from experiments.benchmark.analyse.clock import falls_short
 from experiments.benchmark.analyse.findings import (
     busy_machine,
     findings,
@@ -15,12 +16,12 @@ from experiments.benchmark.analyse.findings import (
 )
 from experiments.benchmark.analyse.ranking import ranking_table
 from experiments.benchmark.analyse.results import Results
-from experiments.benchmark.analyse.tables import failure_table, times_table
+from experiments.benchmark.analyse.tables import failure_table, times_tables
 from experiments.benchmark.cores import on_all_cores
 from experiments.benchmark.latex import growth_tex, times_tex
 from experiments.benchmark.store.rows import Counterexample, Ratio, Summary
 from experiments.benchmark.store.writing import write_rows
-from experiments.measure.rows import Growth, Sample
+from experiments.measure.rows import Basis, Growth, Sample
 from experiments.measure.settings import EXAMPLE_SIZE
 from experiments.teaching.page import explore_page
 from experiments.text.display import printable
@@ -63,8 +64,9 @@ def write_report(
     solvers: Sequence[str] | None = None,
     paper: bool = False,
 ) -> None:
-    """With no `plot_format` no figure is drawn, and the rest takes only a moment.
+    """Write the tables, figures and pages that follow from a run's saved rows.
 
+    With no `plot_format`, no figure is drawn, and the rest takes only a moment.
     The CSV files hold all solvers, whichever are to be shown.
     """
     shown = results if solvers is None else results.only(solvers)
@@ -106,7 +108,7 @@ def _draw(folder: Path, results: Results, format_: str, paper: bool = False) -> 
 def _write_page(
     folder: Path, results: Results, pictures: Sequence[Picture] | None, explore_file: str
 ) -> None:
-    """With no pictures, the page says that they are still to be drawn."""
+    """Write report.html. If `pictures` is None, it says that they are still to be drawn."""
     page = render_page(
         "experiments.benchmark",
         "report.html.jinja",
@@ -126,7 +128,9 @@ def _write_page(
         failures=failure_table(results),
         ranking=ranking_table(results),
         starts=list(program_starts(results)),
-        times=times_table(results),
+        times=times_tables(results),
+        falls_short=any(map(falls_short, results.growth.values())),
+        by_bytes=[name for name, own in results.growth.items() if own.basis is Basis.BYTES],
         stops=[
             row
             for row in results.rows(Sample)

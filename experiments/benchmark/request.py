@@ -1,4 +1,4 @@
-"""From what was asked for to a new run, or back into an unfinished one."""
+"""Turning a request into a run that is ready to go: a new one, or an unfinished one."""
 
 import hashlib
 import os
@@ -39,7 +39,7 @@ MOST_REPEATS, MOST_SAMPLES = 1000, 100_000
 
 @dataclass(frozen=True)
 class RunRequest:
-    """The flags of `guessbench run`. None is the default, or in resuming what was saved."""
+    """The flags of `guessbench run`. None means the default, or when resuming the saved value."""
 
     solvers: Sequence[str] | None
     solutions: Sequence[object]  # paths, functions and variants

@@ -1,4 +1,8 @@
-"""Filling a result folder with rows, from wherever it has got to."""
+"""Carrying out a run: count, plan, time, and compute the facts about the game.
+
+Each row is saved as it comes, and work whose rows are there is passed over. So this also resumes a
+run.
+"""
 
 import sys
 from collections import defaultdict
@@ -166,8 +170,11 @@ def _with_methods(manifest: Manifest, methods: Mapping[str, TimingMethod]) -> Ma
 
 
 def _referee(workers: Workers, histories: Histories, settings: Settings) -> Referee:
-    """The best solver checks the others at once. But checking it, n by n, would take minutes for a
-    long list of sizes, whereas one table holds all their answers."""
+    """Make the referee that checks the timed answers.
+
+    The best solver checks the others quickly. But checking it in turn, n by n, would take minutes
+    for a long list of sizes, so one table supplies all those answers.
+    """
     referee = Referee(workers, settings.timeout)
     referee.dismiss(*(solver for solver, history in histories.items() if history.is_broken))
     sizes = [n for n in settings.sizes or () if n <= LARGEST_TABLE]

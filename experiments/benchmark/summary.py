@@ -14,6 +14,8 @@ from experiments.benchmark.analyse.results import Results
 from experiments.benchmark.analyse.speeds import head_to_head
 from experiments.text.display import columns, html_table, printable
 
+_NUMBERS = ("up to n", "largest n", "time")  # these columns are aligned to the right
+
 
 def summary_text(results: Results, where: str) -> str:
     def table(rows: Sequence[Sequence[str]], align: str) -> str:
@@ -22,10 +24,11 @@ def summary_text(results: Results, where: str) -> str:
     def lines(*texts: str) -> str:
         return "\n".join(printable(text, 1000) for text in texts)
 
+    growth = growth_table(results)
     parts = (
         lines(*map(describe_failure, results.failures)),
         lines(" ".join(verdicts(results))),
-        table(growth_table(results), "<<<><<>>"),
+        table(growth, "".join(">" if column in _NUMBERS else "<" for column in growth[0])),
         table(ranking_table(results), "><<<<"),
         lines(*cautions(results), *skipped_sizes(results)),
         lines(where),

@@ -77,7 +77,7 @@ def read_study(path: Path) -> list[Variant]:
 
 
 def variant_of(label: object, given: object, study: Path | None = None) -> Variant:
-    """`given` is a table with the KEYS, or else just the file or the function."""
+    """Make the variant for a label. `given` is a table with the KEYS, or a file, or a function."""
     with errors_about(label):
         if not (isinstance(label, str) and label.strip() and label.isprintable()):
             raise InputError("a label must be one line of text")

@@ -38,7 +38,7 @@ def calls_of(solver: Solver, n: int) -> list[tuple[Range, Range]]:
 
 
 def naive_calls(n: int) -> int:
-    """As many as `calls_of` finds, for sizes that naive would take hours over."""
+    """The number of calls that naive makes for 1..n. A formula serves where it would take hours."""
     return 1 if n == 1 else int(5 * 3 ** (n - 2))
 
 
@@ -49,7 +49,7 @@ def pruned_guesses(
     lower_third: bool = True,
     early_stop: bool = True,
 ) -> range:
-    """Those that pruned-k tries in i..j, or that one of its two rules alone would leave."""
+    """The guesses that pruned-k tries in i..j, or that one of its two rules alone would leave."""
     first = i + (j - i) // 3 if lower_third else i
     if not early_stop:
         return range(first, j + 1)

@@ -1,4 +1,4 @@
-"""All that the page knows of a game. It has no solver, so every cost and count is worked out here.
+"""The data of explore.html. The page has no solver, so every cost and count is worked out here.
 
 Candidates are counted from 0 in the page, and a range is written "first,last".
 """
@@ -65,7 +65,7 @@ def _page_data(puzzle: Puzzle) -> dict[str, Any]:
             f"{i - puzzle.lo},{j - puzzle.lo}": _cell(table, i, j)
             for i, j in combinations_with_replacement(candidates, 2)
         },
-        # For any other game than the standard one, where it is that of the table.
+        # The best strategy's guess in each range. The standard game just follows the table.
         "plan": {
             f"{i - puzzle.lo},{j - puzzle.lo}": k - puzzle.lo
             for (i, j), k in ({} if puzzle.is_standard else strategy_for(puzzle).plan()).items()
@@ -88,7 +88,7 @@ def _cell(table: Table, i: int, j: int) -> dict[str, Any]:
                 "guess": k - puzzle.lo,
                 "sides": [[a - puzzle.lo, b - puzzle.lo] if a <= b else None for a, b in sides],
                 "dearerSide": int(higher >= lower),
-                "chances": list(map(_percent, puzzle.chances(i, k, j))),
+                "chances": list(map(_chance, puzzle.chances(i, k, j))),
                 "total": format_amount(total),
                 "isBest": total == cost,
                 "isTried": k in tried,
@@ -97,13 +97,20 @@ def _cell(table: Table, i: int, j: int) -> dict[str, Any]:
     return {"cost": format_amount(cost), "guess": table.guess(i, j) - puzzle.lo, "options": options}
 
 
+def _chance(share: Fraction) -> str:
+    """A chance with which a sum can be checked by hand: 45%, 2/7, or about 31.4159%."""
+    if (share * 1000).denominator == 1:
+        return f"{format_amount(share * 100)}%"
+    return str(share) if share.denominator < 1000 else f"about {float(share) * 100:.6g}%"
+
+
 def _percent(share: Fraction) -> str:
     rounded = f"{float(share):.0%}"
     return {"0%": "<1%", "100%": ">99%"}.get(rounded, rounded) if 0 < share < 1 else rounded
 
 
 def _recursion() -> list[dict[str, Any]]:
-    """For each n from 1: the calls with and without a memo, and who first calls each range."""
+    """The numbers of calls with and without a memo, and each range's first caller, for each n."""
     sizes = []
     for n in range(1, MOST_SHOWN + 1):
         calls = calls_of(memoized.SOLVER, n)

@@ -36,7 +36,7 @@ function startParts() {
     document.body.style.minHeight = `${scrollY + innerHeight + document.body.offsetHeight}px`;
     for (const part of parts) part(size);
     scrollBy(0, anchor.getBoundingClientRect().top - before);
-    if (before < 0 && anchor.parentElement.getBoundingClientRect().bottom < innerHeight / 2) anchor.scrollIntoView();
+    if (before < 0 && anchor.parentElement.getBoundingClientRect().bottom < innerHeight / 2) anchor.parentElement.scrollIntoView(false);
     document.body.style.minHeight = `${scrollY + innerHeight}px`;
   };
   slider?.addEventListener("input", start);

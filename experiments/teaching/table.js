@@ -1,7 +1,6 @@
 // Part 3: the table, filled cell by cell.
 (() => {
   const MILLISECONDS_A_CELL = 700;
-  const GAP_PIXELS = 10; // for the double lines that stand for what is hidden
   let size, order, cells, step, chosen, timer;
 
   const isPruned = () => Boolean(byId("pruned")?.checked);
@@ -27,11 +26,9 @@
       const cell = rows[first][last];
       cell.dataset.room = `▼${shortCost([first, last])}`; // so that its column keeps its width
       cell.addEventListener("click", () => {
-        const before = cell.getBoundingClientRect();
-        goTo(index, false, before.right);
-        const after = cell.getBoundingClientRect();
-        byId("grid").parentElement.scrollLeft += after.left - before.left; // it stays under the pointer
-        scrollBy(0, after.top - before.top);
+        const before = cell.getBoundingClientRect().top;
+        show(index); // the grid does not scroll, so that the cell stays under the pointer
+        scrollBy(0, cell.getBoundingClientRect().top - before); // the text above may have grown
         focusCurrent();
       });
       return cell;
@@ -42,7 +39,13 @@
     );
   }
 
-  function goTo(newStep, isPlaying = false, rightEdge = Infinity) {
+  function goTo(newStep, isPlaying = false) {
+    show(newStep, isPlaying);
+    reveal(".read, .current");
+  }
+
+  /** Show the table as it stands once this cell is filled, and the guesses for that cell. */
+  function show(newStep, isPlaying = false) {
     step = Math.max(0, Math.min(order.length - 1, newStep));
     clearTimeout(timer);
     timer = isPlaying && step < order.length - 1 ? setTimeout(goTo, MILLISECONDS_A_CELL, step + 1, true) : null;
@@ -59,33 +62,17 @@
     pair.style.minHeight = `${pair.offsetHeight}px`; // a page that got shorter would move under the pointer
     showOptions(cell);
     showGrid();
-    reveal(".read, .current", rightEdge);
+    revealChosen();
   }
 
-  /** Hide columns and rows between the marked cells, until those fit in this width and height. */
-  function fold(width, height) {
-    const rows = [...byId("grid").rows];
-    const marked = [...byId("grid").querySelectorAll(".read, .current")];
-    const boxes = marked.map(cell => cell.getBoundingClientRect());
-    const span = (near, far) => Math.max(...boxes.map(box => box[far])) - Math.min(...boxes.map(box => box[near]));
-    const toHide = (places, excess, sizeOf) =>
-      [...rows.keys()]
-        .filter(i => excess > 0 && Math.min(...places) < i && i < Math.max(...places) && !places.includes(i))
-        .filter(i => (excess -= sizeOf(i)) + sizeOf(i) > -GAP_PIXELS);
-    const hiddenColumns = toHide(marked.map(cell => cell.cellIndex), span("left", "right") - width, i => rows[0].cells[i].offsetWidth);
-    const hiddenRows = toHide(marked.map(cell => cell.parentElement.rowIndex), span("top", "bottom") - height, i => rows[i].offsetHeight);
-    for (const part of [...hiddenColumns.flatMap(i => rows.map(row => row.cells[i])), ...hiddenRows.map(i => rows[i])]) {
-      part.hidden = true;
-      part.nextElementSibling.classList.add("after-gap");
-    }
+  function revealChosen() {
+    const [frame, row] = [byId("options").parentElement, byId("options").querySelector(".chosen")];
+    if (row) frame.scrollTop = row.offsetTop - (frame.clientHeight - row.offsetHeight) / 2;
   }
 
-  /** Scroll the grid, but never the page, as little as will show each. The last one wins.
-      They are to fit left of `rightEdge`. */
-  function reveal(selectors, rightEdge = Infinity) {
+  /** Scroll the grid, but never the page, as little as will show these cells. The last selector wins. */
+  function reveal(selectors) {
     const [frame, header] = [byId("grid").parentElement, byId("grid").querySelector("th[scope=row]")];
-    const width = Math.min(frame.clientWidth, rightEdge - frame.getBoundingClientRect().left);
-    fold(width - header.offsetWidth, frame.clientHeight - header.offsetHeight);
     for (const cell of selectors.split(", ").flatMap(selector => [...frame.querySelectorAll(selector)])) {
       const least = cell.offsetLeft + cell.offsetWidth - frame.clientWidth;
       frame.scrollLeft = Math.min(Math.max(frame.scrollLeft, least), cell.offsetLeft - header.offsetWidth);
@@ -104,21 +91,22 @@
     cells.forEach((cell, index) => cell.classList.toggle("cut", areCut[index]));
   }
 
-  /** How the chosen guess comes to its total. */
+  /** The sum by which the chosen guess comes to its total. */
   function bill() {
     if (!chosen) return `${rangeName(order[step])} costs ${cellOf(order[step]).cost}.`;
-    const sides = chosen.sides.map((range, side) => "◀▼"[side] + (range ? cellOf(range).cost : 0));
-    const terms = [game.candidates[chosen.guess].price, ...sides];
-    const sum = game.isWorst ? `${terms[0]} + max(${sides.join(", ")})` : terms.join(", ").replaceAll("about ", "") + ", each by its chance,";
-    return `${rangeName(order[step])}, ${game.verb} ${game.candidates[chosen.guess].number}: ${sum} ${game.isWorst ? "=" : "come to"} ${chosen.total}`;
+    const { number, price } = game.candidates[chosen.guess];
+    const costs = chosen.sides.map(range => (range ? cellOf(range).cost : "0"));
+    const weighted = [price, ...costs].flatMap((amount, index) => {
+      const chance = chosen.chances[index];
+      return chance === "0%" ? [] : [chance === "100%" ? amount : `${chance} × ${amount}`];
+    });
+    const sum = game.isWorst ? `${price} + max(◀${costs[0]}, ▼${costs[1]})` : weighted.join(" + ") || "0";
+    const equation = `${sum} ${(sum + chosen.total).includes("about ") ? "≈" : "="} ${chosen.total}`;
+    return `${rangeName(order[step])}, ${game.verb} ${number}: ${equation.replaceAll("about ", "")}`;
   }
 
   function showGrid() {
     byId("bill").textContent = bill();
-    for (const part of byId("grid").querySelectorAll("[hidden], .after-gap")) {
-      part.hidden = false;
-      part.classList.remove("after-gap");
-    }
     order.forEach((range, index) => {
       const [cell, side] = [cells[index], (chosen?.sides ?? []).findIndex(each => each?.join() === range.join())];
       const text = index > step ? "" : ("◀▼"[side] ?? "") + shortCost(range);
@@ -133,8 +121,8 @@
     const rows = cell.options.map(option => {
       const isSkipped = !isTried(option);
       const sides = option.sides.map(range => (range ? `${rangeName(range)}: ${cellOf(range).cost}` : "none"));
-      const chance = game.isWorst ? [] : [option.chances.join(" / ")];
-      const remark = [option.isBest && (isSkipped ? "tied for best" : "best"), isSkipped && "passed over"].filter(Boolean).join(", ");
+      const chance = game.isWorst ? [] : [option.chances.join(", ").replaceAll("about ", "≈")];
+      const remark = [option.isBest && (isSkipped ? "ties for best" : "best"), isSkipped && "passed over"].filter(Boolean).join(", ");
       const texts = [make("button", {}, nameOf(option.guess)), game.candidates[option.guess].price, ...chance, ...sides, option.total, remark];
       const row = make("tr", {}, ...texts.map(text => make("td", {}, text)));
       row.classList.toggle("skipped", isSkipped);
@@ -145,7 +133,9 @@
           for (const other of rows) other.classList.toggle("chosen", other === row);
           showGrid();
           reveal(".current, .read");
-          row.querySelector("button").focus({ preventScroll: true });
+          const button = row.querySelector("button");
+          button.focus({ preventScroll: true });
+          if (button.matches(":focus-visible")) button.scrollIntoView({ block: "nearest" }); // from under the buttons
         });
       return row;
     });
@@ -155,7 +145,7 @@
 
   const focusCurrent = () => byId("grid").querySelector(".current").focus({ preventScroll: true });
 
-  /** The buttons stay at the bottom of the window, so this does not move them. */
+  /** Scroll the page until the grid is above the step buttons, which stay where they are. */
   function bringIntoView() {
     const hidden = byId("marked").getBoundingClientRect().bottom - byId("steps").getBoundingClientRect().top;
     if (hidden > 2) scrollBy(0, Math.floor(hidden));
@@ -163,14 +153,11 @@
 
   parts.push(start);
   byId("grid").parentElement.addEventListener("scroll", blankCutCells);
-  addEventListener("resize", () => {
-    showGrid();
-    reveal(".read, .current");
-  });
+  addEventListener("resize", () => reveal(".read, .current"));
   byId("steps").addEventListener("click", bringIntoView);
-  byId("table").addEventListener("keydown", event => {
+  byId("grid").addEventListener("keydown", event => {
     const move = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key];
-    if (!move) return;
+    if (!move || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     const index = order.findIndex(range => range.every((end, which) => end === order[step][which] + move[which]));
     if (index >= 0) goTo(index);

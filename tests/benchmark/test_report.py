@@ -2,10 +2,14 @@
 
 import re
 import shutil
+from collections import Counter
+from contextlib import closing
 from dataclasses import astuple, replace
 
+import pypdfium2
 import pytest
 from paper import OnPaper, write_run
+from playwright.sync_api import expect
 from support import ROOT, read_csv, report_tables
 
 import guessbench as gb
@@ -126,15 +130,14 @@ def test_the_table_of_the_page(folder):
     assert [dict(zip(header, row, strict=True)) for row in rows][2] == {
         "solver": "pruned-k",
         "claimed": "n^2",
-        "counted": "n^3.00 (disagrees)",
+        "counted growth": "n^3.00 (disagrees)",
         "up to n": "64",
-        "in": "steps",
         "time grew (95% interval)": "×6.46 (6.42 to 6.51) from n = 32 to 64",
         "theory": "×8",
-        "largest n": "200",
-        "time": "3.5 s",
+        "largest n timed": "200",
+        "time at that n": "3.5 s",
     }
-    assert [row[5].partition(")")[2] + row[6] for row in rows[:2]] == [
+    assert [row[4].partition(")")[2] + row[5] for row in rows[:2]] == [
         " from n = 11 to 12×3",
         " from n = 32 to 64×8",
     ]
@@ -151,7 +154,7 @@ def test_the_terminal_the_page_and_the_paper_say_the_same(folder, tmp_path, cli,
     only_figures("normalised")
     copy = shutil.copytree(folder, tmp_path / "run")
     output = cli("report", copy, "--paper", "--solvers", "bottom-up,quadratic")[1]
-    words = report_tables(copy)[0][2][5]
+    words = report_tables(copy)[0][2][4]
     assert re.fullmatch(r"×4.00 \(3.97 to 4.03\) from n = (\d+) to \d+", words)
     assert words in output
     tex = (copy / "paper" / "growth.tex").read_text().replace(r"$\times$", "×").replace("$", "")
@@ -263,7 +266,7 @@ def test_the_first_screen_has_the_verdicts_and_every_file_is_linked(browser, fol
     caveat = page.locator("p", has_text="not proofs").bounding_box()
     assert caveat["y"] + caveat["height"] < size["height"]
     assert page.evaluate("document.documentElement.scrollWidth") <= size["width"]
-    links = {link.get_attribute("href") for link in page.locator("a").all()}
+    links = {link.get_attribute("href") for link in page.locator("a:not(nav a)").all()}
     files = {path.relative_to(folder).as_posix() for path in folder.rglob("[!.]*.*")}
     assert links == files - {"report.html"}
     page.close()
@@ -282,6 +285,46 @@ def test_taps_enlarge_shrink_and_follow_a_link_there_and_back(browser, folder, w
     for name in ("explore.html", "report.html"):
         page.locator(f"a[href='{name}']").tap()
         page.wait_for_url(f"**/{name}")
+    page.close()
+
+
+def test_nothing_is_lost_in_print(browser, cli, only_figures, tmp_path):
+    only_figures("growth")
+    cli("report", run := shutil.copytree(ROOT / "results" / "reference", tmp_path / "run"))
+    page = browser.new_page()
+    page.goto((run / "report.html").as_uri())
+    page.locator("img").first.click()
+    cells = Counter(
+        word for text in page.locator("td, th").all_inner_texts() for word in text.split()
+    )
+    (printed := tmp_path / "report.pdf").write_bytes(page.pdf(format="A4"))
+    page.close()
+    text, images = "", []
+    with closing(pypdfium2.PdfDocument(printed)) as document:
+        for sheet in document:
+            text += " " + sheet.get_textpage().get_text_bounded(0, 0, *sheet.get_size())
+            pictures = sheet.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])
+            images += [picture.get_bounds() for picture in pictures]
+    text = "".join(text.split())
+    assert [word for word, count in cells.items() if text.count(word) < count] == []
+    ((left, _, right, _),) = images
+    assert 0 <= left < right <= 597  # the points across an A4 page
+
+
+def test_the_table_of_times_is_linked_and_keeps_its_header_and_its_n_in_view(
+    browser, tmp_path, cli, only_figures
+):
+    only_figures()
+    cli("report", run := shutil.copytree(ROOT / "results" / "reference", tmp_path / "run"))
+    page = browser.new_page(viewport={"width": 390, "height": 760})
+    page.goto((run / "report.html").as_uri())
+    assert "Small sizes fall short" in page.locator("p", has_text="not proofs").inner_text()
+    for link in page.locator("nav a").all():
+        assert page.locator(link.get_attribute("href")).count() == 1
+    page.get_by_role("link", name="Times", exact=True).click()
+    page.locator(":has(> .times)").evaluate("f => { f.scrollIntoView(); f.scrollTo(9999, 9999) }")
+    for cell in (".times th >> nth=-1", ".times td:first-child >> nth=-1"):
+        expect(page.locator(cell)).to_be_in_viewport(ratio=0.9)
     page.close()
 
 

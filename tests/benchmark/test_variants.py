@@ -130,6 +130,7 @@ def test_a_program_is_checked_and_its_start_is_shown(study, tmp_path):
     page = (tmp_path / "run" / "report.html").read_text(encoding="utf-8")
     assert re.search(start, page.partition("Ranking</h2>")[2].partition("<h2")[0])
     assert re.search(start, output)
+    assert ("theory" in page.lower(), "<td>-</td>" in page) == (False, False)
     assert list(load_results(tmp_path / "run").histories["right"].times) == [6]
 
 
@@ -141,7 +142,7 @@ if not os.path.exists(n := sys.argv[1]):
 print(open(n).read())"""
     text = f"[kept]\nfile = 'a.py'\nprogram = '{PYTHON} a.py {{n}}'"
     output = study(text, "--n", 20, "--solvers", "bottom-up", "--budget", 0.01, a_py=code)[1]
-    assert "kept: it is not ranked, as its answers outlive its process" in output
+    assert "kept: it is not ranked, as it keeps its answers between processes" in output
 
 
 def test_resuming_refuses_a_changed_variant(study, cli, tmp_path):
@@ -205,7 +206,7 @@ def test_a_timeout_at_the_largest_size_is_no_failure(study, tmp_path):
     text = "".join(f'["{a}"]\nfile = "{b}"\n' for a, b in zip(labels, files, strict=True))
     flags = ("--n", "52,56,70", "--timeout", 1, "--budget", 0.01, "--repeats", 8)
     status, output, _ = study(text, *flags, slow_py=slow)
-    assert (status, "in forks" in output) == (0, False)
+    assert (status, "of its own" in output) == (0, False)
     results = load_results(tmp_path / "run")
     from experiments.benchmark.draw.timing import growth
 

@@ -120,7 +120,11 @@ def test_the_table_fills_and_shows_what_is_read_and_pruned(explore):
 def test_an_average_shows_its_chances(explore):
     page = explore(ROOT / "docs" / "clusters.csv", "--objective", "expected")
     # 18 × 70% + 3 × 15% + 52.364 × 55% = 41.85
-    expect(page.locator("#options .chosen")).to_contain_text("70% / 15% / 55%")
+    expect(page.locator("#options .chosen")).to_contain_text("70%, 15%, 55%")
+    page = explore(ROOT / "docs" / "clusters.csv", "--objective", "expected", "--pass-fail")
+    expect(page.locator("#bill")).to_contain_text("18 + 45% × 10.5 + 55% × 114.545 ≈ 85.725")
+    page = explore(3, "--objective", "expected")
+    expect(page.locator("#bill")).to_contain_text("2/3 × 1 + 2/3 × 1 ≈ 1.333")
 
 
 def test_a_priced_game_with_labels_that_stay_text(explore, tmp_path):
@@ -187,34 +191,74 @@ def test_nothing_jumps_when_n_is_changed(explore, width, part):
     expect(page.locator("#size-shown")).to_have_text(re.compile("1[23]"))
 
 
-@pytest.mark.parametrize("clicked", ["#grid .current", "#finish", "#options td >> nth=1"])
-def test_the_arrow_keys_step_after_a_click(explore, clicked):
+@pytest.mark.parametrize(
+    ("clicked", "key", "cell"),
+    [
+        ("#grid .current", "ArrowLeft", "1..9"),
+        ("#grid .current", "Control+ArrowLeft", "1..10"),
+        ("#finish", "ArrowLeft", "1..10"),
+        ("#pruned", "ArrowDown", "1..10"),
+    ],
+)
+def test_the_grid_takes_only_its_own_plain_arrow_keys(explore, clicked, key, cell):
     page = explore()
     page.locator(clicked).click()
-    page.keyboard.press("ArrowLeft")
-    expect(page.locator("#cell-status")).to_contain_text("1..9 costs 14")
+    page.keyboard.press(key)
+    expect(page.locator("#cell-status")).to_contain_text(f"{cell} costs")
+
+
+@at_each_width
+@pytest.mark.parametrize("n", [3, 10, 20])
+def test_no_cell_is_hidden_or_moved_by_a_click(explore, width, n):
+    page = explore(n, width=width)
+    for column in (min(n, 5), n, 2):
+        cell = page.locator("#grid tr").nth(1).locator("td").nth(column - 1)
+        cell.scroll_into_view_if_needed()
+        before = cell.bounding_box()
+        cell.click()
+        assert cell.bounding_box() == pytest.approx(before, abs=3)
+        assert page.locator("#grid td.range:visible").count() == n * (n + 1) // 2
+
+
+@at_each_width
+def test_a_focused_guess_is_never_covered(explore, tmp_path, width):
+    rows = "".join(f"candidate number {k},{k}\n" for k in range(1, 21))
+    (game := tmp_path / "game.csv").write_text(f"label,price\n{rows}")
+    page = explore(game, width=width)
+    page.locator("#options button").last.focus()
+    is_on_top = """() => { const own = document.activeElement, box = own.getBoundingClientRect();
+        return document.elementFromPoint(box.x + 9, box.y + box.height / 2) === own; }"""
+    for key in ["Shift+Tab"] * 19 + ["Tab"] * 19:
+        page.keyboard.press(key)
+        assert page.evaluate(is_on_top)
+
+
+def test_the_rule_for_ties_is_true(explore):
+    page = explore(4)
+    page.locator("#pruned").check()
+    expect(page.locator("#options .skipped").first).to_contain_text("4ties for best, passed over")
+    cells = page.evaluate("Object.values(game.cells).map(cell => cell.options)")
+    best = [[option for option in options if option["isBest"]] for options in cells if options]
+    assert [options[-1]["isTried"] for options in best] == [True] * 190
 
 
 @pytest.mark.parametrize("game", [10, DATA / "games" / "long_labels.csv"], ids=["plain", "labels"])
-def test_the_marked_cells_and_the_bills_stay_on_a_phones_screen(explore, game):
+def test_the_bills_stay_on_a_phones_screen(explore, game):
     page = explore(game)
     page.locator("#tiles button").first.click()
     expect(page.locator("#play-status")).to_be_in_viewport(ratio=1)
+    page.locator(":has(> #steps)").evaluate("part => part.scrollIntoView(false)")
     for step in ("#back", "#back", "#options button >> nth=-1", "#forward"):
         page.locator(step).click()
-        for each in page.locator("#grid .read, #bill").all():
-            expect(each).to_be_in_viewport(ratio=0.9)
+        expect(page.locator("#bill")).to_be_in_viewport(ratio=0.9)
 
 
-def test_the_marked_cells_stay_in_view_after_a_click_or_a_turn_of_the_phone(explore):
-    page = explore(20, width=900)
-    page.locator("#finish").click()
-    page.set_viewport_size({"width": 360, "height": 700})
-    expect(page.locator("#grid [hidden]").first).to_be_attached()
-    page.locator("#grid tr:nth-child(2) td:nth-child(20)").click()
-    expect(page.locator("#cell-status")).to_contain_text("1..19 costs")
-    heading = page.locator("#grid th[scope=row]").first.bounding_box()
-    assert page.locator("#grid .read").first.bounding_box()["x"] >= heading["x"] + heading["width"]
+def test_the_headers_stay_in_view_while_the_grid_scrolls(explore):
+    page = explore(20)
+    (frame := page.locator(":has(> #grid)")).scroll_into_view_if_needed()
+    frame.evaluate("frame => frame.scrollTo(9999, 9999)")
+    for header in ("#grid th[scope=row] >> nth=-1", "#grid th[scope=col] >> nth=-1"):
+        expect(page.locator(header)).to_be_in_viewport(ratio=0.9)
 
 
 def test_a_part_that_shrinks_is_not_left_above_the_window(explore):

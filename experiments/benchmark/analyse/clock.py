@@ -14,7 +14,7 @@ SHORT_BY = 0.95  # a factor below this share of the order's gets its reason
 
 
 def clock_factor(growth: Growth) -> Estimate | None:
-    """By which the time grew, from `time_from_n` to `time_to_n`."""
+    """The factor by which the time grew, from `time_from_n` to `time_to_n`."""
     if growth.time_rate is None:
         return None
     rate = Estimate(growth.time_rate, growth.time_rate_low, growth.time_rate_high)
@@ -22,7 +22,7 @@ def clock_factor(growth: Growth) -> Estimate | None:
 
 
 def clock_words(growth: Growth) -> tuple[str, str] | None:
-    """Such as "×7.8 (7.6 to 8.0)" and "from n = 48 to 96"."""
+    """The factor and its sizes in words, such as "×7.8 (7.6 to 8.0)" and "from n = 48 to 96"."""
     if not (factor := clock_factor(growth)) or not (growth.time_from_n and growth.time_to_n):
         return None
     value, *ends = factor.digits()
@@ -31,14 +31,14 @@ def clock_words(growth: Growth) -> tuple[str, str] | None:
 
 
 def order_at(growth: Growth, n: int) -> float:
-    """The value of its order, which it must have: n³, or 3ⁿ."""
+    """The value at n of a solver's order, such as n³ or 3ⁿ. The growth must have an order."""
     if order := parse_order(growth.order):
         return order.at(n)
     return float(round(growth.rate or 0) ** n)
 
 
 def order_factor(growth: Growth) -> float | None:
-    """What its order gives between the clock's two sizes."""
+    """The factor by which theory says that the time grows, from `time_from_n` to `time_to_n`."""
     if not (growth.order and growth.time_from_n and growth.time_to_n):
         return None
     return order_at(growth, growth.time_to_n) / order_at(growth, growth.time_from_n)
@@ -46,6 +46,12 @@ def order_factor(growth: Growth) -> float | None:
 
 def order_words(growth: Growth) -> str:
     return f"×{factor:.3g}" if (factor := order_factor(growth)) else "-"
+
+
+def falls_short(growth: Growth) -> bool:
+    """Whether the time grew by less than the order gives, by the whole of its interval."""
+    seen, wanted = clock_factor(growth), order_factor(growth)
+    return bool(seen and wanted and (seen.high or seen.value) < wanted)
 
 
 def shortfalls(results: Results) -> Iterator[str]:
@@ -72,4 +78,4 @@ def _why_short(growth: Growth, history: History, wanted: float, seen: float) -> 
         if factor < SHORT_BY * wanted:
             rest = " The rest is a fixed cost of each call." * (seen < 0.85 * factor)
             return f"So do its steps, {counted}: at these sizes the lower terms still count.{rest}"
-    return "Its steps do not, so a fixed cost of each call must still count at these sizes."
+    return "Its steps grow as they should, so a fixed cost of each call must still count."

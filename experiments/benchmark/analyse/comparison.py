@@ -76,7 +76,10 @@ def time_changes(a: Results, b: Results) -> list[Change]:
 
 
 def deciding(changes: list[Change]) -> dict[str, Change]:
-    """Each solver's largest size in the most batches. Of many sizes, one would err by chance."""
+    """Choose the one size by which each solver is judged: its largest in the most batches.
+
+    If many sizes were judged, one of them would err by chance.
+    """
     ranked = sorted(changes, key=lambda change: (bool(change.ratio.ends), change.batches, change.n))
     best = {change.solver: change for change in ranked}
     return {change.solver: best[change.solver] for change in changes}

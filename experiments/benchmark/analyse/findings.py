@@ -22,7 +22,7 @@ OFF_A_CORE = 0.15  # a larger share of a solver's time gets a remark
 
 
 def verdicts(results: Results) -> list[str]:
-    """Which solvers grow in which way."""
+    """Sentences that say which solvers grow in which way."""
     groups: dict[str, list[str]] = defaultdict(list)
     for growth in results.growth.values():
         if not results.has_failed(growth.solver):  # those have sentences of their own
@@ -48,7 +48,7 @@ def findings(results: Results) -> list[str]:
 
 
 def growth_table(results: Results) -> list[tuple[str, ...]]:
-    """Claimed against counted growth, and what the clock saw, under a header."""
+    """A table of each solver's growth and time, with a header. Empty columns are left out."""
     rows = [
         (
             "solver",
@@ -76,11 +76,11 @@ def growth_table(results: Results) -> list[tuple[str, ...]]:
                 duration(times[max(times)], 2) if times else "-",
             )
         )
-    return list(rows)
+    return list(zip(*(own for own in zip(*rows, strict=True) if {*own[1:]} != {"-"}), strict=True))
 
 
 def skipped_sizes(results: Results) -> Iterator[str]:
-    """The sizes that the user named and that were not timed, with the reason and any cure."""
+    """Sentences on the named sizes that were not timed, with the reason and any flag that helps."""
     sizes: dict[tuple[str, str], list[int]] = defaultdict(list)
     for row in sorted(results.rows(Sample), key=lambda row: (row.solver, row.n)):
         if row.status is Status.SKIPPED and row.n in (results.manifest.settings.sizes or ()):
@@ -125,9 +125,9 @@ def _how_timed(results: Results) -> Iterator[str]:
     yield from (f"{each.name}: {each.timing}." for each in functions if each.timing)
     for record in results.records:
         if record.keeps_answers:
-            yield f"{record.name}: it is not ranked, as its answers outlive its process."
+            yield f"{record.name}: it is not ranked, as it keeps its answers between processes."
         elif results.why_not_compared(record.name) and not results.is_wrong(record.name):
-            yield f"{record.name}: its work does not grow; what it has stored is not timed."
+            yield f"{record.name}: it is not ranked, as it only looks up stored answers."
         if (share := _share_off_a_core(results.histories[record.name])) > OFF_A_CORE:
             yield (
                 f"{record.name}: {share:.0%} of its time was not spent computing. That may be "

@@ -64,7 +64,9 @@ def _why_not_comparable(a: Results, b: Results, pair: Pair, changes: list[Change
 
 
 def _slower(a: Results, b: Results, pair: Pair, changes: list[Change], percent: float) -> str:
-    """Empty if the time has held: an interval rules the slowdown out, or the code is the same."""
+    """Say that a solver is slower, or may be. Return "" if an interval rules that out, or if its
+    code is unchanged.
+    """
     name, allowed = pair.now.name, 1 + percent / 100
     if not changes or (b.failure_of(name) and not a.failure_of(pair.was.name)):
         return ""

@@ -8,7 +8,10 @@ from experiments.benchmark.store.manifest import SolverRecord, common_ending
 
 
 def matched(a: list[SolverRecord], b: list[SolverRecord]) -> dict[str, str]:
-    """The name in B for each name in A. Where the records cannot settle it, there is none."""
+    """Map each solver's name in run A to its name in run B.
+
+    A solver is left out if the records cannot settle which it is.
+    """
     likeness = {(x.name, y.name): _likeness(x, y) for x, y in product(a, b) if _may_be_same(x, y)}
     pairs: dict[str, str] = {}
     for x, y in sorted(likeness, key=likeness.__getitem__, reverse=True):
@@ -36,7 +39,7 @@ def _likeness(x: SolverRecord, y: SolverRecord) -> tuple[int, ...]:
 
 
 def _stem(record: SolverRecord) -> str:
-    """Without the number that tells namesakes apart."""
+    """A solver's name without a number such as "(2)", which only tells namesakes apart."""
     return re.sub(r" \(\d+\)$", "", record.name)
 
 

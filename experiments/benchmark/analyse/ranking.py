@@ -26,7 +26,11 @@ class Ranking:
 
 
 def ranking(results: Results) -> Ranking | None:
-    """Rank at the largest size that the most solvers share with the baseline, in most batches."""
+    """Rank the solvers at one size, or return None if the baseline has no time.
+
+    The size is the one that the most solvers share with the baseline. Among those it is the largest
+    that was timed in the most batches.
+    """
     if not (baseline := results.histories.get(results.baseline)) or not baseline.estimates:
         return None
     ratios = {
@@ -69,7 +73,7 @@ def ranking(results: Results) -> Ranking | None:
 
 
 def ranking_table(results: Results) -> list[tuple[str, ...]]:
-    """Under a header; or nothing, if there is no second solver."""
+    """The ranking as a table with a header. It is empty if there is only one solver."""
     if len(results.histories) < 2 or not (ranked := ranking(results)):
         return []
     at = f"time at n = {format_count(ranked.n)} (95%)"
@@ -83,7 +87,7 @@ def ranking_table(results: Results) -> list[tuple[str, ...]]:
 
 
 def time_words(time: Estimate) -> str:
-    """A time with its margin, rounded up; or with a star, if it has no interval."""
+    """A time with its margin, such as "1.5 ms ± 2%"; or with a star, if it has no interval."""
     if not time.high:
         return f"{duration(time.value, 2)} *"
     percent = math.ceil(round(100 * (time.high / time.value - 1), 6))

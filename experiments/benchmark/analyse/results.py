@@ -42,7 +42,7 @@ class Results:
         return self.tables.get(kind, [])
 
     def only(self, wanted: Iterable[str]) -> Self:
-        """As if no other solver had taken part."""
+        """The results of the wanted solvers, as if no other had taken part."""
         names = {solver_named(name, self.histories) for name in wanted}
         records = tuple(record for record in self.manifest.solvers if record.name in names)
         own: dict[type[Row], list[Any]] = {
@@ -69,7 +69,7 @@ class Results:
 
     @property
     def is_brief(self) -> bool:
-        """An older run of one size has the files of a full run."""
+        """Whether the run left out the facts about the game. Older runs of one size did not."""
         return self.manifest.settings.is_brief and not self.rows(Counterexample)
 
     @cached_property
@@ -146,7 +146,7 @@ class Results:
 
     @property
     def guess_shares(self) -> dict[str, dict[int, float]]:
-        """The guesses that are tried, as a share of the baseline's."""
+        """The guesses that each solver tries at each n, as a share of bottom-up's."""
         rows = sorted(self.rows(Guesses), key=lambda row: row.n)
         whole = {row.n: row.guesses for row in rows if row.solver == BASELINE and row.guesses}
         shares: dict[str, dict[int, float]] = defaultdict(dict)
@@ -156,14 +156,14 @@ class Results:
 
     @property
     def share_waited(self) -> float:
-        """Of all the time that was measured, for a core."""
+        """The share of all measured time that went on waiting for a free core."""
         rows = [(row.loops or 1, row) for row in self.rows(Sample) if row.seconds]
         waited = sum(loops * row.waited for loops, row in rows)
         return waited and waited / (waited + sum(loops * row.own_seconds for loops, row in rows))
 
     @cached_property
     def failures(self) -> list[Sample | WorkCount]:
-        """The failed samples, and the faults that only a count met."""
+        """The failed samples, and any wrong answer or crash that happened only during counting."""
         samples = [s for s in self.rows(Sample) if s.status not in (Status.OK, Status.SKIPPED)]
         seen = {(sample.solver, sample.status) for sample in samples}
         faults = [p for p in self.rows(WorkCount) if p.status.is_fault]
@@ -171,7 +171,9 @@ class Results:
         return [*samples, *(p for p in new if p not in self.errors_further_on)]
 
     def failure_of(self, solver: str) -> Sample | WorkCount | None:
-        """A wrong answer if it gave one, and otherwise its first failure."""
+        """The row of a solver's wrong answer if it gave one, and otherwise that of its first
+        failure.
+        """
         own = (row for row in self.failures if row.solver == solver)
         return min(own, key=lambda row: (row.status is not Status.WRONG, row.n), default=None)
 
@@ -184,7 +186,7 @@ class Results:
         return bool((failure := self.failure_of(solver)) and failure.status is Status.WRONG)
 
     def why_not_compared(self, solver: str) -> str:
-        """Empty if its time says how fast it solves the game."""
+        """Why a solver's times are not compared with others', such as "wrong at n = 24"; or ""."""
         if self.is_wrong(solver):
             return self.failure_words(solver)
         if any(each.name == solver and each.keeps_answers for each in self.records):
@@ -209,13 +211,13 @@ class Results:
         return f"{FAILED[failure.status]} at n = {format_count(failure.n)}"
 
     def label(self, solver: str, shorten: Callable[[str], str] = str) -> str:
-        """Its name, which is never shown without its failure."""
+        """A solver's name with its failure, if any, such as "mine.py (wrong at n = 24)"."""
         words = self.failure_words(solver)
         return shorten(solver) + (words and f" ({words})")
 
     @cached_property
     def errors_further_on(self) -> list[WorkCount]:
-        """Counts that failed past the named sizes that were timed, as at the end of an array."""
+        """The counts that failed at a larger n than was timed, as when an array is too short."""
         if not self.manifest.settings.sizes:
             return []
         tried = [sample for sample in self.rows(Sample) if sample.status is not Status.SKIPPED]
@@ -236,7 +238,10 @@ class Results:
 
 
 def solver_named(name: str, known: Collection[str]) -> str:
-    """A file may be given by its path, and a built-in solver in any case."""
+    """Find the solver that the user means by a name.
+
+    A file may be given by its path, and a built-in solver in upper or lower case.
+    """
     parts = Path(name).parts
     spellings = [name, *("/".join(parts[start:]) for start in range(len(parts)))]
     with suppress(InputError):
@@ -263,7 +268,7 @@ def load_results(folder: Path) -> Results:
 
 
 def _summary(history: History, n: int) -> Summary:
-    """A failure in any round speaks for its size, which then has no time."""
+    """One solver's row of summary.csv at n. If any sample there failed, it has no time."""
     samples = history.samples[n]
     first = min(samples, key=lambda sample: sample.status is Status.OK)
     row = Summary(
@@ -290,7 +295,7 @@ def _summary(history: History, n: int) -> Summary:
 
 
 def _restore_costs(saved: SavedRows[Any], file: str) -> None:
-    """A cost that a spreadsheet has rounded can be computed again. No other number can."""
+    """Compute again each cost that a spreadsheet has rounded, and warn of any other such number."""
     for cell in saved.rounded:
         row, number = saved.rows[cell.row], cell.number
         warning = f"{file}, line {cell.line}: {cell.column} {number}"

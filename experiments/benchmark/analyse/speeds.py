@@ -31,9 +31,10 @@ class Overtaking:
 
 
 def rivals(results: Results) -> Iterator[tuple[History, History]]:
-    """Each of our solvers with the one before it, and each of a user's with the baseline.
+    """The pairs that are compared: each built-in solver with the one before it, and each of the
+    user's with the baseline.
 
-    The speed of a wrong one is of no interest, and nor is that of a lookup.
+    A solver that is wrong, or that only looks answers up, is in no pair.
     """
     right = [each for name, each in results.histories.items() if not results.why_not_compared(name)]
     ours = [each for each in right if each.name not in results.users_solvers]
@@ -52,7 +53,7 @@ def speeds(results: Results) -> Iterator[str]:
 
 
 def head_to_head(results: Results) -> Iterator[str]:
-    """The verdicts that a run was made for: on a user's solvers, or on its only two."""
+    """The terminal's closing comparisons: of the user's solvers, or of a run's only two."""
     is_duel = len(results.histories) == 2
     pairs = (pair for pair in rivals(results) if is_duel or pair[0].name in results.users_solvers)
     return _sentences(results, pairs)
@@ -72,8 +73,10 @@ def _sentences(results: Results, pairs: Iterable[tuple[History, History]]) -> It
 
 
 def _surest_size(results: Results, own: History, rival: History) -> int:
-    """The largest size among those that two solvers share in the most batches; 0 if none has an
-    interval."""
+    """The size at which to compare two solvers: the largest that they share in the most batches.
+
+    It is 0 if no size has an interval.
+    """
     ratios = own.ratios_to(rival)
     sizes = (n for n in ratios if ratios[n].ends and not results.looks_up(own.name, n))
     return max(sizes, key=lambda n: (min(own.batches(n), rival.batches(n)), n), default=0)
@@ -127,9 +130,7 @@ def what_pruning_explains(results: Results) -> Iterator[str]:
     if n := max(sizes, key=lambda n: (min(plain.batches(n), pruned.batches(n)), n), default=0):
         expected, found = 1 / shares[n], ratios[n].mapped(lambda share: 1 / share)
         if (found.high or 0) < expected:
-            verdict = (
-                "explain all of it; the work for each range is not pruned, and takes some back"
-            )
+            verdict = "explain all of it. It is less because each range also has a fixed cost"
         elif (found.low or 0) > expected:
             verdict = f"explain {(1 - shares[n]) / (1 - ratios[n].value):.0%} of the time saved"
         else:

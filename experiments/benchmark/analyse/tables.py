@@ -8,6 +8,7 @@ from experiments.measure.rows import Sample
 from experiments.workers.protocol import Status
 from solvers.formatting import format_count
 
+_SOLVERS_ACROSS = 8
 _ROUND_SIZES = (10, 100, 1000)  # readers look for these, whether or not they were timed
 
 
@@ -24,7 +25,8 @@ def failure_table(results: Results) -> list[tuple[str, ...]]:
     return [("solver", "failure", "n", "got", "want"), *rows] if rows else []
 
 
-def times_table(results: Results) -> list[tuple[str, ...]]:
+def times_tables(results: Results) -> list[list[tuple[str, ...]]]:
+    """Each n with its cost and its times, split into tables that fit a printed page."""
     costs = {row.n: row.cost for row in results.rows(Cost) if row.n in _ROUND_SIZES}
     tried = [row for row in results.summary if row.status is not Status.SKIPPED]
     costs |= {row.n: row.cost for row in tried if row.status is Status.OK}
@@ -37,7 +39,9 @@ def times_table(results: Results) -> list[tuple[str, ...]]:
         )
         for n in sorted(costs)
     ]
-    return [("n", "cost", *map(results.label, results.histories)), *rows]
+    table = [("n", "cost", *map(results.label, results.histories)), *rows]
+    starts = range(2, len(table[0]), _SOLVERS_ACROSS)
+    return [[(*row[:2], *row[at : at + _SOLVERS_ACROSS]) for row in table] for at in starts]
 
 
 def time_cell(history: History, n: int) -> str:

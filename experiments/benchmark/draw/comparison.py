@@ -24,7 +24,9 @@ def ratios(changes: list[Change], a: str, b: str) -> Figure:
     if any(change.ratio.ends for change in changes):
         note = "Bands: 95% intervals, without any drift between the runs."
     if any(change.in_yardsticks for change in changes):
-        note = "Times are in yardsticks, which takes out the machine's speed. Bands: 95% intervals."
+        note = (
+            "Times are corrected for the machine's speed, by the yardstick. Bands: 95% intervals."
+        )
     figure.supxlabel(f"Below 1×, B is faster. {note}", color=GREY, size=12)
     figure.supylabel("time in B / time in A", size=13)
     drawn = [each for c in changes for each in c.judged.ends or [c.judged.value]]

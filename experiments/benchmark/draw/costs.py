@@ -23,8 +23,9 @@ from solvers import strategy
 
 
 def cost(results: Results, paper: bool) -> Figure | None:
-    """Binary search makes the fewest guesses, but dear ones. The lowest line is the average loss of
-    the strategy that is best on average."""
+    """Binary search makes the fewest guesses, but expensive ones. The lowest line is the average
+    loss of the strategy that is best on average.
+    """
     near = [row for row in _rows(results) if row.cost and row.midpoint_cost and row.expected_cost]
     if not near:
         return None
@@ -76,7 +77,7 @@ def cost_ratio(results: Results, paper: bool) -> Figure | None:
 
 
 def first_guess(results: Results, paper: bool) -> Figure | None:
-    """High numbers are dear, so the best strategy leaves few of them above its first guess."""
+    """High numbers are expensive, so the best strategy leaves few of them above its first guess."""
     shares = {n: guess / n for n, guess in _column(_rows(results), "first_guess").items() if n > 1}
     if not shares:
         return None

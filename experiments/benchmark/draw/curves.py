@@ -26,14 +26,12 @@ def growth_label(growth: Growth) -> str:
     return f"{superscript(order)} (counted to {pretty_count(growth.counted_to_n)})"
 
 
-BAND = Patch(color=GREY, alpha=0.3, linewidth=0, label="95% interval")
-
-
 def line_with_band(axes: Axes, points: Mapping[int, Estimate], **look: Any) -> Line2D:
     sizes = [float(n) for n in points]
     ends = [each.ends or (math.nan, math.nan) for each in points.values()]
     lows, highs = ([pair[side] for pair in ends] for side in (0, 1))
-    axes.fill_between(sizes, lows, highs, color=look["color"], alpha=0.3, linewidth=0)
+    if not all(map(math.isnan, lows)):
+        axes.fill_between(sizes, lows, highs, color=look["color"], alpha=0.3, linewidth=0)
     if len(sizes) == 1 and not math.isnan(lows[0]):  # its band has no width
         axes.vlines(sizes, lows, highs, color=look["color"], alpha=0.3, linewidth=14)
     values = [each.value for each in points.values()]
@@ -57,14 +55,12 @@ def up_to(widest: int, history: History) -> dict[int, Estimate]:
     return {n: estimate for n, estimate in history.estimates.items() if n <= widest}
 
 
-def key_to_times(histories: Collection[History]) -> list[Artist]:
-    points = [(h, n) for h in histories for n in h.times]
-    key: list[Artist] = [BAND] if any(h.estimates[n].ends for h, n in points) else []
-    if any(len(h.samples[n]) == 1 for h, n in points):
-        key.append(
-            Line2D([], [], color=GREY, ls=":", marker="o", mfc="white", label="single calls")
-        )
-    return key
+def key_to_marks(axes: Axes) -> list[Artist]:
+    """Legend entries for the bands and the hollow markers, if these axes have any."""
+    band = Patch(color=GREY, alpha=0.3, linewidth=0, label="95% interval")
+    single = Line2D([], [], color=GREY, ls=":", marker="o", mfc="white", label="single calls")
+    has_singles = any(line.get_linestyle() == ":" for line in axes.lines)
+    return [*[band] * bool(axes.collections), *[single] * has_singles]
 
 
 def name_of(results: Results, solver: str) -> str:

@@ -29,7 +29,8 @@ def ranking(results: Results, paper: bool) -> Figure | None:
     rows = len(ranked.places) + len(ranked.left_out)
     figure = new_figure(paper, _title(ranked, results), (10, 2 + 0.55 * rows), 0.7 + 0.25 * rows)
     label = f"time over {shorten(ranked.baseline)}'s at n = {pretty_count(ranked.n)}"
-    axes = figure.add_subplot(xlabel=f"{label}\n(bars: 95% intervals)")
+    has_bars = any(p.ratio.ends for p in ranked.places if p.solver != ranked.baseline)
+    axes = figure.add_subplot(xlabel=label + "\n(bars: 95% intervals)" * has_bars)
     ends = [end for place in ranked.places for end in place.ratio.ends or [place.ratio.value]]
     room = max(max(ends) / min(ends), 1.05) ** 0.15
     log_axis(axes.xaxis, min(ends) / room, max(ends) * room, most_ticks=6)
@@ -59,7 +60,7 @@ def ranking(results: Results, paper: bool) -> Figure | None:
 
 
 def _title(ranked: Ranking, results: Results) -> str:
-    """A winner is named only if the clock tells it from the next."""
+    """The figure's title. It names a winner only if that is measurably faster than the next."""
     where = f"At n = {pretty_count(ranked.n)}"
     first, *rest = ranked.places
     if not rest:

@@ -19,9 +19,8 @@ from experiments.benchmark.analyse.ranking import ranking
 from experiments.benchmark.analyse.results import Results
 from experiments.benchmark.analyse.speeds import overtakings
 from experiments.benchmark.draw.curves import (
-    BAND,
     growth_label,
-    key_to_times,
+    key_to_marks,
     line_with_band,
     log_log,
     name_of,
@@ -79,7 +78,7 @@ def growth(results: Results, paper: bool) -> Figure | None:
     for name, history in results.histories.items():
         if not history.times and results.failure_of(name):
             log.set_xlabel(f"{log.get_xlabel()}\nnot drawn: {name_of(results, name)}")
-    label_lines(figure, ends, key_to_times(timed))
+    label_lines(figure, ends, key_to_marks(log))
     return figure
 
 
@@ -109,13 +108,13 @@ def faster(results: Results, paper: bool) -> Figure | None:
         return None
     figure = new_figure(paper, _furthest(results, timed), (10, 7.5), 3.2)
     axes = figure.add_subplot(ylabel="time for one call")
-    ends, key = _log_log_times(axes, results, timed), key_to_times(timed)
+    ends, key = _log_log_times(axes, results, timed), key_to_marks(axes)
     drawn, ring = (
         {each.name for each in timed},
         {"mfc": "none", "ms": 3.2 * rcParams["lines.markersize"]},
     )
-    crossings = [each for each in overtakings(results) if drawn >= {each.winner, each.loser}]
-    for crossing in (each for each in crossings if each.by <= WIDEST):
+    crossings = [c for c in overtakings(results) if drawn >= {c.winner, c.loser} and c.by <= WIDEST]
+    for crossing in crossings:
         axes.plot(*crossing.point, "o", color=BLACK, **ring)
     if crossings:
         key.append(
@@ -143,8 +142,7 @@ def normalised(results: Results, paper: bool) -> Figure | None:
         order = superscript(results.growth[name].order)
         text = f"{name_of(results, name)} / {f'({order})' if ' ' in order else order}"
         ends.append(time_curve(axes, results.histories[name], own, style[name], text))
-    key = key_to_times([results.histories[name] for name in curves])
-    label_lines(figure, ends, key)
+    label_lines(figure, ends, key_to_marks(axes))
     return figure
 
 
@@ -193,7 +191,7 @@ def speedup(results: Results, paper: bool) -> Figure | None:
     for name, own in ((name, own) for name, own in speed_ups.items() if own):
         text = name_of(results, name) + (f": {factor(own[n].value)}" if n in own else "")
         ends.append(End(line_with_band(axes, own, **style[name]), text))
-    label_lines(figure, ends, [BAND] * bool(ratios[winner][n].ends))
+    label_lines(figure, ends, key_to_marks(axes))
     return figure
 
 

@@ -29,7 +29,7 @@ def steps(results: Results, paper: bool) -> Figure | None:
     lines, so it is judged by the bytes that it allocates, or else by time."""
     labels = {
         name: {Basis.STEPS: f": {growth_label(growth)}", None: ""}.get(
-            growth.basis, ": lines hide loops"
+            growth.basis, ": its inner loops have no steps"
         )
         for name, growth in results.growth.items()
     }
@@ -70,7 +70,7 @@ def memo(results: Results, paper: bool) -> Figure | None:
 
 def guesses(results: Results, paper: bool) -> Figure | None:
     """pruned-k has two rules: it starts a third of the way up a range, and it stops early, once the
-    lower side is the dearer one. The lines level off, so each saves a constant share."""
+    lower side is the costlier one. The lines level off, so each saves a constant share."""
     if not (shares := results.guess_shares).get("pruned-k"):
         return None
     last = max(shares["pruned-k"])
@@ -126,6 +126,6 @@ def _log_log(
 
 
 def _covers(upper: dict[int, float], lower: dict[int, float]) -> bool:
-    """Then the lower curve is drawn wider, so that it shows on both sides."""
+    """Whether one curve would hide the other. If so, the lower one is drawn wider."""
     near = [n for n in lower if n in upper and 0.85 < upper[n] / lower[n] < 1.15]
     return len(near) > 0.6 * len(lower)

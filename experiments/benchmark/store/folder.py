@@ -16,7 +16,7 @@ _LOCK = ".guessbench.lock"
 
 
 def new_folder() -> Path:
-    """results/<UTC time>, made here and now, so that two runs of one second get one each."""
+    """Make a folder results/<UTC time>. Two runs that start in the same second get one each."""
     stamp = manifest.now().replace(":", "")
     for attempt in count(1):
         folder = RESULTS / (stamp if attempt == 1 else f"{stamp}-{attempt}")

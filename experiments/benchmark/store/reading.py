@@ -127,7 +127,7 @@ def read_rows(folder: Path, kind: type[R]) -> SavedRows[R]:
 def _row(
     kind: type[R], columns: list[Column], cells: dict[str, str]
 ) -> tuple[R, dict[str, RoundedError]]:
-    """The row, and by column the numbers that were left out of it because they look rounded."""
+    """Parse one row. Also return, by column, the numbers left out because they look rounded."""
     values: dict[str, Any] = {}
     rounded = {}
     for name, plain_type, is_required in columns:
@@ -159,6 +159,6 @@ def _columns(kind: type[Row]) -> list[Column]:
 
 
 def _is_round_size(number: RoundedError) -> bool:
-    """A size with all its digits, or one such as 1E+18, is meant as it is. 1.23457E+11 is not."""
+    """Whether a size is exact as it is written. 1E+18 is, and 1.23457E+11 is not."""
     digits = str(number.value)
     return number.text == digits or len(digits.rstrip("0")) <= 3
