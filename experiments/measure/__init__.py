@@ -1,7 +1,9 @@
-"""Measuring any solver that is a command, and saying what the rows show.
+"""Measure a solver: count its work, time it, and say how its work grows.
 
-`counting` comes first, and `work` turns its counts into seconds at a fixed rate. From those, `plan`
-says what to time. `runner` has each job done, `referee` checks the answers, and a `history` keeps
-the rows. `estimates` gives times and ratios their intervals. `growth` names a growth, with the help
-of `order` and `fitting`.
+1. `ladder` counts the work, and `work` turns those counts into expected seconds.
+2. `sizes` and `plan` decide what to time, and `caches` how to time it so that no cache helps.
+3. `runner` goes through the plan. `timer` takes each sample, `referee` checks its answer, and a
+   `history` keeps the rows.
+4. `estimates` gives times and ratios their confidence intervals. `growth` names the growth, with
+   the help of `order` and `fitting`.
 """

@@ -1,7 +1,8 @@
-"""Choosing a way to time a solver in which no cache helps it.
+"""Choose a way to time a solver in which no cache helps it.
 
-After one call of a size, a second is counted in the way in which it would be timed. If that takes
-fewer steps than the ladder's cold count, an answer has survived.
+A *cold* call is one that no cache survives into. Making each call cold is slow, so we prefer many
+calls in one process. To see if that is fair, we make one call that way and count the steps of a
+second. If it takes fewer steps than a cold call did, an answer has survived.
 """
 
 from dataclasses import dataclass, replace
@@ -22,8 +23,8 @@ from experiments.workers.protocol import (
 )
 
 WARM_UP_N = 10
-MOST_STEPS_TO_LOAD = 750_000  # for top-level code that is to run before every sample
-_OUR_STEPS = 20  # of the code round a call, which differs from one way of calling to another
+MOST_STEPS_TO_LOAD = 750_000  # the most for top-level code that is rerun for every sample
+_OUR_STEPS = 20  # steps of our code around a call, which vary with the way of calling
 _NOISE_SECONDS = 0.005
 _KEEPS_STATE = "a second call does not repeat the first one's work"
 
@@ -32,11 +33,11 @@ _KEEPS_STATE = "a second call does not repeat the first one's work"
 class TimingMethod:
     command: SolverCommand
     remark: str = ""  # why each call is timed cold
-    keeps_answers: bool = False  # even then, as on disk
+    keeps_answers: bool = False  # answers survive even cold calls, for example on disk
 
 
 def in_one_process(solver: SolverCommand, largest: int) -> SolverCommand:
-    """The solver as it is best timed, with many calls in one process, if it can be called so."""
+    """Return the command that times many calls in one process, if the solver allows that."""
     if solver.guest:
         return solver.hosted()
     if not solver.can_loop:
@@ -46,7 +47,11 @@ def in_one_process(solver: SolverCommand, largest: int) -> SolverCommand:
 
 
 def choose_method(caller: Caller, best: SolverCommand, largest: int) -> TimingMethod:
-    """`best`, from `in_one_process`, unless a cache would help it at a rung up to `largest`."""
+    """Return `best` as the way to time the solver, unless a cache would help it there.
+
+    `best` comes from `in_one_process`, and is tested at each counted size up to `largest`. If it
+    fails, each call is timed cold, and the result's `remark` tells the user why.
+    """
     solver, history = caller.solver, caller.history
     if solver.is_ours or not largest:  # the file of a built-in solver is run anew for every call
         return TimingMethod(best)
@@ -55,12 +60,18 @@ def choose_method(caller: Caller, best: SolverCommand, largest: int) -> TimingMe
     if solver.guest:
         why = _why_not_repeated(caller, best, Task.STEPS, sizes) or _why_not_reloaded(caller, best)
         caller.workers.stop(best)
-        remark = why and f"{why}, so it is timed in forks, which adds about 0.1 ms and up to 10%"
+        remark = why and (
+            f"{why}, so each call is timed in a process of its own, "
+            "which adds about 0.1 ms and up to 10%"
+        )
     elif solver.can_loop:
         why = _why_not_repeated(caller, solver, Task.WARM, sizes)
-        remark = why and f"{why}, so each call is timed cold, with its start and any compiling"
+        remark = (
+            why
+            and f"{why}, so each call is timed from scratch, including start-up and any compiling"
+        )
     else:
-        remark = "each call is timed as a run of the whole program, with its start"
+        remark = "each call is timed as a run of the whole program, including its start-up"
     if not remark:
         return TimingMethod(best)
     caller.workers.stop(solver)
@@ -69,9 +80,11 @@ def choose_method(caller: Caller, best: SolverCommand, largest: int) -> TimingMe
 
 
 def _why_not_repeated(caller: Caller, way: SolverCommand, task: Task, sizes: list[int]) -> str:
+    """Return the reason why calls cannot be repeated in one process, or "" if they can."""
     if not sizes:
-        return "without counts a cache cannot be ruled out"
-    for n in (*sizes, sizes[len(sizes) // 2]):  # a table that was never emptied shows at the last
+        return "its steps could not be counted to rule out a cache"
+    # Going back to a smaller size reveals a table that is never emptied.
+    for n in (*sizes, sizes[len(sizes) // 2]):
         cold = caller.history.steps.get(n, step_limit(way))
         again = _count_again(caller, way, task, n)
         if isinstance(again, StepCount) and again.steps + _OUR_STEPS < cold:
@@ -88,7 +101,10 @@ def _why_not_repeated(caller: Caller, way: SolverCommand, task: Task, sizes: lis
 
 
 def _keeps_answers(caller: Caller, sizes: list[int]) -> bool:
-    """Whether a cold call is spared half of its steps. Chance can spare it fewer, as by a pivot."""
+    """Return whether even a cold call skips half of its steps when it is repeated.
+
+    A smaller saving may be chance, such as a lucky random pivot.
+    """
     for n in sizes[-2:]:
         cold = caller.history.steps.get(n, step_limit(caller.solver))
         again = _count_again(caller, caller.solver, Task.STEPS, n)
@@ -98,7 +114,7 @@ def _keeps_answers(caller: Caller, sizes: list[int]) -> bool:
 
 
 def _is_quicker_again(caller: Caller, largest: int) -> bool:
-    """Whether a second call needs under half the processor time of the first, at two new sizes.
+    """Return whether repeating a call halves its processor time, at two sizes not tried before.
 
     This is the only sign of a cache on disk in a solver whose steps cannot be counted.
     """
@@ -126,6 +142,7 @@ def _count_again(caller: Caller, way: SolverCommand, task: Task, n: int) -> Repl
 
 
 def _why_not_reloaded(caller: Caller, hosted: SolverCommand) -> str:
+    """Return the reason why the solver's file cannot be rerun for every call, or "" if it can."""
     ask, most = caller.workers.ask, MOST_STEPS_TO_LOAD
     count = ask(hosted, Task.LOADING, 1, 1, caller.timeout, most_steps=most).reply
     is_quick = (

@@ -1,4 +1,4 @@
-"""Calling one solver at sizes of the caller's choice, and having each answer judged."""
+"""Call one solver outside the timing plan, as counting and `check` do, and judge each answer."""
 
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -14,7 +14,10 @@ from experiments.workers.worker import CancelledError
 
 
 class Caller(ExitStack):
-    """Calls one solver. Leaving it as a context ends the solver's workers."""
+    """Calls one solver, and has the referee check each answer.
+
+    Use it in a `with` block, which stops the solver's workers at the end.
+    """
 
     def __init__(
         self,
@@ -27,7 +30,7 @@ class Caller(ExitStack):
         super().__init__()
         self.solver, self.workers, self.referee, self.timeout = solver, workers, referee, timeout
         self.history = history or History(solver.name)
-        self.replies: dict[int, Reply] = {}  # to cold calls
+        self.replies: dict[int, Reply] = {}  # the reply to each cold call so far, by n
         self._ahead: dict[int, Future[Outcome]] = {}
         self.callback(workers.stop, solver)
         self.callback(workers.stop, solver.for_timing())
@@ -36,7 +39,7 @@ class Caller(ExitStack):
         self.limit = self.declared.limit or solver.limit
 
     def call(self, task: Task, n: int, lo: int = 1, most_steps: int = 0) -> Outcome:
-        """One call on n numbers from lo up. A wrong answer comes back as a failure."""
+        """Call the solver on the n numbers from lo up. A wrong answer comes back as a failure."""
         if isinstance(self.loaded, Failure):
             return Outcome(self.loaded)
         if task not in self.solver.tasks:
@@ -50,7 +53,7 @@ class Caller(ExitStack):
         return self.call(task, n).reply
 
     def cold(self, n: int) -> Reply:
-        """The reply to a cold call, which is made only once for each n."""
+        """Return the reply to a timed cold call on 1..n. The call is made once for each n."""
         if n not in self.replies:
             outcome = self._made_ahead(n) if n in self._ahead else self.call(Task.TIME, n)
             self.replies[n] = outcome.reply
@@ -59,7 +62,10 @@ class Caller(ExitStack):
 
     @contextmanager
     def asking_ahead(self, sizes: Iterable[int], cores: int) -> Iterator[None]:
-        """Meanwhile, have these cold calls made in their order, if there are cores to spare."""
+        """Make the cold calls at these sizes in the background, if there are cores to spare.
+
+        The calls start in the order given. Inside the `with` block, `cold` picks up their replies.
+        """
         idle = SimpleQueue[Workers]()
 
         def call(n: int) -> Outcome:

@@ -1,14 +1,14 @@
-"""Times and ratios with their 95% intervals, and the one way to put a ratio into words.
+"""Times and ratios with their 95% confidence intervals, and the wording of a ratio.
 
 One process is a little faster or slower than the next for its whole life, so its samples do not
 count as separate evidence. Each batch is first reduced to one number:
 
     samples     .... .... .... .... .... .... .... ....     several from each new process
     batches      b    b    b    b    b    b    b    b       their median time, or median ratio
-    stretches   |---------|---------|---------|---------|   four to ten, of neighbouring batches
+    groups      |---------|---------|---------|---------|   four to ten, of neighbouring batches
 
-A slow spell of the machine outlasts a batch, but seldom a stretch. So Student's interval is taken
-across the stretches. It is taken of logarithms, since noise multiplies a time.
+A slow spell of the machine outlasts a batch, but seldom a group of batches. So Student's t interval
+is taken across the groups. It is taken of logarithms, since noise multiplies a time.
 """
 
 import math
@@ -24,13 +24,15 @@ from solvers.formatting import format_count
 
 Turns = Mapping[tuple[int, int], float]  # a number for each (batch, turn)
 
-# Student's t for 95%, by the number of stretches. Fewer than these support no interval.
+# Student's t for 95%, by the number of groups of batches. Fewer than four give no interval.
 STUDENT = {4: 3.182, 5: 2.776, 6: 2.571, 7: 2.447, 8: 2.365, 9: 2.306, 10: 2.262}
-LAYOUT_MARGIN = 0.006  # where code lies in memory can favour it this much in every batch alike
+LAYOUT_MARGIN = 0.006  # the layout of memory can favour one solver by this share in every batch
 
 
 @dataclass(frozen=True)
 class Estimate:
+    """A measured value, with the ends of its 95% confidence interval if it has one."""
+
     value: float
     low: float | None = None
     high: float | None = None
@@ -40,11 +42,11 @@ class Estimate:
         return None if self.low is None or self.high is None else (self.low, self.high)
 
     def mapped(self, function: Callable[[float], float]) -> "Estimate":
-        """Through a function that only rises, or only falls."""
+        """Apply a monotonic function to the value and to the ends of the interval."""
         return Estimate(function(self.value), *sorted(map(function, self.ends or ())))
 
     def digits(self) -> list[str]:
-        """The value and its ends, with as many decimals as the interval's width calls for.
+        """Format the value and the interval's ends, with as many decimals as its width calls for.
 
         The ends are rounded outwards, so that no interval shrinks.
         """
@@ -68,29 +70,33 @@ class Speed(StrEnum):
 
 
 def mean_of(batches: Sequence[float], feels_spells: bool = False) -> Estimate:
-    """Of one number from each batch, in the order in which they were taken.
+    """Estimate the mean of one number from each batch, given in the order of the batches.
 
-    Slow spells cancel out of a ratio, so an odd batch there is an accident, and is trimmed. In a
-    time they are part of the truth: every batch counts, and the stretches are as long as can be.
+    Slow spells of the machine cancel out of a ratio, so an outlying batch there is an accident, and
+    is trimmed. In a time they are part of the truth, so pass `feels_spells`: then every batch
+    counts, and the groups of batches are as long as possible.
     """
     count = min(len(batches), min(STUDENT) if feels_spells else max(STUDENT))
     if count not in STUDENT:
         return Estimate(fmean(batches))
     cuts = [len(batches) * index // count for index in range(count + 1)]
     average = fmean if feels_spells else _middle_mean
-    stretches = [average(batches[start:end]) for start, end in pairwise(cuts)]
-    mean = fmean(stretches)
-    margin = STUDENT[count] * math.dist(stretches, [mean] * count) / math.sqrt(count * (count - 1))
+    groups = [average(batches[start:end]) for start, end in pairwise(cuts)]
+    mean = fmean(groups)
+    margin = STUDENT[count] * math.dist(groups, [mean] * count) / math.sqrt(count * (count - 1))
     return Estimate(mean, mean - margin, mean + margin)
 
 
 def by_turn(samples: Iterable[Sample], in_yardsticks: bool = False) -> Turns:
-    """The seconds of each turn. Older folders begin each size with a call outside the turns."""
+    """Return the mean time of the samples in each turn, in seconds or in yardsticks.
+
+    Older result folders begin each size with a call that belongs to no turn. It is left out.
+    """
     turns, places = defaultdict(list), Counter[int]()
     for sample in samples:
         unit = sample.yardstick if in_yardsticks else 1.0
         if sample.batch and (sample.turn or sample.round > 1) and unit:
-            places[sample.batch] -= 1  # in a folder with no turns, the place in the batch is one
+            places[sample.batch] -= 1  # a folder with no turns uses the place in the batch instead
             turns[sample.batch, sample.turn or places[sample.batch]].append(
                 sample.own_seconds / unit
             )
@@ -98,7 +104,11 @@ def by_turn(samples: Iterable[Sample], in_yardsticks: bool = False) -> Turns:
 
 
 def time_of(samples: Sequence[Sample]) -> Estimate:
-    """A typical time. The least would be that of the machine's rare best moments, and unsteady."""
+    """Estimate the typical time of one call.
+
+    The minimum would show only the machine's rare best moments, and is unsteady. It is used only
+    for samples that belong to no turn.
+    """
     if turns := by_turn(samples):
         logs = [math.log(median(batch)) for batch in _by_batch(turns)]
         return mean_of(logs, feels_spells=True).mapped(math.exp)
@@ -106,14 +116,17 @@ def time_of(samples: Sequence[Sample]) -> Estimate:
 
 
 def ratio_of(own: Turns, other: Turns) -> Estimate | None:
-    """The samples of one turn were taken back to back, so a slow spell falls on both."""
+    """Estimate the ratio of two times from the turns that they share, or return None if none.
+
+    The samples of one turn were taken back to back, so a slow spell falls on both.
+    """
     ratios = {turn: seconds / other[turn] for turn, seconds in own.items() if turn in other}
     logs = [median(map(math.log, batch)) for batch in _by_batch(ratios)]
     return _widened(mean_of(logs), LAYOUT_MARGIN).mapped(math.exp) if logs else None
 
 
 def _widened(mean: Estimate, margin: float) -> Estimate:
-    """With a further, independent error in its interval."""
+    """Widen the interval by a further, independent error of size `margin`."""
     if mean.high is None:
         return mean
     both = math.hypot(mean.high - mean.value, margin)
@@ -121,8 +134,10 @@ def _widened(mean: Estimate, margin: float) -> Estimate:
 
 
 def time_in_yardsticks(*sizes: Sequence[Sample]) -> Estimate | None:
-    """It is a ratio too, so it says little of how fast the machine was. Of several sizes, it is
-    the geometric mean."""
+    """Estimate a time as a multiple of the yardstick's, which removes most of the machine's speed.
+
+    Given the samples of several sizes, return the geometric mean over those sizes.
+    """
     batches = zip(*(_by_batch(by_turn(each, in_yardsticks=True)) for each in sizes), strict=False)
     logs = [fmean(median(map(math.log, turns)) for turns in batch) for batch in batches]
     return mean_of(logs).mapped(math.exp) if logs else None
@@ -136,7 +151,10 @@ def _by_batch(turns: Turns) -> list[list[float]]:
 
 
 def ratio_across_runs(own: Estimate, baseline: Estimate) -> Estimate:
-    """Nothing pairs their samples, so the two margins add up as independent errors do."""
+    """Divide one run's estimate by another's.
+
+    Nothing pairs the samples of two runs, so the two margins add up as independent errors do.
+    """
     ratio = own.value / baseline.value
     if not (own.high and baseline.high):
         return Estimate(ratio)
@@ -145,7 +163,7 @@ def ratio_across_runs(own: Estimate, baseline: Estimate) -> Estimate:
 
 
 def speed_of(ratio: Estimate) -> Speed:
-    """The ratio is of times: a solver's over its baseline's."""
+    """Say whether a solver is faster or slower, given its time divided by the baseline's."""
     if not ratio.ends:
         return Speed.NOT_COMPARED
     low, high = ratio.ends
@@ -169,6 +187,6 @@ def speed_sentence(name: str, baseline: str, n: int, ratio: Estimate) -> str:
 
 
 def _middle_mean(values: Sequence[float]) -> float:
-    """Without the highest and the lowest quarter."""
+    """Return the mean of the values without their highest and lowest quarter."""
     cut = len(values) // 4
     return fmean(sorted(values)[cut : len(values) - cut])

@@ -1,4 +1,4 @@
-"""Growth rates of a series of positive values, given as {n: value}."""
+"""Fit a growth rate to a series of positive values, given as {n: value}."""
 
 import math
 from bisect import bisect
@@ -12,13 +12,13 @@ from experiments.measure.rows import Family
 
 Series = Mapping[int, float]
 
-SUBLINEAR_BELOW = 0.75  # the slope across three powers of ten
+SUBLINEAR_BELOW = 0.75  # a lower log-log slope across three powers of ten is sublinear
 SETTLED_WITHIN = 0.35  # the most that the slope may change from one doubling to the next
 WHOLE_BASE_WITHIN = 0.02
 STEEPEST_POLYNOMIAL = 6  # a log-log slope
-MISFIT = 2  # a count that is this many times what a growth gives, or as far below, refutes it
+MISFIT = 2  # a count that is off by this factor, up or down, refutes a growth
 _FEW_BYTES = 10_000  # a smaller peak is mostly the interpreter's own odds and ends
-_MOST_POINTS = 60  # pairs of points are quadratic in number
+_MOST_POINTS = 60  # `fit_times` compares all pairs of points, so it thins out a longer list
 
 
 @dataclass(frozen=True)
@@ -35,16 +35,17 @@ class Fit:
 
 
 def fit_counts(counts: Series, broken_off: Series | None = None) -> Fit:
-    """Name the growth of counts that are free of noise, by the top rungs.
+    """Name the growth of counts that are free of noise, going by the largest sizes.
 
-    `broken_off` has the limit at each size where the count went past it. Every size above those
-    that name the growth must bear it out.
+    `broken_off` holds the step limit at each size where the count went past it. The growth is
+    unknown unless every size above those that it was fitted to agrees with it.
     """
     fit = _fit_top_rungs(counts)
     if fit.family is Family.EXPONENTIAL or not counts:
         named_by = counts
     elif base := _steep_base(counts, broken_off or {}):
-        return Fit(Family.EXPONENTIAL, base, reason=f"its steps multiply near n = {max(counts):,}")
+        reason = f"near n = {max(counts):,} its steps rise too steeply for a polynomial"
+        return Fit(Family.EXPONENTIAL, base, reason=reason)
     else:
         named_by = {n: count for n, count in counts.items() if n <= doublings(counts)[-1]}
     if not (fit.rate or fit.order):
@@ -58,8 +59,10 @@ def fit_counts(counts: Series, broken_off: Series | None = None) -> Fit:
 
 
 def value_at(series: Series, n: int) -> float:
-    """On the power law through the sizes on either side of n, or past the end through the top
-    two. Past the end a series is not taken to fall."""
+    """Estimate the series at n, by the power law through the sizes on either side of n.
+
+    Past the end, the top of the series is extrapolated, but never downwards.
+    """
     if n in series or len(series) < 2:
         return series.get(n) or max(series.values(), default=0.0)
     sizes = sorted(series)
@@ -67,12 +70,12 @@ def value_at(series: Series, n: int) -> float:
     a, b = sizes[place - 1], sizes[place]
     if n < b:
         return series[a] * math.exp(slope(series, a, b) * math.log(max(n / a, 1)))
-    a = max((m for m in sizes if m <= b / 1.15), default=a)  # a short base would magnify noise
+    a = max((m for m in sizes if m <= b / 1.15), default=a)  # two close sizes would magnify noise
     return series[b] * math.exp(min(max(slope(series, a, b), 0) * math.log(n / b), 200))
 
 
 def extended(series: Series, fit: Fit, n: int) -> float:
-    """The value at n of a series that goes on past its end with this growth."""
+    """Estimate the series at n, assuming that it goes on past its end with the growth `fit`."""
     top = max(series, default=n)
     if n > top and fit.family is Family.EXPONENTIAL and fit.rate:
         return series[top] * math.exp(min((n - top) * math.log(fit.rate), 200))
@@ -107,7 +110,10 @@ def _fit_top_rungs(counts: Series) -> Fit:
     exponent = _settled(slopes)
     if exponent is None:
         shown = ", ".join(f"{s:.2f}" for s in slopes[-3:])
-        return Fit(Family.UNKNOWN, reason=f"the slopes of the step counts do not settle ({shown})")
+        reason = (
+            f"its steps do not settle on one power of n; the last doublings give powers {shown}"
+        )
+        return Fit(Family.UNKNOWN, reason=reason)
     if exponent < SUBLINEAR_BELOW:
         return Fit(Family.UNKNOWN, reason=f"steps barely grow, as far as n = {sizes[-1]}")
     return Fit(Family.POLYNOMIAL, exponent)
@@ -119,7 +125,10 @@ def _of_order(order: Order, counts: Series) -> Fit:
 
 
 def memory_exponent(peaks: Series) -> float | None:
-    """The slope of the last doubling. Containers grow in jumps, so it is not extrapolated."""
+    """Return the log-log slope of peak memory over the last doubling, or None if it is unclear.
+
+    Containers grow in jumps, so the slope is not extrapolated.
+    """
     slopes = _doubling_slopes(peaks)
     if len(slopes) < 2 or max(peaks.values()) < _FEW_BYTES or _settled(slopes) is None:
         return None
@@ -127,7 +136,7 @@ def memory_exponent(peaks: Series) -> float | None:
 
 
 def fit_times(times: Series, sizes: list[int], family: Family) -> float | None:
-    """The base or exponent of noisy timings: the median slope of all pairs (Theil–Sen)."""
+    """Fit a base or exponent to noisy times, by the median slope of all pairs (Theil–Sen)."""
     if len(sizes) < 3:
         return None
     pairs = combinations(sizes[:: math.ceil(len(sizes) / _MOST_POINTS)], 2)
@@ -137,19 +146,20 @@ def fit_times(times: Series, sizes: list[int], family: Family) -> float | None:
 
 
 def slope(series: Series, a: int, b: int) -> float:
-    """The slope on log-log axes: p, for n^p."""
+    """Return the slope from a to b on log-log axes, which is p for n^p."""
     return math.log(series[b] / series[a]) / math.log1p((b - a) / a)
 
 
 def _log_ratio(series: Series, a: int, b: int) -> float:
-    """The slope on semi-log axes: log c, for c^n."""
+    """Return the slope from a to b on semi-log axes, which is log c for c^n."""
     return math.log(series[b] / series[a]) / (b - a)
 
 
 def _steady_base(counts: Series) -> float | None:
-    """The ratio from one n to the next, if it is the same in two stretches of n.
+    """Return the ratio from one n to the next, if it is the same in two successive ranges of n.
 
-    For n^p its logarithm is p/n, which is at least a quarter less in the later stretch.
+    That marks an exponential. For n^p the ratio's logarithm is p/n, which is at least a quarter
+    less in the later range.
     """
     top = max(counts)
     middle = max((n for n in counts if n <= 0.75 * top), default=0)
@@ -157,14 +167,14 @@ def _steady_base(counts: Series) -> float | None:
     if not start or slope(counts, start, top) < 3.5:
         return None
     early, late = _log_ratio(counts, start, middle), _log_ratio(counts, middle, top)
-    # One leap, where a solver changes its method, can give both stretches the same ratio.
+    # One leap, where a solver changes its method, can give both ranges the same ratio.
     each = (_log_ratio(counts, a, b) for a, b in pairwise(sorted(n for n in counts if n >= start)))
     is_steady = abs(late - early) < 0.1 * late and min(each) > 0.6 * late
     return math.exp(late) if is_steady else None
 
 
 def _steep_base(counts: Series, broken_off: Series) -> float | None:
-    """The ratio from one n to the next, if the counts end in a rise too steep for a polynomial."""
+    """Return the ratio from one n to the next, if the counts end too steep for a polynomial."""
     if len(counts) < 3 or not any(n > max(counts) for n in broken_off):
         return None
     a, b, c = sorted(counts)[-3:]
@@ -177,10 +187,10 @@ def _doubling_slopes(series: Series) -> list[float]:
 
 
 def _settled(slopes: list[float]) -> float | None:
-    """Where the slopes are heading, unless they jump about.
+    """Return the limit that the slopes are heading for, or None if they jump about.
 
-    Lower-order terms bend a slope by an error that halves with each doubling, so the last change
-    is also the distance still to go (Richardson extrapolation).
+    Lower-order terms bend a slope by an error that halves with each doubling, so the last change is
+    also the distance still to go (Richardson extrapolation).
     """
     changes = [b - a for a, b in pairwise(slopes[-3:])]
     # With no sign that the changes shrink, the last has to be small already.

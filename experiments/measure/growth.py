@@ -1,6 +1,7 @@
-"""The verdict on a solver's growth: by its steps, or by its bytes if those show hidden work.
+"""Name a solver's growth from its steps, or from its allocated bytes if those show hidden work.
 
-The clock has a veto. It never names an order.
+Times never name an order such as n^3. They can only reject one that they contradict, and give a
+rough rate in its place.
 """
 
 import math
@@ -23,16 +24,18 @@ from experiments.measure.rows import Basis, Family, Growth
 from experiments.workers.protocol import OPAQUE_LIBRARIES
 from solvers.formatting import format_count
 
-TOLERANCE = {Basis.STEPS: 0.25, Basis.BYTES: 0.25, Basis.TIME: 0.5}  # from a claimed rate
+# How far a measured rate may be from the claimed one.
+TOLERANCE = {Basis.STEPS: 0.25, Basis.BYTES: 0.25, Basis.TIME: 0.5}
 BELOW_CUBIC = 2.5  # an exponent; the plain table is cubic, so a lower one is a strong claim
 BYTES_A_STEP = 200  # compiled loops allocate about this much in the time of one line of Python
-VETO = 3  # a slow spell of the machine can double a time, but it does not triple it
+VETO = 3  # a factor in time that rejects an order; a slow spell can double a time, not triple it
 SLOW_STEP = 7e-7  # seconds; a line of plain Python takes less
 START_UP = 0.0005  # seconds that a cold call may take before any work
 LONG_ENOUGH = 0.01  # seconds; a shorter call is mostly fixed costs
 
 
 def name_growth(history: History, claimed: str = "") -> Growth:
+    """Return the solver's row of growth.csv. `claimed` is the growth that it says it has."""
     fit, basis = _verdict(history)
     known = fit.family is not Family.UNKNOWN
     # On 1..n the smallest costs take no memory, since CPython shares the integers up to 256.
@@ -53,7 +56,7 @@ def name_growth(history: History, claimed: str = "") -> Growth:
 
 
 def with_clock(growth: Growth, history: History) -> Growth:
-    """Add the factor by which the time grew over its last repeated doubling."""
+    """Add the rate at which the time grew, over the largest pair of sizes timed together."""
     for n in reversed(history.estimates):
         smaller = size_before(n, growth.family)
         if smaller and (factor := history.ratio(n, history, smaller)):
@@ -70,14 +73,14 @@ def with_clock(growth: Growth, history: History) -> Growth:
 
 
 def size_before(n: int, family: Family) -> int:
-    """The size with which the time at n is compared, or 0 if there is none."""
+    """Return the smaller size with which the time at n is compared, or 0 if there is none."""
     return n - 1 if family is Family.EXPONENTIAL else 0 if n % 2 else n // 2
 
 
 def _verdict(history: History) -> tuple[Fit, Basis]:
     times = dict(sorted((history.rung_seconds | history.times).items()))
     if not history.steps and times:
-        start = min(times.values())  # a program's time holds its start
+        start = min(times.values())  # a program's time includes its start-up
         work = {n: seconds - start for n, seconds in times.items()}
         return _by_time(work, "its steps cannot be counted"), Basis.TIME
     fit, basis = by_counts(history)
@@ -93,12 +96,14 @@ def _verdict(history: History) -> tuple[Fit, Basis]:
         is_other = timed.family is not fit.family or abs((timed.rate or 0) - (fit.rate or 0)) > 0.75
         return timed if is_other else _unknown(doubt), Basis.TIME
     if fit.rate and hides_its_steps(history):
-        return _unknown(f"{counted}, but it uses {history.library}, which may hide more"), basis
+        return _unknown(
+            f"{counted}, but it uses {history.library}, whose work is not counted"
+        ), basis
     return fit, basis
 
 
 def _clock_contradicts(times: dict[int, float], work: dict[int, float], fit: Fit) -> bool:
-    """Whether the largest size that was timed is out of line in its time for each counted step."""
+    """Return whether the time for each counted step is out of line at the largest timed size."""
     pace = {n: seconds / extended(work, fit, n) for n, seconds in times.items()}
     top, counted = max(pace, default=0), max((n for n in pace if n <= max(work)), default=0)
     if not counted:
@@ -117,24 +122,29 @@ def _is_below_cubic(fit: Fit) -> bool:
 
 
 def counted_work(history: History) -> dict[int, float]:
-    """The steps at each rung, with the bytes of any hidden loops turned into steps."""
+    """Return the steps at each counted size, plus the bytes of hidden loops converted to steps."""
     hidden = bytes_in_hidden_loops(history)
     return {n: steps + value_at(hidden, n) / BYTES_A_STEP for n, steps in history.steps.items()}
 
 
 def hides_its_steps(history: History) -> bool:
-    """Whether a solver uses compiled code, and less than cubic work was counted."""
+    """Return whether the solver uses compiled code, and less than cubic work was counted."""
     return bool(history.library) and _is_below_cubic(by_counts(history)[0])
 
 
 def bytes_in_hidden_loops(history: History) -> dict[int, float]:
-    """The bytes of a step stay level in plain Python. In a hidden loop they grow ever faster."""
+    """Return the bytes allocated at each size if they reveal hidden loops, and otherwise {}.
+
+    A hidden loop runs inside one line, as in a call of NumPy. In plain Python the bytes for each
+    step stay level as n grows. With a hidden loop they grow ever faster.
+    """
     allocated, steps = history.allocated, history.steps
     gains = gains_of({n: allocated[n] / steps[n] for n in allocated.keys() & steps.keys()})
     return allocated if gains and gains.grow else {}
 
 
 def by_counts(history: History) -> tuple[Fit, Basis]:
+    """Fit the growth to the counts alone. Also return whether it rests on steps or on bytes."""
     steps, allocated = history.steps, bytes_in_hidden_loops(history)
     by_steps = fit_counts(steps, history.broken_off)
     if by_steps.family is Family.EXPONENTIAL or not allocated:
@@ -149,11 +159,14 @@ def by_counts(history: History) -> tuple[Fit, Basis]:
     by_bytes = fit_counts(allocated)
     if (by_bytes.rate or 0) > (by_steps.rate or 0) + 0.75:
         return replace(by_bytes, reason=reason), Basis.BYTES
-    return _unknown(f"{reason}, which show no steady growth"), Basis.BYTES
+    return _unknown(f"{reason}, but those show no steady growth"), Basis.BYTES
 
 
 def _by_time(times: dict[int, float], why: str) -> Fit:
-    """A rate from the long calls, if their smaller and their larger half agree."""
+    """Fit a rate to the times of the long calls, if their smaller and their larger half agree.
+
+    `why` tells the user why the counts were not used.
+    """
     sizes = [n for n, seconds in times.items() if seconds >= LONG_ENOUGH]
     sizes = [n for n in sizes if all(m in sizes for m in times if m > n)]
     if len(sizes) >= 3 and times[sizes[-1]] >= 5 * times[sizes[0]]:
@@ -163,7 +176,11 @@ def _by_time(times: dict[int, float], why: str) -> Fit:
         is_exponential = min(early, late) > STEEPEST_POLYNOMIAL
         if is_exponential or abs(late - early) < 1:
             family = Family.EXPONENTIAL if is_exponential else Family.POLYNOMIAL
-            return Fit(family, fit_times(times, sizes, family), reason=f"{why}, so it was timed")
+            return Fit(
+                family,
+                fit_times(times, sizes, family),
+                reason=f"{why}, so this rate comes from its times",
+            )
     return _unknown(f"{why}, and its times show no steady growth")
 
 

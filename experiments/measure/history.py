@@ -1,4 +1,4 @@
-"""One solver's rows so far, as curves."""
+"""Collect the rows measured for one solver, and give them back as curves of the form {n: value}."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -14,13 +14,13 @@ Measured = TypeVar("Measured", Sample, WorkCount)
 
 @dataclass
 class History:
-    """Only right answers become points of its curves."""
+    """The samples and counts of one solver so far. Only right answers become points of a curve."""
 
     name: str
     samples: dict[int, list[Sample]] = field(default_factory=dict)  # by n
     counts: dict[tuple[int, int], WorkCount] = field(default_factory=dict)  # by (n, lo)
-    stop: Sample | WorkCount | None = None  # the failure that ends its sizes
-    is_broken: bool = False  # it was wrong, crashed, or hung on a range that nothing should
+    stop: Sample | WorkCount | None = None  # the failure past which no size is timed
+    is_broken: bool = False  # it was wrong, crashed, or hit a limit on a tiny range
 
     @classmethod
     def of(cls, name: str, rows: Iterable[Sample | WorkCount]) -> Self:
@@ -31,7 +31,11 @@ class History:
         return history
 
     def record(self, kind: type[Measured], n: int, /, **cells: Any) -> Measured:
-        """Add a row of those cells that it has. A reply's fields are named after them."""
+        """Build a row of this kind from `cells`, add it, and return it.
+
+        Cells that are not columns of the row are ignored. A reply's fields are named after the
+        columns, so they can be passed as they are.
+        """
         round_ = self.samples[n][-1].round + 1 if n in self.samples else 1
         cells = {"solver": self.name, "n": n, "round": round_, "status": Status.OK, **cells}
         kept: dict[str, Any] = {name: cells[name] for name in cells.keys() & kind.__annotations__}
@@ -56,7 +60,7 @@ class History:
 
     @cached_property
     def estimates(self) -> dict[int, Estimate]:
-        """The seconds of one call, at each size where no sample has failed."""
+        """The estimated seconds of one call, at each size where no sample has failed."""
         return {
             n: time_of(rows)
             for n, rows in sorted(self.samples.items())
@@ -72,8 +76,12 @@ class History:
         return {n: by_turn(self.samples[n]) for n in self.estimates}
 
     def looks_up(self, n: int) -> bool:
-        """Whether a call at n only looks its answer up. At that rung, or the next, it takes no more
-        steps than for n = 4, or as many as at the two before; and nothing shows other work."""
+        """Return whether a call at n only looks its answer up, instead of computing it.
+
+        The sign is that the first counted size from n up takes no more steps than n = 4, or exactly
+        as many as the two sizes before it. Neither a compiled library nor a long call may suggest
+        other work.
+        """
         steps = self.steps
         rung = min((m for m in self.rungs if m >= max(n, 8)), default=0)
         if rung not in steps:
@@ -84,11 +92,14 @@ class History:
         return is_level and is_seen
 
     def batches(self, n: int) -> int:
-        """In how many batches n was timed. More give it a narrower interval."""
+        """Return the number of batches in which n was timed. More give a narrower interval."""
         return len({batch for batch, _ in self.turns.get(n, ())})
 
     def ratio(self, n: int, other: Self, other_n: int) -> Estimate | None:
-        """Its time at one size over that of a solver, perhaps itself, if both were repeated."""
+        """Estimate this solver's time at n divided by the time of `other` at `other_n`.
+
+        `other` may be this same history. Return None unless the two were timed together.
+        """
         if n not in self.estimates or other_n not in other.estimates:
             return None
         own, theirs = self.samples[n], other.samples[other_n]
@@ -118,7 +129,7 @@ class History:
 
     @property
     def broken_off(self) -> dict[int, float]:
-        """The limit of steps, at each rung that went past it."""
+        """The step limit, at each size whose count was stopped for going past it."""
         return {n: rung.broken_off_at for n, rung in self.rungs.items() if rung.broken_off_at}
 
     @property
@@ -127,7 +138,7 @@ class History:
 
     @property
     def library(self) -> str:
-        """A compiled one that it uses."""
+        """The name of a compiled library that the solver uses, or ""."""
         return max((count.library for count in self._right_counts()), default="")
 
     def _right_counts(self) -> list[WorkCount]:

@@ -1,7 +1,10 @@
-"""Counting a solver's work on one ladder of sizes, for `run` and `check` alike.
+"""Count a solver's work at a fixed list of sizes, for `run` and `check` alike.
 
-A call is broken off at a fixed number of steps, as a judge's limit would break it off. So a rung
-that is too dear costs no more than that, and nothing has to be predicted.
+That list is the *ladder*, and each size on it is a *rung*. Counting *climbs* from the smallest rung
+up. A *step* is one executed line.
+
+A call is broken off at a fixed number of steps, like a time limit at an online judge. So a rung
+that is too expensive costs no more than that, and nothing has to be predicted.
 """
 
 from collections.abc import Iterator
@@ -46,7 +49,7 @@ def climb(caller: Caller, limit: int) -> Iterator[WorkCount]:
 
 
 def next_rung(solver: SolverCommand, history: History, limit: int) -> int | None:
-    """The next size to count, or None once the climb is over."""
+    """Return the next size to count, or None once the climb is over."""
     rungs, resume_at = history.rungs, 0
     for n in RUNGS:
         if n > limit:
@@ -63,7 +66,10 @@ def next_rung(solver: SolverCommand, history: History, limit: int) -> int | None
 
 
 def _between_rungs(history: History) -> int | None:
-    """If the top rungs name no growth, as once a cache is full, bisect toward the limit."""
+    """Return a size halfway to the one that was broken off, if the growth is still unknown.
+
+    The top rungs may name no growth, for example once a cache is full. Otherwise return None.
+    """
     below = max(history.steps, default=0)
     above = min((n for n in history.broken_off if n > below), default=0)
     middle = (below + above) // 2
@@ -72,7 +78,7 @@ def _between_rungs(history: History) -> int | None:
 
 
 def count_rung(caller: Caller, n: int) -> Iterator[WorkCount]:
-    """Count the steps at n, unless that is done. If they are few, count bytes and memory too."""
+    """Count the steps at n, unless already done. If they are few, count bytes and memory too."""
     solver, history = caller.solver, caller.history
     if n in history.rungs:
         return
@@ -92,13 +98,16 @@ def count_rung(caller: Caller, n: int) -> Iterator[WorkCount]:
 
 
 def _steps_and_seconds(caller: Caller, n: int) -> dict[str, Any]:
-    """The cells of a count, and of one plain call, which shows any work that steps miss."""
+    """Count the steps at n, and time one plain call, which shows any work that steps miss.
+
+    Return both as cells for a `WorkCount`.
+    """
     most_steps = step_limit(caller.solver)
     cells = _with_reply({}, caller, Task.STEPS, n, most_steps=most_steps)
     if cells.get("exit_status") == BROKEN_OFF:
         detail = f"broken off after {most_steps:,} steps"
         return cells | {"status": Status.SKIPPED, "detail": detail, "broken_off_at": most_steps}
-    if cells.get("status") is Status.SKIPPED:  # its compiler has no counters
+    if cells.get("status") is Status.SKIPPED:  # its compiler cannot count steps
         cells = {}
     return _with_reply(cells, caller, Task.TIME, n)
 
@@ -106,7 +115,10 @@ def _steps_and_seconds(caller: Caller, n: int) -> dict[str, Any]:
 def _with_reply(
     cells: dict[str, Any], caller: Caller, task: Task, n: int, lo: int = 1, most_steps: int = 0
 ) -> dict[str, Any]:
-    """The cells with those of one more call, unless a call has failed or the task is unknown."""
+    """Make one more call, and return `cells` with the fields of its reply added.
+
+    No call is made if an earlier one has failed, or if the solver cannot do this task.
+    """
     if "status" in cells or task not in caller.solver.tasks:
         return cells
     outcome = caller.call(task, n, lo, most_steps)

@@ -20,11 +20,13 @@ from itertools import pairwise
 
 HIGHEST_POWER = 8
 SMALLEST = 6  # below this n, special cases outweigh any order
-FEWEST_DOUBLINGS = 4  # sizes; they give three gains, and so two ratios of gains
+FEWEST_DOUBLINGS = 4  # four sizes give three gains, and so two ratios of gains
 
 
 @dataclass(frozen=True, order=True)
 class Order:
+    """The order of growth n^power, or n^power log n."""
+
     power: int
     has_log: bool = False
 
@@ -38,7 +40,7 @@ class Order:
 
 @dataclass(frozen=True)
 class Gains:
-    """How a series changed over its last three doublings."""
+    """How a series changed over its last three doublings of n. A gain is one such change."""
 
     top: int  # the last size
     share: float  # the last gain, as a share of the last value
@@ -55,21 +57,25 @@ class Gains:
 
     @property
     def hold_steady(self) -> bool:
-        """At n = 2^k the gains of log² n grow by about 1/k, and those of log log n shrink by it."""
+        """Whether the gains are level, as those of log n are.
+
+        The test is strict enough to reject log² n, whose gains grow by about 1/k at n = 2^k, and
+        log log n, whose gains shrink by as much.
+        """
         each_is_near = all(0.8 < ratio < 1.25 for ratio in self.ratios)
         drift = abs(abs(math.prod(self.ratios)) ** 0.5 - 1) * math.log2(self.top)
         return self.share > 0.005 and each_is_near and drift < 0.55
 
     @property
     def die_away(self) -> bool:
-        """They shrink quickly, or are so small and uneven that they are no trend."""
+        """Whether the gains shrink quickly, or are too small and uneven to be a trend."""
         is_trend = self.share > 0.005 and all(ratio > 0.7 for ratio in self.ratios)
         is_small = abs(self.share) < 0.02 and self.ratios[1] < 1.25
         return abs(self.ratios[1]) < 0.7 or (is_small and not is_trend)
 
 
 def parse_order(text: str) -> Order | None:
-    """The inverse of `str`, however the text is spaced."""
+    """Read an order such as "n^2 log n", however it is spaced. Return None for any other text."""
     match = re.fullmatch(r"1|(n(?:\^(\d\d?))?)?(logn)?", "".join(text.lower().split()))
     if not match or not match[0]:
         return None
@@ -77,7 +83,11 @@ def parse_order(text: str) -> Order | None:
 
 
 def doublings(series: Mapping[int, float]) -> list[int]:
-    """The top rungs: sizes that each double the one before, up to the largest that has enough."""
+    """Return the sizes to judge a growth by: a chain in which each is twice the one before.
+
+    Of the chains that are long enough, this is the one that ends highest. If none is long enough,
+    it is the longest.
+    """
 
     def up_to(n: int) -> list[int]:
         has_half = n % 2 == 0 and n // 2 in series and n // 2 >= SMALLEST
@@ -88,7 +98,7 @@ def doublings(series: Mapping[int, float]) -> list[int]:
 
 
 def gains_of(series: Mapping[int, float], power: int = 0) -> Gains | None:
-    """The gains of series / n^power, or None if there are too few sizes."""
+    """Return the gains of series / n^power, or None if there are too few sizes."""
     if len(sizes := doublings(series)) < FEWEST_DOUBLINGS:
         return None
     quotients = [series[n] / n**power for n in sizes[-FEWEST_DOUBLINGS:]]
@@ -114,7 +124,10 @@ def order_of(counts: Mapping[int, float]) -> Order | None:
 
 
 def measured_power(counts: Mapping[int, float], order: Order) -> float:
-    """The exponent that the counts show for a pure power. Gains that just double give n^power."""
+    """Return the exponent that the counts show, such as 2.99, given their order without a log.
+
+    Gains that exactly double give exactly `order.power`.
+    """
     gains = gains_of(counts, order.power - 1)
     assert gains
     return order.power - 1 + math.log2(gains.ratios[1])

@@ -1,4 +1,4 @@
-"""Work whose result does not depend on the clock, done on several cores at once."""
+"""Spread work over several cores. This is only for work whose result does not depend on timing."""
 
 import os
 import queue
@@ -27,7 +27,10 @@ def in_parallel(
     timeout: float,
     jobs: int | None = None,
 ) -> Generator[Result]:
-    """The results, in the items' order. Closing the generator stops whatever is under way."""
+    """Yield the result of `work` for each item, in the items' order, doing `jobs` at a time.
+
+    Closing the generator stops whatever is under way.
+    """
     jobs = max(min(jobs or cores(), len(items)), 1)
     cancelled, idle = threading.Event(), queue.SimpleQueue[tuple[Workers, Referee]]()
 

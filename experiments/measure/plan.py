@@ -1,10 +1,12 @@
-"""What to time: a list of jobs, worked out from the settings and the counts and nothing else.
+"""Decide what to time: a list of jobs, worked out from the settings and the counts alone.
 
-    batches       eight, each in a new process that the Python solvers share
-      rounds      three or more in a batch, each through the sizes
-        turns     one for each size, in which the solvers run back to back
+Each job takes one *sample*, which is one timing of one solver at one size. Samples are nested so:
 
-A dear size is in fewer rounds, and then in fewer batches.
+    batch       starts a new process, which the Python solvers share; a run has eight
+      round     goes once through the sizes; a batch has three or more
+        turn    times the solvers at one size, back to back and in random order
+
+A slow size is in fewer rounds, and a still slower one in fewer batches. `runner` does the jobs.
 """
 
 import math
@@ -26,12 +28,12 @@ from experiments.workers.protocol import SolverCommand
 MOST_ROUNDS = 64
 
 Histories = Mapping[SolverCommand, History]
-Call = tuple[int, int]  # an n, and how often the sample loops it
+Call = tuple[int, int]  # a size n, and the number of calls that one sample loops over
 
 
 @dataclass(frozen=True)
 class Job:
-    """One row of timings.csv that is to be made."""
+    """One sample to take, or one size to record as skipped. It becomes a row of timings.csv."""
 
     solver: SolverCommand
     n: int
@@ -39,21 +41,21 @@ class Job:
     batch: int | None = None
     turn: int | None = None
     loops: int = 1
-    seconds: float = 0.0  # that it is expected to take
-    skip: str = ""  # why it is not to be tried
+    seconds: float = 0.0  # how long the job is expected to take
+    skip: str = ""  # the reason to skip this size, if there is one
 
 
 @dataclass(frozen=True)
 class _Part:
-    """One solver's part in the turns of one size."""
+    """The samples that one solver takes in each turn of one size, and how often it takes part."""
 
     calls: list[Call]
     repeats: Repeats
-    seconds: float  # for one turn
+    seconds: float  # the expected time of these calls in one turn
 
 
 def make_plan(histories: Histories, settings: Settings, seed: int) -> list[Job]:
-    """The samples in the order in which they are taken, and then the sizes that are skipped."""
+    """List the samples in the order in which they are to be taken, and then the skipped sizes."""
     works = {solver: Work(solver, history) for solver, history in histories.items()}
     sizes = {solver: choose_sizes(solver, own, settings) for solver, own in histories.items()}
     parts = {solver: _parts(sizes[solver], works[solver]) for solver in histories}
@@ -70,9 +72,11 @@ def make_plan(histories: Histories, settings: Settings, seed: int) -> list[Job]:
 
 
 def _parts(sizes: Sizes, work: Work) -> dict[int, _Part]:
-    """One size gets turns of small, large, small, which show by what factor the time grows.
+    """Return one solver's part in the turns of each size.
 
-    Both sizes get as much time, since a long call takes in slow moments that a short one misses.
+    Usually that is one sample. But one large size is timed between two samples of a smaller size,
+    to show by what factor the time grows. Both sizes get the same time in all, since a long call
+    takes in slow moments that a short one misses.
     """
     timed, seconds = sizes.timed, {n: work.at(n) for n in sizes.timed}
 
@@ -91,17 +95,20 @@ def _parts(sizes: Sizes, work: Work) -> dict[int, _Part]:
 
 
 def _rounds(parts: Mapping[SolverCommand, Mapping[int, _Part]], settings: Settings) -> int:
-    """If the sizes are few and cheap, they get more rounds, for a third of the budget."""
+    """Return the number of rounds in a batch.
+
+    If the sizes are few and cheap, they get as many extra rounds as a third of the budget pays for.
+    """
     often = ([p for p in own.values() if p.repeats.rounds >= ROUNDS] for own in parts.values())
-    dearest = max((sum(part.seconds for part in own) for own in often), default=0.0) or math.inf
-    affordable = min(int(settings.budget / 3 / BATCHES / dearest), MOST_ROUNDS)
+    slowest = max((sum(part.seconds for part in own) for own in often), default=0.0) or math.inf
+    affordable = min(int(settings.budget / 3 / BATCHES / slowest), MOST_ROUNDS)
     return max(ROUNDS, affordable, Repeats.for_samples(settings.repeats).rounds)
 
 
 def _batch(
     parts: Mapping[SolverCommand, Mapping[int, _Part]], batch: int, rounds: int, draw: random.Random
 ) -> Iterator[tuple[int, SolverCommand, Call]]:
-    """The samples of one batch, each with its turn."""
+    """Yield the turn, the solver and the call of each sample in one batch."""
     sizes, turns = sorted({n for own in parts.values() for n in own}), count(1)
     solvers: Sequence[SolverCommand] = list(parts)
     for round_ in range(rounds):

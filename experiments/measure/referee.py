@@ -1,4 +1,4 @@
-"""The one judge of answers: it checks each against a different solver."""
+"""Check each answer against that of a different solver. All answers are judged here."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -19,12 +19,15 @@ class Ruling:
 
 
 class Referee:
-    """A panel of solvers, asked strongest first. One that fails or is outvoted leaves it."""
+    """Checks answers against a panel of solvers, asking the one with the largest limit first.
+
+    A solver that fails or is outvoted leaves the panel.
+    """
 
     def __init__(
         self, workers: Workers, timeout: float, panel: Sequence[SolverCommand] = ()
     ) -> None:
-        """The panel is that of the built-in solvers, unless another is given."""
+        """Use the built-in solvers as the panel, unless another is given."""
         self._panel = sorted(
             panel or map(built_in_command, registered()),
             key=lambda solver: solver.limit,
@@ -36,7 +39,10 @@ class Referee:
         self._known: dict[SolverCommand, Callable[[int], int | None]] = {}
 
     def judge(self, solver: SolverCommand, lo: int, hi: int, reply: Reply) -> Ruling:
-        """A disagreement gets a second opinion, so one faulty solver cannot condemn the rest."""
+        """Check a solver's reply for lo..hi, and turn a wrong answer into a failure.
+
+        A disagreement gets a second opinion, so that one faulty solver cannot condemn the rest.
+        """
         if not isinstance(reply, Answer):
             return Ruling(reply)
         dissent: dict[SolverCommand, int] = {}
@@ -57,7 +63,7 @@ class Referee:
         return Ruling(wrong, other.name)
 
     def learn(self, solver: SolverCommand, cost: Callable[[int], int | None]) -> None:
-        """Take these as that solver's answers for 1..n. It is then asked first."""
+        """Take `cost(n)` as this solver's answer for 1..n, and ask it first from now on."""
         self._known[solver] = cost
         self._panel.sort(key=lambda member: member not in self._known)
 

@@ -1,4 +1,4 @@
-"""What is measured of a solver, as rows. Field names are column names, and so are public.
+"""The rows in which measurements are saved. Field names are CSV columns, and so are public.
 
 A field with a default is a cell that may be empty.
 """
@@ -13,7 +13,10 @@ from experiments.workers.protocol import Status
 
 @dataclass_transform(kw_only_default=True, frozen_default=True)
 class Row:
-    """A line of a CSV file. Each kind is a frozen dataclass, and no two rows share their `key`."""
+    """A line of a CSV file. Each subclass names its `file`, and becomes a frozen dataclass.
+
+    The columns in `key` identify a row: no two rows agree in all of them.
+    """
 
     __dataclass_fields__: ClassVar[dict[str, Any]]
     FILE: ClassVar[str]
@@ -32,6 +35,8 @@ class Family(StrEnum):
 
 
 class Basis(StrEnum):
+    """The measurement from which a growth was named."""
+
     STEPS = "steps"
     BYTES = "bytes"
     TIME = "time"
@@ -50,12 +55,12 @@ class Sample(Row, file="timings.csv", key="solver n round"):
     status: Status
     detail: str = ""
     checked_against: str = ""
-    spent: float = 0.0  # seconds that the row took
-    batch: int | None = None  # those of one solver and one batch came from one worker
-    waited: float = 0.0  # of the seconds, for a core
-    turn: int | None = None  # those of one batch and one turn were taken back to back
-    yardstick: float | None = None  # the seconds of a fixed piece of work, just then
-    signal: int | None = None  # that ended its process
+    spent: float = 0.0  # seconds that it took to get this row
+    batch: int | None = None  # a solver's samples in one batch came from one worker
+    waited: float = 0.0  # the part of `seconds` spent waiting for a core
+    turn: int | None = None  # samples of the same batch and turn were taken back to back
+    yardstick: float | None = None  # the yardstick's seconds at the time of this sample
+    signal: int | None = None  # the signal that ended the solver's process, if any
 
     def __post_init__(self) -> None:
         if self.status is Status.OK and not self.seconds:
@@ -65,6 +70,7 @@ class Sample(Row, file="timings.csv", key="solver n round"):
 
     @property
     def own_seconds(self) -> float:
+        """The time of one call, without the wait for a core."""
         return max((self.seconds or 0.0) - self.waited, 1e-9)
 
     @property
@@ -73,7 +79,7 @@ class Sample(Row, file="timings.csv", key="solver n round"):
 
 
 class WorkCount(Row, file="work.csv", key="solver n lo"):
-    """What was counted on n numbers from lo up."""
+    """The steps and bytes counted for one solver on the n numbers from lo up."""
 
     solver: str
     n: int
@@ -87,7 +93,7 @@ class WorkCount(Row, file="work.csv", key="solver n lo"):
     library: str = ""
     signal: int | None = None
     broken_off_at: int | None = None  # the limit of steps, if the call went past it
-    seconds: float | None = None  # of one plain call; rough, since other counts ran beside it
+    seconds: float | None = None  # one plain call's time; rough, as other counts ran beside it
     got: int | None = None  # the answer, if it was a wrong whole number
 
 
@@ -111,7 +117,7 @@ class Growth(Row, file="growth.csv", key="solver"):
     counted_to_n: int | None = None  # the largest n whose count finished
 
     def outgrows(self, other: "Growth") -> bool:
-        """Whether the counts show that it must be the slower one in the end."""
+        """Return whether this solver's growth makes it slower than the other for large enough n."""
         families = [Family.SUBLINEAR, Family.POLYNOMIAL, Family.EXPONENTIAL]
         if Family.UNKNOWN in (self.family, other.family):
             return False

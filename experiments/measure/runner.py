@@ -1,4 +1,8 @@
-"""Working through a plan. Jobs that have a row are passed over, so this also resumes a run."""
+"""Work through a plan. Jobs that already have a row are skipped, so this also resumes a run.
+
+For each job, `timer` has a worker time the call, `referee` checks the answer, and the solver's
+`History` records the `Sample`.
+"""
 
 import sys
 from collections.abc import Iterable, Iterator
@@ -16,7 +20,10 @@ from solvers.formatting import format_count
 def run_plan(
     plan: Iterable[Job], histories: Histories, workers: Workers, referee: Referee, timeout: float
 ) -> Iterator[Sample]:
-    """Take the samples one at a time. A failure strikes off that size and the larger ones."""
+    """Take the plan's samples one at a time, and yield each new row.
+
+    After a solver fails, that size and its larger ones are skipped.
+    """
     timer = Timer(workers)
     for job in plan:
         history = histories[job.solver]
@@ -43,12 +50,13 @@ def run_plan(
 
 
 def is_done(job: Job, history: History) -> bool:
-    """Whether the job has its row, or its size has failed or been skipped."""
+    """Return whether the job already has its row, or its size has failed or been skipped."""
     rows = history.samples.get(job.n, [])
     return len(rows) >= job.round or any(row.status is not Status.OK for row in rows[-1:])
 
 
 def _why_struck_off(history: History, n: int) -> str:
+    """Return the reason to skip n after a failure at that size or below, or "" if there is none."""
     if not (stop := history.stop) or n < stop.n:
         return ""
     cure = "; a larger --timeout may get further" * (stop.status is Status.TIMEOUT)
@@ -56,7 +64,7 @@ def _why_struck_off(history: History, n: int) -> str:
 
 
 def _sharing_a_process(histories: Histories) -> list[SolverCommand]:
-    """The solvers for our own Python that have not failed, in a sample or in a count."""
+    """Return the solvers that may share a process: they run in our Python, and have not failed."""
     passed = Status.OK, Status.SKIPPED
     return [
         solver

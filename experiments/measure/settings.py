@@ -14,11 +14,11 @@ BASELINE = "bottom-up"  # the solver that others are compared with
 class Settings:
     budget: float  # seconds of timing for each solver
     timeout: float  # seconds for one call
-    sizes: tuple[int, ...] | None = None  # None: as far as the budget goes
+    sizes: tuple[int, ...] | None = None  # None means as far as the budget goes
     quick: bool = False
     repeats: int = 0  # the fewest samples of each size, whatever the budget
 
     @property
     def is_brief(self) -> bool:
-        """Whether the run is about the solvers alone, and leaves out what the game costs."""
+        """Whether the run only measures the solvers, and leaves out the facts about the game."""
         return self.quick or len(self.sizes or ()) == 1

@@ -1,4 +1,4 @@
-"""At which sizes one solver is timed, and how often. The settings and its counts decide."""
+"""Choose the sizes at which one solver is timed, and how often, from its counts and settings."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -17,10 +17,10 @@ from solvers.formatting import format_count
 
 # Every n while an exponential can follow, then two sizes to each doubling, then far apart.
 GRID = (*range(1, 17), 20, *(m << shift for shift in range(8) for m in (25, 32)), *FAR_SIZES)
-# For a quick run, and for samples that are dear however small n is.
+# For a quick run, and for solvers whose samples are slow however small n is.
 SPARSE_GRID = tuple(n for n in GRID if n > 20 or n in (1, 2, 4, 8, 10, 16))
 BATCHES = 8
-ROUNDS = 3  # in a batch, so that its median can leave out an accident
+ROUNDS = 3  # rounds in a batch, enough for its median to leave out an accident
 LEAST_BUDGET = 0.25  # seconds
 SHORT_LIST = 32  # up to this many named sizes are all tried, whatever the budget
 OVERHEAD = 0.0005  # seconds to ask for a sample and save it
@@ -29,17 +29,22 @@ _DAY = 86_400
 
 @dataclass(frozen=True, order=True)
 class Repeats:
+    """How often a size is timed: in how many batches, and in how many rounds of each."""
+
     batches: int
-    rounds: int = 1  # in each of them
+    rounds: int = 1
 
     def takes_part(self, batch: int, round_: int) -> bool:
-        """Batches count from 1 and rounds from 0. A size with ROUNDS takes any further ones too."""
+        """Return whether the size is timed in this batch (from 1) and round (from 0).
+
+        A size that has at least ROUNDS rounds is in any extra rounds too.
+        """
         is_in_batch = (batch - 1) % (BATCHES // self.batches) == 0
         return is_in_batch and (round_ < self.rounds or self.rounds >= ROUNDS)
 
     @classmethod
     def for_samples(cls, samples: int) -> "Repeats":
-        """The least that gives this many samples, in as many batches as possible."""
+        """Return the fewest repeats that give this many samples, in as many batches as possible."""
         batches = next((each for each in (1, 2, 4) if each >= samples), BATCHES)
         return cls(batches, max(math.ceil(samples / batches), 1))
 
@@ -47,19 +52,20 @@ class Repeats:
 ONCE, FOR_AN_INTERVAL = Repeats(1), Repeats(4)
 # From the smallest size up, each gets the first of these that keeps within its share of the budget.
 _SHARES = {Repeats(BATCHES, ROUNDS): 0.65, Repeats(BATCHES): 0.85, FOR_AN_INTERVAL: 1.0}
-_FOR_DEFAULT_SIZES = 0.7  # of the budget; the rest is left for the dear ones up to LEETCODE_LIMIT
+# The share of the budget for default sizes. The rest is for slow ones up to LEETCODE_LIMIT.
+_FOR_DEFAULT_SIZES = 0.7
 
 
 @dataclass(frozen=True)
 class Sizes:
     timed: dict[int, Repeats]
-    skipped: dict[int, str]  # why
+    skipped: dict[int, str]  # the reason for each size that is not timed
 
 
 def count_for_plan(caller: Caller, timed: SolverCommand, settings: Settings) -> Iterator[WorkCount]:
-    """Climb the ladder. The largest size that is named, or that is to be timed, is a rung too.
+    """Yield the counts that the plan needs: the ladder's, and the largest named or timed size.
 
-    `timed` is the caller's solver in the way in which it is to be timed.
+    `timed` is the caller's solver, as the command with which it will be timed.
     """
     solver, history = caller.solver, caller.history
     while n := next_rung(solver, history, solver.limit) or _size_to_count(timed, history, settings):
@@ -71,8 +77,11 @@ def largest_size(solver: SolverCommand, history: History, settings: Settings) ->
 
 
 def _size_to_count(solver: SolverCommand, history: History, settings: Settings) -> int | None:
-    """The next size that needs a count. A user's solver may have stored the answer for any size,
-    so each of its sizes does, unless the list is long."""
+    """Return the next size outside the ladder that needs a count, or None.
+
+    A user's solver may have stored the answer for any size. So every size at which it is timed is
+    counted, unless the list of sizes is long.
+    """
     named = [n for n in settings.sizes or () if n <= solver.limit]
     timed = list(choose_sizes(solver, history, settings).timed)
     needed = timed[-1:] if solver.is_ours or len(named) > SHORT_LIST else timed
@@ -83,6 +92,7 @@ def _size_to_count(solver: SolverCommand, history: History, settings: Settings) 
 
 
 def choose_sizes(solver: SolverCommand, history: History, settings: Settings) -> Sizes:
+    """Decide which sizes fit the solver's limit, the timeout and the budget, and their repeats."""
     work, budget = Work(solver, history), max(settings.budget, LEAST_BUDGET)
     wanted = settings.sizes or _default_sizes(solver, history, work, settings.quick)
     seconds = {n: work.at(n) for n in wanted if n <= solver.limit}
@@ -102,7 +112,7 @@ def choose_sizes(solver: SolverCommand, history: History, settings: Settings) ->
     if settings.repeats:
         asked = Repeats.for_samples(settings.repeats)
         timed = {n: max(timed.get(n, ONCE), asked) for n in (costs if settings.sizes else timed)}
-    if timed and Task.OUTPUT in solver.tasks:  # it is a program, whose start shows at n = 1
+    if timed and Task.OUTPUT in solver.tasks:  # a whole program, whose start-up time shows at n = 1
         timed.setdefault(1, Repeats(BATCHES))
     cure = f"; --budget {round_up(2 * sum(costs.values())):g} would reach that far"
     skipped |= {n: f"past the budget{cure * bool(settings.sizes)}" for n in costs if n not in timed}
@@ -123,7 +133,7 @@ def _default_sizes(
 def _least_repeats(
     costs: Mapping[int, float], history: History, family: Family, settings: Settings
 ) -> dict[int, Repeats]:
-    """The sizes that are timed even if the budget cannot pay for repeating them."""
+    """Return the sizes that are timed even if they exceed the budget, with their fewest repeats."""
     budget = max(settings.budget, LEAST_BUDGET)
     if len(settings.sizes or ()) > SHORT_LIST:
         totals = zip(costs, accumulate(costs.values()), strict=True)
@@ -139,6 +149,7 @@ def _least_repeats(
 
 
 def _within(costs: Mapping[int, float], budget: float) -> dict[int, Repeats]:
+    """Give each size, from the smallest up, the most repeats that the budget still pays for."""
     timed, spent = {}, 0.0
     for n, cost in costs.items():
         for repeats, share in _SHARES.items():

@@ -1,4 +1,8 @@
-"""In which process a sample is taken, and the yardstick's time beside it."""
+"""Take one sample in the right process, and time the yardstick beside it.
+
+The Python solvers of a batch share one process, a `workers.host`. Every other solver has a worker
+of its own. Either way, the request goes out through `workers.pool`.
+"""
 
 from dataclasses import replace
 
@@ -8,35 +12,46 @@ from experiments.workers.pool import Outcome, Workers
 from experiments.workers.protocol import SolverCommand, Task, Timing
 
 YARDSTICK = built_in_command(yardstick.SOLVER, yardstick.__file__)
-YARDSTICK_EVERY = 0.005  # seconds of samples
+YARDSTICK_EVERY = 0.005  # seconds of samples between two timings of the yardstick
 
 
 class Timer:
-    """Takes samples, with new workers for each batch. A solver that may spoil others is alone."""
+    """Takes samples, with new workers for each batch.
+
+    A solver that fails or leaves a thread running could spoil the times of others. From then on it
+    is timed in a process of its own.
+    """
 
     def __init__(self, workers: Workers) -> None:
         self._workers = workers
         self.batch = 0
-        self._company: list[SolverCommand] = []  # those that share the batch's process
-        self._commands: dict[SolverCommand, SolverCommand] = {}  # each solver's, in this batch
-        self._apart: set[SolverCommand] = set()
-        self._yardstick: float | None = None  # its last time
-        self._since = 0.0
+        self._sharing: list[SolverCommand] = []  # the solvers that share this batch's process
+        self._commands: dict[SolverCommand, SolverCommand] = {}  # how each is called in this batch
+        self._apart: set[SolverCommand] = set()  # the solvers that may no longer share
+        self._yardstick: float | None = None  # the yardstick's latest time
+        self._since = 0.0  # seconds of samples since then
 
-    def start_batch(self, batch: int, company: list[SolverCommand]) -> None:
-        """The solvers of `company` are to share one new process."""
-        self.batch, self._company = batch, [*company, YARDSTICK]
+    def start_batch(self, batch: int, sharing: list[SolverCommand]) -> None:
+        """Stop the last batch's workers. The solvers in `sharing` will share one new process."""
+        self.batch, self._sharing = batch, [*sharing, YARDSTICK]
         self._start_anew()
 
     def time(self, solver: SolverCommand, n: int, timeout: float, loops: int = 1) -> Outcome:
-        is_shared = solver in self._company
+        """Time up to `loops` calls on 1..n.
+
+        If the sample fails or leaves a thread running, the solver leaves the shared process. If
+        another user's code may be to blame, the sample is then taken again.
+        """
+        is_shared = solver in self._sharing
         if solver not in self._commands:
-            self._commands[solver] = self._seat(solver) if is_shared else solver.for_timing()
+            self._commands[solver] = (
+                self._shared_command(solver) if is_shared else solver.for_timing()
+            )
         outcome = self._workers.ask(self._commands[solver], Task.TIME, 1, n, timeout, loops)
         if isinstance(outcome.reply, Timing) and not outcome.reply.disturbs:
             return outcome
         # A failure counts only if no other user's code can have caused it.
-        is_own = all(each.is_ours for each in self._company if each != solver)
+        is_own = all(each.is_ours for each in self._sharing if each != solver)
         if is_shared:
             self._apart.add(solver)
             self._start_anew()
@@ -45,7 +60,10 @@ class Timer:
     def with_yardstick(
         self, solver: SolverCommand, n: int, timeout: float, loops: int
     ) -> tuple[Outcome, float | None]:
-        """Also the mean of the yardstick's times before and after, unless the sample is short."""
+        """Take one sample. Also return the mean of the yardstick's times before and after it.
+
+        Short samples reuse the yardstick's last time, until YARDSTICK_EVERY seconds have gone by.
+        """
         before = self._yardstick or self._time_yardstick()
         outcome = self.time(solver, n, timeout, loops)
         self._since += outcome.spent
@@ -58,15 +76,20 @@ class Timer:
         self._since = 0.0
         return self._yardstick
 
-    def _seat(self, solver: SolverCommand) -> SolverCommand:
-        """The processes of two batches start together, which on two cores takes half as long."""
-        shared, batch = solver.hosted(self._company), self.batch
+    def _shared_command(self, solver: SolverCommand) -> SolverCommand:
+        """Return the command that calls the solver in this batch's shared process, and start that.
+
+        The processes of two batches start together, which on two cores takes half as long. The
+        batch's number is in the command only so that the pool tells them apart.
+        """
+        shared, batch = solver.hosted(self._sharing), self.batch
         own, next_ = (replace(shared, words=(*shared.words, str(b))) for b in (batch, batch + 1))
         self._workers.load_together([own, next_] if batch % 2 else [own], 0)
         return own
 
     def _start_anew(self) -> None:
-        self._company = [each for each in self._company if each not in self._apart]
+        """Stop the workers in use, so that the next sample starts new ones."""
+        self._sharing = [each for each in self._sharing if each not in self._apart]
         self._yardstick = None
         while self._commands:
             self._workers.stop(self._commands.popitem()[1])

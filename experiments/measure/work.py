@@ -1,7 +1,7 @@
-"""The seconds that a call is expected to take, from the counts of the ladder.
+"""Predict the seconds that a call will take, from the solver's counts.
 
 Counts become seconds at one fixed rate, so they are the same on every machine and under any load.
-Only where counts miss the work of a user's solver do the ladder's plain calls stand in for them.
+Measured times are used only for a user's solver whose work the counts miss.
 """
 
 from experiments.measure.fitting import extended, value_at
@@ -14,15 +14,18 @@ STEPS_A_SECOND = 15e6  # lines of Python
 UNSEEN = 10  # a call that takes this many times what was counted does work that counts miss
 _NOTICEABLE = 0.01  # seconds
 SHORTEST_SAMPLE = 0.0002  # seconds; shorter calls are looped
-SHORTEST_IF_COMPILED = 0.002  # such code feels cold processor caches for longer
+SHORTEST_IF_COMPILED = 0.002  # compiled code needs longer to warm the processor's caches
 
 
 def outlasts_its_steps(solver: SolverCommand, steps: float, seconds: float) -> bool:
+    """Return whether a call of a user's solver took far longer than its steps explain."""
     counted = steps / solver.step_rate / STEPS_A_SECOND
     return not solver.is_ours and seconds > UNSEEN * counted + 2 * solver.cold_start + _NOTICEABLE
 
 
 class Work:
+    """Predicts how long one solver's calls take, at any size."""
+
     def __init__(self, solver: SolverCommand, history: History) -> None:
         self._fit, _ = by_counts(history)
         self._cold_start = solver.cold_start
@@ -41,11 +44,13 @@ class Work:
         self.family = Family.UNKNOWN if self._clock else self._fit.family
 
     def at(self, n: int) -> float:
+        """Return the expected seconds of one call on 1..n."""
         counted = self._counted
         below = max((m for m in counted if m <= n), default=0)
         if any(below < m < min((m for m in counted if m >= n), default=0) for m in self._at_least):
             counted = {m: seconds for m, seconds in counted.items() if m <= n}
-            by_counts = value_at(counted, n)  # the rungs above the gap are of another method
+            # Past the rungs that were broken off, the solver uses another method.
+            by_counts = value_at(counted, n)
         else:
             by_counts = extended(counted, self._fit, n)
         least = max((each for m, each in self._at_least.items() if below < m <= n), default=0.0)

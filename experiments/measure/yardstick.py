@@ -1,4 +1,4 @@
-"""A fixed piece of work, timed beside the solvers to show how fast the machine is just then.
+"""The *yardstick*: fixed work, timed beside the solvers to show how fast the machine is just then.
 
 Runs of different releases are compared by it, so `textbook` and `N` must never change.
 """

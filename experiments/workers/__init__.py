@@ -1,5 +1,10 @@
-"""Calling a solver in a process of its own, which can be killed.
+"""Call a solver in a separate process, which can be killed.
 
-`protocol` is what the two ends say. In the harness, `pool` is the way in. Inside a worker, `serve`
-takes the requests and `meters` measure the calls. `host` is the worker that Python solvers share.
+That process is a *worker*. The process that sends it requests is the *harness*. `protocol` defines
+what the two say to each other. One request goes through these modules:
+
+    in the harness    `pool` finds or starts the worker, and `worker` enforces its limits
+    in the worker     `serve` reads the request, and `meters` measures the call
+
+`host` is the worker that Python solvers share.
 """

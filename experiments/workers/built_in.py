@@ -1,4 +1,4 @@
-"""The built-in solvers, as commands and as guests of a `host`."""
+"""Make the built-in solvers callable in a worker, as guests of a `host`."""
 
 import marshal
 from collections.abc import Callable
@@ -12,6 +12,7 @@ from solvers.registry import Solver, registered
 
 
 def built_in_command(solver: Solver, path: str = "") -> SolverCommand:
+    """Return the command for a built-in solver. Give `path` if the solver is not registered."""
     tasks, guest = (
         frozenset(Task) - {Task.WARM, Task.OUTPUT},
         (__name__, path or registered()[solver]),
@@ -22,6 +23,8 @@ def built_in_command(solver: Solver, path: str = "") -> SolverCommand:
 
 
 def guest(path: str) -> Guest:
+    """Load the solver in this file for a `host`. The file is run anew for every call."""
+
     def fresh(lo: int, hi: int) -> Callable[[], int]:
         return partial(fresh_solver(path).function, lo, hi)
 
@@ -29,7 +32,7 @@ def guest(path: str) -> Guest:
 
 
 def fresh_solver(path: str, **names: object) -> Solver:
-    """Its file is run with these names already defined."""
+    """Run a solver's file anew, with `names` already defined, and return its SOLVER."""
     namespace: dict[str, Any] = {"__name__": __name__, **names}
     exec(marshal.loads(_compiled(path)), namespace)
     solver: Solver = namespace["SOLVER"]

@@ -1,6 +1,7 @@
-"""Starting a process that the system holds to its rights: by Landlock, or on macOS by Seatbelt.
+"""Start a process in a sandbox: Landlock on Linux, or Seatbelt on macOS.
 
-It opens no connection and signals no other process, as far as the system can see to that.
+The process may use only the files in its `Rights`. It cannot open a connection or signal another
+process, as far as the system can enforce that.
 """
 
 import os
@@ -16,10 +17,10 @@ from experiments.workers.system_calls import system_call_filter
 
 T = TypeVar("T")
 
-# Newer than py-landlock's names, with the version of Landlock that brought each.
+# Rights that py-landlock has no names for yet, as (first version of Landlock, bits).
 _NAMED_SOCKETS, _UDP = (9, 1 << 16), (10, 1 << 2 | 1 << 3)
-_DROP_CAPABILITY = 24  # PR_CAPBSET_DROP; with them, root could read our environment in /proc
-_OWN_PROGRAM = 0o700  # the mode that a linker then gives its output
+_DROP_CAPABILITY = 24  # PR_CAPBSET_DROP; capabilities would let root read our environment in /proc
+_OWN_PROGRAM = 0o700  # the mode that a linker gives its output under our umask
 _SEATBELT = """(version 1) (allow default)
 (deny network* file-write* file-read-data appleevent-send lsopen)
 (deny signal process-info*) (allow signal process-info* (target self) (target same-sandbox))
@@ -31,16 +32,19 @@ _SEATBELT = """(version 1) (allow default)
 
 @dataclass(frozen=True)
 class Rights:
-    """Each holds for a file, or for a folder with all that is in it."""
+    """The paths that a sandboxed process may use. A folder includes all that is in it."""
 
     readable: tuple[Path, ...]
     writable: tuple[Path, ...]
     listable: tuple[Path, ...] = ()
-    builds_programs: bool = False  # of its own, so it must be able to make a file executable
+    builds_programs: bool = False  # it compiles code, so it must be able to make a file executable
 
 
 def confined(start: Callable[..., T], words: Sequence[str], rights: Rights) -> T:
-    """`start` starts a process. An OSError says that this system cannot confine one."""
+    """Call `start(words)` so that the process that it starts is in a sandbox with these rights.
+
+    Raise OSError if this system has no sandbox.
+    """
     if sys.platform == "darwin":
         return start([*seatbelt_words(rights), *words])
     # Landlock binds the thread that asks for it, and whatever that thread then starts.
@@ -50,7 +54,10 @@ def confined(start: Callable[..., T], words: Sequence[str], rights: Rights) -> T
 
 
 def seatbelt_words(rights: Rights) -> list[str]:
-    """The paths are parameters, so no name can be taken for a rule."""
+    """Return the start of a command that runs a program in macOS's sandbox.
+
+    The paths are passed as parameters, so that no file name can be read as a rule.
+    """
     rules = [
         *(("file-read-data", "subpath", path) for path in rights.readable),
         *(("file-read-data", "literal", path) for path in rights.listable),

@@ -1,4 +1,6 @@
-"""The worker in which Python solvers take turns, the built-in ones and users' ones alike.
+"""The worker that Python solvers share, the built-in ones and users' ones alike.
+
+This process is the *host*, and each solver loaded in it is a *guest*.
 
 One process is 1 to 4% faster or slower than the next for its whole life. Solvers that share one
 share that luck, so it drops out of their ratios. For the same reason every call gets a new copy of
@@ -26,7 +28,11 @@ _draw = random.Random().randrange
 
 
 def main() -> None:
-    """The argument lists the guests: for each a module, and the arguments of its `guest`."""
+    """Load the guests, and then answer requests until the harness closes the pipe.
+
+    The first argument is a JSON list with one item for each guest: the name of a module, and then
+    the arguments for that module's `guest` function.
+    """
     channel = Channel()
     loaders = [
         partial(importlib.import_module(module).guest, *arguments)
@@ -34,27 +40,27 @@ def main() -> None:
     ]
     blank = InterpreterState()
     order = random.Random().sample(range(len(loaders)), len(loaders))  # so that none is favoured
-    seats = {index: _Seat(loaders[index], blank, Path(str(index))) for index in order}
+    guests = {index: _LoadedGuest(loaders[index], blank, Path(str(index))) for index in order}
     gc.freeze()  # so that the collector's work does not depend on what has been imported
     channel.send(Ready())
     for request in channel.requests():
         keep_to_one_core([0], is_kept=request.task is Task.TIME)
-        channel.send(_deeper(_draw(32), partial(seats[request.seat].serve, request)))
+        channel.send(_deeper(_draw(32), partial(guests[request.seat].serve, request)))
 
 
 def _deeper(frames: int, work: Callable[[], Reply]) -> Reply:
-    """Do the work under that many more calls, which moves where its own frames come to lie."""
+    """Do the work that many calls deeper in the stack, which moves its frames in memory."""
     return partial(_deeper, frames - 1, work)() if frames else work()
 
 
 def _padding() -> list[object]:
-    """Held during a call, it moves where that call's small and large objects come to lie."""
+    """Allocate a random amount of memory. Held during a call, it moves that call's objects."""
     small = [float(number) for number in range(_draw(512))]
     return [*small, *(bytes(_draw(2000)) for _ in range(_draw(64)))]
 
 
-class _Seat:
-    """A guest, and the interpreter as that guest last left it."""
+class _LoadedGuest:
+    """A guest with its own folder and interpreter state, which keep it from affecting others."""
 
     def __init__(
         self, load: Callable[[], Guest | Failure], blank: InterpreterState, folder: Path
@@ -70,6 +76,7 @@ class _Seat:
         self._leave(before)
 
     def serve(self, request: Request) -> Reply:
+        """Restore this guest's interpreter state, and measure the requested call."""
         if isinstance(guest := self._guest, Failure):
             return guest
         before = background_work()
@@ -82,6 +89,10 @@ class _Seat:
         return replace(reply, disturbs=self._disturbs) if isinstance(reply, Timing) else reply
 
     def _leave(self, background_before: int) -> None:
+        """Save this guest's interpreter state, and put back the blank one.
+
+        Also note whether the guest left a thread or a timer running. If so, it is timed alone.
+        """
         self._state = InterpreterState()
         self._blank.restore()
         self._disturbs |= background_work() > background_before

@@ -1,4 +1,4 @@
-"""What a solver can change in Python itself, so that it can be put back before the next runs."""
+"""Save and restore what a solver can change in Python itself, so that the next is not affected."""
 
 import builtins
 import gc
@@ -13,7 +13,7 @@ from operator import is_
 from pathlib import Path
 from typing import Any
 
-# How each is read, and how it is set.
+# The getter and the setter of each setting.
 _SETTINGS: tuple[tuple[Callable[[], Any], Callable[[Any], object]], ...] = (
     (gc.isenabled, lambda is_on: gc.enable() if is_on else gc.disable()),
     (gc.get_threshold, lambda thresholds: gc.set_threshold(*thresholds)),
@@ -34,6 +34,8 @@ _libraries: set[str] = set()  # modules that all guests share, since few can be 
 
 
 class InterpreterState:
+    """A snapshot of Python's settings, import paths, built-in names and users' modules."""
+
     def __init__(self) -> None:
         self._settings = [read() for read, _ in _SETTINGS]
         self._lists = [each.copy() for each in _LISTS]
@@ -59,13 +61,16 @@ class InterpreterState:
 
 
 def background_work() -> int:
-    """The threads and timers that go on after a call. Those cannot be put back."""
+    """Count the running threads and timers. They outlive a call, and no snapshot undoes them."""
     has_timers = hasattr(signal, "getitimer")
     return threading.active_count() + sum(any(signal.getitimer(k)) for k in range(3 * has_timers))
 
 
 def _own_modules() -> list[str]:
-    """Two users may each have a helper.py."""
+    """Return the names of the loaded modules that are not shared libraries.
+
+    Each guest keeps its own copy of these, since two users may each have a helper.py.
+    """
     for name in sys.modules.keys() - _libraries:
         package = name.partition(".")[0]
         module = sys.modules.get(package)

@@ -27,13 +27,14 @@ def keep_compiled_functions() -> None:
 
 
 def compile_ahead(call: Callable[[int, int], object]) -> None:
+    """Make one small call if numba is in use, so that it compiles before anything is measured."""
     if "numba" in sys.modules:
-        with suppress(Exception):  # a real call will meet it again
+        with suppress(Exception):  # a measured call will raise the same error
             call(1, FIRST_CALL)
 
 
 def without_compiling(work: Callable[[], T]) -> T:
-    """It is done again if anything was compiled meanwhile."""
+    """Return the result of `work`, running it a second time if numba compiled during the first."""
     if not (events := sys.modules.get("numba.core.event")):
         return work()
     with events.install_recorder("numba:compile") as recorder:
@@ -42,6 +43,7 @@ def without_compiling(work: Callable[[], T]) -> T:
 
 
 def _remembering(decorator: Callable[..., Any]) -> Callable[..., Any]:
+    """Wrap a decorator of numba's, so that it compiles the same function only once."""
     compiled: dict[object, Any] = {}
 
     def decorate(*arguments: Any, **options: Any) -> Any:

@@ -1,7 +1,8 @@
-"""The measurements, as taken inside a worker.
+"""Measure a call inside a worker: its time, its steps or its memory.
 
-`fresh` builds a call of a copy of the solver that has never been called, so that no cache can
-carry over. Building is never measured.
+Throughout, `fresh()` loads a new copy of the solver, and returns a call that is ready to be made.
+That copy has never been called, so no cache can carry over. Building it is not part of the call's
+measurement.
 """
 
 import gc
@@ -47,17 +48,20 @@ if sys.platform != "win32":
 Call = Callable[[], object]
 Fresh = Callable[[int, int], Call]
 
-LONGEST_BUILDING = 0.01  # seconds for the copies of one sample; after that, fewer calls must do
-TWO_ANSWERS = Failure(Status.WRONG, "gave two answers to one question")
+LONGEST_BUILDING = 0.01  # seconds to build one sample's copies; past that it loops fewer calls
+TWO_ANSWERS = Failure(Status.WRONG, "gave two different answers for the same n")
 _RESOLUTION = time.get_clock_info("perf_counter").resolution
 
 
 class NotACostError(Exception):
+    """The solver did not return one whole number. `failure` is the reply to send."""
+
     def __init__(self, failure: Failure) -> None:
         self.failure = failure
 
 
 def measure(request: Request, fresh: Callable[[], Call]) -> Reply:
+    """Do the task that the request asks for, and return the reply."""
     try:
         match request.task:
             case Task.ANSWER | Task.WARM:
@@ -81,7 +85,7 @@ def measure(request: Request, fresh: Callable[[], Call]) -> Reply:
 
 
 def processor_seconds() -> float:
-    """The processor time of this process, and of its children that have ended."""
+    """Return the processor time of this process, and of its children that have ended."""
     return time.process_time() + children_seconds()
 
 
@@ -90,7 +94,7 @@ def children_seconds() -> float:
 
 
 def queue_seconds(thread: object = "thread-self") -> float:
-    """How long a thread has waited for a core in all. Only Linux says so; elsewhere it is 0."""
+    """Return the total time that a thread has waited for a core. Outside Linux this is 0."""
     try:
         return int(Path(f"/proc/{thread}/schedstat").read_bytes().split()[1]) / 1e9
     except OSError:
@@ -105,10 +109,14 @@ class Clocks:
 
 
 def time_calls(fresh: Callable[[], Call], most_loops: int, clocks: Clocks = Clocks()) -> Timing:
+    """Take one sample: time up to `most_loops` calls in a row, and return the mean for one.
+
+    Each call has its own copy of the solver. All are built before the clock starts.
+    """
     began, calls = clocks.processor(), [fresh()]
     while len(calls) < most_loops and clocks.processor() - began < LONGEST_BUILDING:
         calls.append(fresh())
-    gc.collect()  # or this sample would pay for the rubbish of the last
+    gc.collect()  # or this sample would pay for collecting the last one's garbage
     queue_start, cpu_start, start = clocks.queue(), clocks.processor(), clocks.wall()
     answers = [call() for call in calls]
     end, cpu_end, queue_end = clocks.wall(), clocks.processor(), clocks.queue()
@@ -119,16 +127,20 @@ def time_calls(fresh: Callable[[], Call], most_loops: int, clocks: Clocks = Cloc
 
 
 def timing_of(cost: int, loops: int, seconds: float, cpu_seconds: float, queued: float) -> Timing:
-    """The timing of one call, from the totals of a loop.
+    """Return the timing of one call, given the totals of a loop of calls.
 
-    A thread may have queued behind the solver's own other threads, so no processor time is a wait.
+    A thread may have queued behind the solver's own other threads. So only time in which the solver
+    used no processor can count as waiting.
     """
     waited = max(min(queued, seconds - cpu_seconds), 0.0)
     return Timing(cost, seconds / loops, cpu_seconds / loops, loops, waited / loops)
 
 
 def count_steps(call: Call, most_steps: int = 0) -> StepCount:
-    """A step is one executed line of Python. The process exits at the first step too many."""
+    """Count the lines of Python that a call executes.
+
+    Past `most_steps`, unless that is 0, the whole process exits with the status BROKEN_OFF.
+    """
     steps, too_many = 0, most_steps and most_steps + 1
 
     def trace(frame: FrameType, event: str, arg: object) -> Any:
@@ -145,7 +157,7 @@ def count_steps(call: Call, most_steps: int = 0) -> StepCount:
 
 
 def _library_in_use(children_before: float) -> str:
-    """What may have done work that is no step, if anything."""
+    """Name the library or child process that may have done uncounted work, or return ""."""
     pools = sys.modules.get("multiprocessing")
     if children_seconds() > children_before or (pools and pools.active_children()):
         return CHILD_PROCESS
@@ -153,6 +165,8 @@ def _library_in_use(children_before: float) -> str:
 
 
 def count_loading(fresh: Callable[[], Call], most_steps: int) -> StepCount:
+    """Count the steps and the peak memory of loading a new copy of the solver."""
+
     def load() -> int:
         fresh()
         return 0
@@ -161,7 +175,7 @@ def count_loading(fresh: Callable[[], Call], most_steps: int) -> StepCount:
 
 
 def count_allocation(call: Call) -> StepCount:
-    """Steps, and the bytes that each of them needs above the level at which it began.
+    """Count a call's steps, and add up the bytes that each needs above the level where it began.
 
     A line that hides a loop over slices or arrays is one step, but its bytes grow with the loop.
     """
@@ -189,7 +203,10 @@ def peak_memory(call: Call) -> PeakMemory:
 
 
 def as_cost(answer: Any, shown: str = "") -> int:
-    """Take any whole number of a sane size as a cost: also 16.0, or NumPy's 16."""
+    """Convert a solver's answer to an int, or raise NotACostError.
+
+    Any whole number of a sane size will do, also 16.0 or NumPy's 16.
+    """
     is_number = isinstance(answer, numbers.Number) and not isinstance(answer, bool | complex)
     with suppress(ValueError, OverflowError):  # nan, inf, or too many digits to print
         if is_number and int(answer).bit_length() > 200:
@@ -225,7 +242,7 @@ def _traced(trace: Callable[[FrameType, str, Any], Any], call: Call) -> object:
 
 
 def _stop_measuring() -> None:
-    """What a solver's child process counts is lost, and would only slow it."""
+    """Turn tracing off in a solver's child process, where counts would be lost and only slow it."""
     sys.settrace(None)
     threading.settrace(None)
     tracemalloc.stop()
@@ -247,7 +264,10 @@ def _tracing_memory() -> Iterator[None]:
 
 @contextmanager
 def _small_numpy_buffers() -> Iterator[None]:
-    """NumPy's own buffers grow with an array only up to their size, which would bend the count."""
+    """Shrink NumPy's internal buffers while bytes are counted.
+
+    They grow with an array only up to a fixed size, which would distort the growth of the count.
+    """
     numpy = sys.modules.get("numpy")
     usual = numpy.setbufsize(16) if numpy else None
     try:

@@ -1,4 +1,4 @@
-"""One worker for each solver, started when it is first needed and replaced after a failure."""
+"""Keep one worker for each command, started when first needed and replaced after a failure."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -24,12 +24,17 @@ MEMORY_CAP = 2 * 2**30  # bytes, for a worker and its children together
 
 @dataclass(frozen=True)
 class Outcome:
+    """A worker's reply, and how long the harness waited for it."""
+
     reply: Reply
     spent: float = 0.0  # seconds for the call
 
 
 class Workers:
-    """For use by one thread. Another can stop its work, by setting `cancelled`."""
+    """The running workers. Solvers whose commands have the same `words` share one.
+
+    Only one thread may use a pool. Another thread can stop its work by setting `cancelled`.
+    """
 
     def __init__(
         self,
@@ -53,11 +58,11 @@ class Workers:
                 stack.callback(self._running.popitem()[1].stop)
 
     def twin(self) -> "Workers":
-        """For another thread."""
+        """Return a new, empty pool with the same limits, for another thread to use."""
         return Workers(self.scratch, self._memory_cap, setting=self._setting)
 
     def load(self, solver: SolverCommand, timeout: float) -> Ready | Failure:
-        """Start the solver's worker, unless it is running."""
+        """Start the solver's worker if need be, and wait until it is ready or has failed."""
         self._start(solver)
         if (words := solver.words) not in self._loaded:
             seconds = max(timeout, solver.load_seconds)
@@ -70,7 +75,10 @@ class Workers:
         return self._loaded[words]
 
     def load_together(self, solvers: Sequence[SolverCommand], timeout: float) -> None:
-        """On all cores. A failure is met again when that solver is asked."""
+        """Start several workers at once, and wait for them all.
+
+        A failure is not reported here. It happens again when that solver is asked.
+        """
         for solver in solvers:
             self._start(solver)
         for solver in solvers:
@@ -86,7 +94,10 @@ class Workers:
         loops: int = 1,
         most_steps: int = 0,
     ) -> Outcome:
-        """Have the solver called on lo..hi. A call disturbed from outside is made again."""
+        """Have the solver's worker do a task on lo..hi, and return its reply.
+
+        The call is made once more if the worker was killed from outside, or if a timing was paused.
+        """
         request = Request(task, lo, hi, loops, solver.seat, most_steps)
         outcome, was_paused = self._call(solver, request, timeout)
         is_killed = isinstance(outcome.reply, Failure) and outcome.reply.signal in OUTSIDE_SIGNALS
@@ -97,7 +108,7 @@ class Workers:
         return outcome
 
     def notes(self, solver: SolverCommand) -> list[str]:
-        """What the solver's workers have remarked so far."""
+        """Return the remarks for the user that the solver's workers have sent so far."""
         return list(self._notes[solver.words])
 
     def stop(self, solver: SolverCommand) -> None:
@@ -115,6 +126,7 @@ class Workers:
     def _call(
         self, solver: SolverCommand, request: Request, timeout: float
     ) -> tuple[Outcome, bool]:
+        """Send one request. Return its outcome, and whether the harness was paused meanwhile."""
         if isinstance(ready := self.load(solver, timeout), Failure):
             return Outcome(ready), False
         worker = self._running[solver.words]

@@ -1,4 +1,4 @@
-"""A worker and the processes that it started: what they use, and how they are all ended."""
+"""Watch what a worker and its child processes use, and end them all."""
 
 import os
 import shutil
@@ -15,7 +15,7 @@ import psutil
 
 from experiments.workers.protocol import module_command
 
-MARK = "GUESSBENCH_SCRATCH"  # in the environment of a worker, and so of whatever it starts
+MARK = "GUESSBENCH_SCRATCH"  # an environment variable that marks a worker and all that it starts
 _TIDYING_SECONDS = 3
 
 
@@ -27,6 +27,7 @@ class Usage:
 
 
 def usage(pid: int) -> Usage:
+    """Add up the processor time and memory of a process and its descendants."""
     cpu_seconds, memory, wants_core = 0.0, 0, False
     for process in _with_descendants(pid):
         with suppress(psutil.Error):
@@ -46,14 +47,14 @@ def bytes_in(folder: Path) -> int:
 
 
 def limit_file_size(pid: int, most_bytes: int) -> None:
-    """For the process and all that it starts. Only Linux can set that from outside."""
+    """Limit the size of the files that a process and its children write. This needs Linux."""
     if sys.platform == "linux":
         with suppress(psutil.Error, OSError):
             psutil.Process(pid).rlimit(psutil.RLIMIT_FSIZE, (most_bytes, most_bytes))
 
 
 def kill_marked(scratch: Path, session: int | None = None) -> None:
-    """End each process whose mark lies in `scratch`, with its descendants and its session."""
+    """End each process whose MARK is a path in `scratch`, with its descendants and its session."""
     killed: set[int] = set()
     while fresh := _marked(scratch, session) - killed:
         _kill({process for pid in fresh for process in _with_descendants(pid)})
@@ -61,7 +62,7 @@ def kill_marked(scratch: Path, session: int | None = None) -> None:
 
 
 def _kill(processes: set[psutil.Process]) -> None:
-    """Python's resource tracker goes last: once the others are gone, it frees their /dev/shm."""
+    """Kill the processes. Python's resource tracker goes last, to free their /dev/shm."""
     trackers = set(filter(_is_a_tracker, processes))
     for process in [*(processes - trackers), *trackers]:
         deadline = time.monotonic() + _TIDYING_SECONDS
@@ -72,7 +73,7 @@ def _kill(processes: set[psutil.Process]) -> None:
 
 
 def _is_a_tracker(process: psutil.Process) -> bool:
-    """False once it has ended."""
+    """Return whether the process is multiprocessing's resource tracker, and is still running."""
     with suppress(psutil.Error, OSError, SystemError):
         return any("resource_tracker import main" in word for word in process.cmdline())
     return False
@@ -81,7 +82,7 @@ def _is_a_tracker(process: psutil.Process) -> bool:
 def _marked(scratch: Path, session: int | None) -> set[int]:
     sessions, marked = {}, set()
     for pid in psutil.pids():
-        with suppress(psutil.Error, OSError, SystemError):  # the last from environ() on macOS
+        with suppress(psutil.Error, OSError, SystemError):  # environ() raises SystemError on macOS
             sessions[pid] = os.getsid(pid) if hasattr(os, "getsid") else pid  # the kernel's is 0
             mark = sessions[pid] and psutil.Process(pid).environ().get(MARK)
             if mark and Path(mark).is_relative_to(scratch):
@@ -107,7 +108,7 @@ def _wants_core(process: psutil.Process) -> bool:
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
-    """Afterwards it is removed, and every worker that was started in it is ended."""
+    """Make a temporary folder. Afterwards, end every worker started in it, and remove it."""
     folder = Path(tempfile.mkdtemp(prefix="guessbench-")).resolve()
     cleaner = subprocess.Popen(
         module_command(f"{__package__}.cleaner", str(folder)),
@@ -119,7 +120,7 @@ def scratch_folder() -> Iterator[Path]:
     try:
         yield folder
     finally:
-        with cleaner:  # if this is broken off, it takes over
+        with cleaner:  # if this is interrupted, the cleaner finishes the job
             remove_scratch(str(folder))
             cleaner.kill()
 

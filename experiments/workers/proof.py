@@ -1,4 +1,4 @@
-"""A process that tries to change each file that it is given, to show which changes are stopped."""
+"""Test the sandbox from inside: try to change each given file, to show which changes it stops."""
 
 import os
 import sys

@@ -18,9 +18,9 @@ from typing import Self, get_args
 
 ROOT = Path(__file__).parents[2]  # holds our two packages
 CHILD_PROCESS = "a child process"
-# These run loops that take neither steps nor bytes.
+# These run loops that show neither as steps nor as allocated bytes.
 OPAQUE_LIBRARIES = ("numba", "cffi", "pyximport", "jax", "taichi", "torch", CHILD_PROCESS)
-BROKEN_OFF = 113  # an exit status. The solver could catch an exception, but not an exit.
+BROKEN_OFF = 113  # the exit status at the step limit; an exception could be caught by the solver
 
 
 class Status(StrEnum):
@@ -33,14 +33,14 @@ class Status(StrEnum):
 
     @property
     def is_fault(self) -> bool:
-        """Outgrowing a limit is a finding. A wrong answer or a crash is a fault."""
+        """Whether the solver is to blame: it was wrong or crashed, and did not just hit a limit."""
         return self in (Status.WRONG, Status.ERROR)
 
 
 class Kind(StrEnum):
-    """What went wrong in a failure, where a reason can say more about it."""
+    """The kinds of failure for which `check` can give a more helpful explanation."""
 
-    REFUSED = "refused"  # by the confinement
+    REFUSED = "refused"  # by the sandbox
     ENDLESS_RECURSION = "endless recursion"
     BAD_INDEX = "bad index"
     MISSING_KEY = "missing key"
@@ -53,7 +53,10 @@ class Kind(StrEnum):
 
 
 class Task(StrEnum):
-    """All but WARM are cold calls: nothing that an earlier call left behind can reach them."""
+    """What a worker can be asked to do.
+
+    All but WARM are cold calls: nothing that an earlier call left behind can reach them.
+    """
 
     ANSWER = "answer"  # replies with an Answer
     WARM = "warm"  # an Answer or a StepCount, from the same process as the warm calls before it
@@ -61,17 +64,19 @@ class Task(StrEnum):
     STEPS = "steps"  # a StepCount
     ALLOCATION = "allocation"  # a StepCount with its bytes
     MEMORY = "memory"  # a PeakMemory
-    LOADING = "loading"  # a StepCount of making a call cold, with its peak of bytes
+    LOADING = "loading"  # a StepCount of loading the solver anew, with its peak of bytes
     OUTPUT = "output"  # an Output
 
 
 @dataclass(frozen=True)
 class Request:
+    """One request to a worker: do this task on the range lo..hi."""
+
     task: Task
     lo: int
     hi: int
-    loops: int = 1  # the most calls that a timing is to be the mean of
-    seat: int = 0  # which of the worker's solvers is meant
+    loops: int = 1  # the most calls to average in one timing
+    seat: int = 0  # the index of the solver, among those that share the worker
     most_steps: int = 0  # past this many, a counted call exits with BROKEN_OFF; 0 is no limit
 
     def __str__(self) -> str:
@@ -80,26 +85,32 @@ class Request:
 
 @dataclass(frozen=True)
 class SolverCommand:
-    """All that the harness knows of a solver."""
+    """All that the harness knows of a solver: how to start its worker, and what to ask of it."""
 
     name: str
     limit: int  # the most numbers that a range may hold
     words: tuple[str, ...]  # the command that starts its worker
     tasks: frozenset[Task]
-    timing_words: tuple[str, ...] = ()  # the same without its checks and counters, if it has any
+    # The command for a build without checks and counters, if there is one.
+    timing_words: tuple[str, ...] = ()
     step_rate: int = 1  # about how many of its steps take as long as one line of Python
-    load_seconds: float = 10.0  # it gets at least this long to start
+    load_seconds: float = 10.0  # its worker gets at least this long to start
     cold_start: float = 0.003  # about how many seconds it takes to make a call cold
-    takes_ranges: bool = False  # other than 1..n; only MEMORY is asked of those
-    guest: tuple[str, ...] = ()  # how a `host` loads it, if it is Python
-    can_loop: bool = False  # its timing worker takes a last word, with which it times warm calls
-    seat: int = 0  # its place among the guests of its worker
-    is_ours: bool = False  # it is built in
-    python: str = field(default_factory=lambda: sys.executable)  # that its `host` runs in
+    takes_ranges: bool = False  # it accepts ranges other than 1..n, used only for MEMORY
+    guest: tuple[str, ...] = ()  # for Python, the module and arguments by which a `host` loads it
+    # Given a warm-up size as a last argument, its timing worker loops calls in one process.
+    can_loop: bool = False
+    seat: int = 0  # its index among the solvers that share its worker
+    is_ours: bool = False  # it is a built-in solver
+    # The interpreter that runs its `host`.
+    python: str = field(default_factory=lambda: sys.executable)
 
-    def hosted(self, company: Sequence[Self] = ()) -> Self:
-        """As the guest of a host: alone, or as one of this company."""
-        guests = company or [self]
+    def hosted(self, sharing: Sequence[Self] = ()) -> Self:
+        """Return the command that runs this solver in a `host`.
+
+        `sharing` lists all the solvers of that host, this one included. By default it is alone.
+        """
+        guests = sharing or [self]
         listed = json.dumps([each.guest for each in guests])
         words = module_command("experiments.workers.host", listed, python=self.python)
         seconds = sum(each.load_seconds for each in guests)
@@ -108,6 +119,7 @@ class SolverCommand:
         )
 
     def for_timing(self) -> Self:
+        """Return the command to time: the one without checks and counters, if there is one."""
         return replace(self, words=self.timing_words or self.words)
 
 
@@ -121,12 +133,12 @@ class Ready:
     claimed: str = ""
     limit: int | None = None
     build: str = ""  # a hash of what was compiled
-    command: str = ""  # that compiled it
+    command: str = ""  # the command that compiled it
 
 
 @dataclass(frozen=True)
 class Note:
-    """A remark for the user. It may come before any reply."""
+    """A remark for the user, which a worker may send before any reply."""
 
     text: str
 
@@ -141,15 +153,15 @@ class Timing(Answer):
     seconds: float  # for one call
     cpu_seconds: float
     loops: int = 1
-    waited: float = 0.0  # of the seconds, for a core
-    disturbs: bool = False  # it has left a thread or a timer running
+    waited: float = 0.0  # the part of `seconds` spent waiting for a core
+    disturbs: bool = False  # the solver has left a thread or a timer running
 
 
 @dataclass(frozen=True)
 class StepCount(Answer):
     steps: int
-    allocated_bytes: int | None = None  # in all, also those that were freed again
-    library: str = ""  # a compiled one in use, in which a step may do any amount of work
+    allocated_bytes: int | None = None  # the total, including bytes that were freed again
+    library: str = ""  # a compiled library in use, where one step may do any amount of work
 
 
 @dataclass(frozen=True)
@@ -168,23 +180,23 @@ class Failure:
     status: Status
     detail: str
     cost: int | None = None  # the wrong answer, if it was a whole number
-    signal: int | None = field(default=None, kw_only=True)  # that ended its process
+    signal: int | None = field(default=None, kw_only=True)  # the signal that ended the process
     kind: Kind | None = field(default=None, kw_only=True)
-    exit_status: int | None = field(default=None, kw_only=True)  # of its process, if that ended
+    exit_status: int | None = field(default=None, kw_only=True)  # set if the process ended
 
 
 @dataclass(frozen=True)
 class NoCost(Failure):
-    """It returned something that is not a whole number."""
+    """The solver returned something that is not a whole number."""
 
     offered: int | None = None  # the last number that it printed, or the first of several values
 
 
 @dataclass(frozen=True)
 class CannotRun(Failure):
-    """It could not be started, so nothing is known of its answers."""
+    """The solver could not be started, so nothing is known of its answers."""
 
-    blames_machine: bool = True  # or else the file, which does not compile
+    blames_machine: bool = True  # False if the file is to blame, because it does not compile
 
 
 Reply = Answer | Output | Failure
@@ -199,7 +211,7 @@ def encode(message: Message) -> bytes:
 
 
 def decode(line: bytes) -> Message | None:
-    """None if the line is no message: the solver has written to a pipe that is not its own."""
+    """Parse a line from a worker. Return None if it is not a message, such as a solver's output."""
     try:
         content = json.loads(line)
         if "status" in content:
@@ -221,7 +233,7 @@ _WINDOWS_CRASHES = {
 
 
 def death(exit_code: int, cause: str = "", kind: Kind | None = None) -> Failure:
-    """What to report of a process that ended without a reply, with its cause if that is known."""
+    """Describe a process that ended without a reply. Give `cause` if it is known."""
     number = -exit_code if exit_code < 0 else None
     return Failure(
         Status.ERROR,
@@ -242,9 +254,10 @@ def _how_it_ended(exit_code: int) -> str:
 
 
 def module_command(module: str, *arguments: str, python: str = sys.executable) -> tuple[str, ...]:
-    """Runs the `main` of one of our modules, out of reach of Ctrl-C and of namesake files.
+    """Return a command that runs the `main` of one of our modules.
 
-    The imports leave no rubbish, so the collector is spared them.
+    The process ignores Ctrl-C, and a user's file cannot shadow a module that it imports. The
+    imports leave no garbage, so the collector is off while they run.
     """
     program = (
         "import gc, signal, sys; signal.signal(signal.SIGINT, signal.SIG_IGN); gc.disable(); "

@@ -1,4 +1,4 @@
-"""The end of the protocol that is inside each of our workers."""
+"""The worker's side of the protocol: read requests, send replies, and describe errors."""
 
 import os
 import re
@@ -20,14 +20,18 @@ _CORES = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else set[in
 
 @dataclass(frozen=True)
 class Guest:
-    """A Python solver, as a `host` needs it."""
+    """A Python solver, in the form in which a `host` calls it."""
 
-    fresh: meters.Fresh
-    failure: Callable[[BaseException], Failure]  # what to report of an error in it
+    fresh: meters.Fresh  # given lo and hi, builds a call of a new copy of the solver
+    failure: Callable[[BaseException], Failure]  # turns the solver's exception into a reply
 
 
 class Channel:
-    """Keeps the pipes to itself. The solver reads nothing, and what it prints goes nowhere."""
+    """The worker's pipes to the harness.
+
+    They are moved away from standard input and output, so the solver reads nothing, and what it
+    prints goes nowhere.
+    """
 
     def __init__(self) -> None:
         self._requests, self._replies = os.fdopen(os.dup(0), "rb"), os.dup(1)
@@ -45,7 +49,7 @@ class Channel:
 
 
 def guarded(work: Callable[[], T], failure: Callable[[BaseException], Failure]) -> T | Failure:
-    """What the work returns, or the failure that it ends in."""
+    """Return the result of `work`, or a Failure if it raises anything."""
     try:
         return work()
     except MemoryError:
@@ -55,7 +59,10 @@ def guarded(work: Callable[[], T], failure: Callable[[BaseException], Failure]) 
 
 
 def keep_to_one_core(threads: Iterable[int], is_kept: bool = True) -> None:
-    """Cores differ in speed from moment to moment, so all solvers are timed on the same one."""
+    """Pin these threads to the first core, or release them if `is_kept` is false.
+
+    Cores differ in speed from moment to moment, so all solvers are timed on the same one.
+    """
     for thread in threads if _CORES else ():
         with suppress(ProcessLookupError):
             os.sched_setaffinity(thread, {min(_CORES)} if is_kept else _CORES)
@@ -66,7 +73,7 @@ def our_fault(error: BaseException) -> CannotRun:
 
 
 def without_paths(text: str, path: str) -> str:
-    """`path` is that of the solver's file."""
+    """Replace this machine's folders in `text` by "...". `path` is the solver's file."""
     scratch = Path(os.environ.get("TMPDIR", path))
     for folder in (Path(path).parent, Path.cwd(), scratch, scratch.parent, Path.home()):
         if folder.name:
@@ -77,7 +84,7 @@ def without_paths(text: str, path: str) -> str:
 def describe_error(
     error: BaseException, path: str, where: Callable[[int], str] = "line {}".format
 ) -> str:
-    """The exception and its last line in the solver's file, with no path of this machine."""
+    """Describe an exception and its last line in the solver's file, hiding this machine's paths."""
     text = type(error).__name__
     with suppress(Exception):  # even its __str__ may fail
         text = f"{text}: {str(error)[:1000]}".removesuffix(": ")

@@ -8,7 +8,7 @@ import errno
 import os
 from typing import Any
 
-_TRUNCATION_ABI = 3  # from this version on, Landlock itself guards against it
+_TRUNCATION_ABI = 3  # from this version on, Landlock itself guards against truncation
 _SKIPPED = "fchmod chown fchown lchown fchownat utime utimes futimesat"
 _ATTRIBUTES = "setxattr lsetxattr fsetxattr removexattr lremovexattr fremovexattr"
 # Newer than most copies of libseccomp. Their numbers are the same on all common processors.
@@ -16,7 +16,10 @@ _FCHMODAT2, _SETXATTRAT, _REMOVEXATTRAT = 452, 463, 466
 
 
 def system_call_filter(landlock_abi: int, allowed_mode: int | None) -> Any:
-    """Its `load` binds the calling thread. A file may be given `allowed_mode`, and no other."""
+    """Build the seccomp filter. Calling its `load` applies it to the calling thread.
+
+    Under the filter a file may be given `allowed_mode`, and no other mode.
+    """
     try:
         import pyseccomp as seccomp
     except RuntimeError:

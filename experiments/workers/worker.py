@@ -1,4 +1,8 @@
-"""The harness's end of one worker: a process that holds a solver and can be killed."""
+"""The harness's side of one worker: start the process, exchange messages, and enforce limits.
+
+While it waits for a reply, the harness *looks* at the process ten times a second, to check its
+time, its memory and its files.
+"""
 
 import math
 import os
@@ -36,11 +40,11 @@ LONGEST_QUEUE = 2.0  # seconds that even a busy machine may keep a process from 
 
 @dataclass(frozen=True)
 class Setting:
-    """By default a worker has the environment and the rights of the harness."""
+    """A worker's environment and sandbox. By default it has the same as the harness."""
 
     environment: Mapping[str, str] | None = None
-    rights: Rights | None = None  # besides those to its own folder
-    most_written: int | None = None  # bytes in that folder
+    rights: Rights | None = None  # the sandbox; the worker's own folder is always writable
+    most_written: int | None = None  # the most bytes that the worker's folder may hold
 
 
 @dataclass(frozen=True)
@@ -56,10 +60,10 @@ class CancelledError(Exception):
 
 
 class Stopwatch:
-    """It runs while the worker computes or sleeps.
+    """The clock for timeouts, which runs only while the worker computes or sleeps.
 
     It stands still while the worker waits for a core, and while the harness itself is stopped, as
-    by Ctrl-Z or a closed laptop.
+    by Ctrl-Z or a closed laptop. The times of samples come from `meters` instead.
     """
 
     def __init__(self, clock: Callable[[], float] = time.perf_counter) -> None:
@@ -67,7 +71,7 @@ class Stopwatch:
         self.was_paused = False
         self._clock = clock
         self._looked = clock()
-        self._cpu_seconds = -math.inf  # not asked for until the first look, which few calls last to
+        self._cpu_seconds = -math.inf  # unknown until the first look; most calls end sooner
         self._stalled = 0.0  # seconds since the worker last got any processor time
 
     def look(self, cpu_seconds: float, wants_core: bool) -> None:
@@ -92,6 +96,8 @@ class Stopwatch:
 
 
 class Worker:
+    """One worker process, with a temporary folder of its own."""
+
     def __init__(
         self,
         words: Sequence[str],
@@ -127,7 +133,11 @@ class Worker:
         threading.Thread(target=self._listen, args=[self._process.stdout], daemon=True).start()
 
     def exchange(self, request: str, timeout: float, cancelled: threading.Event) -> Response:
-        """Send a request, if any, and wait. Whatever the solver does, this returns, and in time."""
+        """Send a request, or nothing if it is "", and wait for the worker's next reply.
+
+        Whatever the solver does, this returns in time: a crash or an exceeded limit becomes a
+        Failure.
+        """
         assert self._process.stdin
         began = time.perf_counter()
         stopwatch = Stopwatch()  # first, since the worker may take our core as soon as we write
@@ -143,7 +153,7 @@ class Worker:
         spent = stopwatch.stop()
         if isinstance(message, Timing):  # the stopwatch cannot see the waits in a short call
             spent = min(spent, time.perf_counter() - began - message.waited * message.loops)
-        if isinstance(message, Timing) and message.cpu_seconds > timeout:  # between two looks
+        if isinstance(message, Timing) and message.cpu_seconds > timeout:  # no look caught it
             message = _late(timeout)
         return Response(message, round(spent, 6), stopwatch.was_paused, is_usable)
 
@@ -157,7 +167,7 @@ class Worker:
         shutil.rmtree(self._folder, ignore_errors=True)
 
     def _next_message(self) -> Ready | Reply | None:
-        """The reply, if it comes before the next look is due."""
+        """Return the reply if it comes before the next look is due, and otherwise None."""
         due = time.perf_counter() + _LOOK_SECONDS
         with suppress(queue.Empty, subprocess.TimeoutExpired):
             while (seconds := due - time.perf_counter()) > 0:
@@ -171,6 +181,10 @@ class Worker:
         return None
 
     def _watch(self, stopwatch: Stopwatch, timeout: float) -> Ready | Reply | None:
+        """Look at the process. Return None if it is still running within its limits.
+
+        Otherwise return the failure, or the reply that it sent just before it ended.
+        """
         if self._most_written and bytes_in(self._folder) >= self._most_written:
             return Failure(
                 Status.ERROR, f"wrote {self._most_written // 10**6} MB, which is the limit"
