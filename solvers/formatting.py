@@ -10,7 +10,10 @@ def format_count(number: int) -> str:
 
 
 def format_exact(amount: int | Fraction) -> str:
-    """12.5 if there is such a decimal, or else 38/3. `fractions.Fraction` reads both."""
+    """Write an amount exactly: as 12.5 if it has such a decimal form, or else as 38/3.
+
+    `fractions.Fraction` reads both.
+    """
     places = amount.denominator.bit_length()  # enough for any number of twos and fives
     if 10**places % amount.denominator:
         return str(amount)
@@ -19,7 +22,7 @@ def format_exact(amount: int | Fraction) -> str:
 
 
 def format_amount(amount: int | Fraction) -> str:
-    """As people write money: 12.5, or about 12.667 where no short decimal is exact."""
+    """Write an amount as people write money: 12.5, or "about 12.667" if no short form is exact."""
     exact = format_exact(amount)
     if "/" not in exact and len(exact.partition(".")[2]) <= 6:
         return exact

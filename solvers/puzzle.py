@@ -16,7 +16,7 @@ from solvers.inputs import InputError, valid_range
 
 
 class Objective(StrEnum):
-    WORST = "worst"  # least money in the dearest game
+    WORST = "worst"  # least money in the most expensive game
     EXPECTED = "expected"  # least money on average, with the secrets as likely as their weights
 
 
@@ -43,7 +43,7 @@ Amounts = Iterable[Any] | Callable[[int], Any]  # one for each candidate, or a f
 
 @dataclass(frozen=True)
 class Puzzle:
-    """The candidates are lo..hi."""
+    """One game to solve: the candidates lo..hi, their prices and weights, and the rules."""
 
     lo: int
     hi: int
@@ -63,7 +63,7 @@ class Puzzle:
         weights: Amounts | None = None,
         labels: tuple[str, ...] | None = None,
     ) -> Puzzle:
-        """From values that have not been validated."""
+        """Validate the values and build a puzzle, with its prices and weights made exact."""
         lo, hi = valid_range(lo, hi)
         if rules != STANDARD or prices is not None or weights is not None:
             check_table_size(hi - lo + 1)
@@ -79,7 +79,10 @@ class Puzzle:
 
     @property
     def breaks_ties(self) -> bool:
-        """By the other objective. The plain game keeps its smallest best guess."""
+        """Whether a tie between guesses is settled by the objective that was not asked for.
+
+        Without prices, weights or pass/fail, the smallest best guess is taken instead.
+        """
         return bool(self.prices or self.weights or self.rules.pass_fail)
 
     def price(self, k: int) -> Amount:
@@ -92,15 +95,18 @@ class Puzzle:
         return self.labels[k - self.lo] if self.labels else ""
 
     def guesses(self, lo: int, hi: int) -> range:
-        """Those that can be made when lo..hi is left. A yes at hi would tell nothing."""
+        """Return the possible guesses in lo..hi. Under pass/fail, hi would tell nothing."""
         return range(lo, hi if self.rules.pass_fail else hi + 1)
 
     def sides(self, lo: int, guess: int, hi: int) -> tuple[tuple[int, int], tuple[int, int]]:
-        """What is left after each answer. A side that ends before it starts is empty."""
+        """Return the lower and the higher range that a guess can leave.
+
+        A side that ends before it starts is empty.
+        """
         return (lo, guess if self.rules.pass_fail else guess - 1), (guess + 1, hi)
 
     def chances(self, lo: int, guess: int, hi: int) -> list[Fraction]:
-        """When lo..hi is left: that this guess is paid for, and that each side comes."""
+        """Return the chances that a guess in lo..hi is paid for, goes lower, and goes higher."""
         whole = sum(map(self.weight, range(lo, hi + 1)))
         ends = self.sides(lo, guess, hi)
         sides = [sum(map(self.weight, range(i, j + 1))) for i, j in ends]
@@ -108,7 +114,10 @@ class Puzzle:
         return [Fraction(weight, whole or 1) for weight in (paid, *sides)]
 
     def skipping(self, guesses: range, lo: int, hi: int) -> Puzzle:
-        """The game on lo..hi without these. It ends where only skipped guesses are left."""
+        """Return the puzzle on lo..hi in which these guesses cannot be made.
+
+        Its search ends where only skipped guesses are left.
+        """
         check_table_size(hi - lo + 1)
         left = range(lo, hi + 1)
         prices = tuple(0 if k in guesses else self.price(k) for k in left)
@@ -116,7 +125,7 @@ class Puzzle:
         return Puzzle(lo, hi, self.rules, prices, weights, labels, self.skipped | {*guesses})
 
     def last_price(self, secret: int) -> Amount:
-        """What is paid for naming the secret, once it has been hit or is the only one left."""
+        """Return the price of naming the secret, once it has been hit or is the only one left."""
         return self.price(secret) if self.rules.pay_last and not self.rules.pass_fail else 0
 
 
@@ -144,7 +153,7 @@ def _amounts(given: Amounts | None, name: str, candidates: range) -> tuple[Amoun
 
 
 def _exact(value: Any, what: str) -> Amount:
-    """A float means the decimal that it is written as: 0.1 is one tenth."""
+    """Validate a price or weight, and make it exact. A float such as 0.1 means one tenth."""
     if isinstance(value, bool) or not isinstance(value, Real | Decimal):
         raise TypeError(f"{what} must be a number, not {value!r}")
     try:

@@ -1,4 +1,9 @@
-"""The one interface of all solvers, and how they are found."""
+"""The one interface of all solvers, and how they are found.
+
+To add a solver, put a file in solvers/exact/ that defines a function `cost(lo, hi)` and sets
+`SOLVER = Solver(name, claimed, limit, function=cost)`. The commands, the run and the tests then
+find it. docs/extending.md has an example.
+"""
 
 import importlib
 import pkgutil
@@ -13,15 +18,15 @@ from solvers.inputs import InputError, valid_range
 
 @dataclass(frozen=True)
 class Solver:
-    """What each module of `solvers.exact` declares, under the name SOLVER."""
+    """A solver of the standard game. Each module of `solvers.exact` declares one as SOLVER."""
 
     name: str
-    claimed: str  # its growth in its own words: "3^n", "n^3" or "sublinear"
+    claimed: str  # the growth that it claims, such as "3^n", "n^3" or "sublinear"
     limit: int  # the most numbers that a range may hold
-    function: Callable[[int, int], int]
+    function: Callable[[int, int], int]  # the cost of lo..hi, for a range that is already validated
 
     def cost(self, lo: int, hi: int) -> int:
-        """The least money that guarantees a win when the secret lies in lo..hi."""
+        """Return the least money that guarantees a win when the secret lies in lo..hi."""
         lo, hi = valid_range(lo, hi)
         self.check_size(hi - lo + 1)
         return self.function(lo, hi)
@@ -37,7 +42,7 @@ class Solver:
 
 @cache
 def registered() -> dict[Solver, str]:
-    """Every solver and its file, from the one with the smallest limit to the largest."""
+    """Return every solver with the path of its file, from the smallest limit to the largest."""
     found = pkgutil.iter_modules(exact.__path__, f"{exact.__name__}.")
     files: dict[Solver, str] = {}
     for name in (each.name for each in found):
@@ -56,16 +61,17 @@ def registered() -> dict[Solver, str]:
 
 
 def best() -> Solver:
+    """Return the solver with the largest limit, which is the default."""
     return next(reversed(registered()))
 
 
 def names() -> list[str]:
-    """The names of all solvers, weakest first."""
+    """Return the names of all solvers, from the smallest limit to the largest."""
     return [solver.name for solver in registered()]
 
 
 def get(name: str) -> Solver:
-    """The solver of that name. Case is ignored, and so is the difference between - and _."""
+    """Return the solver of that name. Case, hyphens and underscores are ignored."""
     for solver in registered():
         if _plain(solver.name) == _plain(name):
             return solver
@@ -73,7 +79,7 @@ def get(name: str) -> Solver:
 
 
 def min_cost(hi: int, *, lo: int = 1) -> int:
-    """The least money that guarantees a win in lo..hi, by the best solver."""
+    """Return the least money that guarantees a win in lo..hi, using the best solver."""
     return best().cost(lo, hi)
 
 

@@ -1,4 +1,6 @@
-"""C(1, 1), C(1, 2), … in long stretches, each for the price of a few calls of `reach`.
+"""The series of costs C(1, 1), C(1, 2), …, where C(i, j) is the cost of the range i..j.
+
+It is found in long stretches of consecutive n, each for the price of a few calls of `reach`.
 
 Solve one n exactly. Then slide its strategy up by t: the first guess becomes k + t, the higher side
 keeps its shape, and the lower side is an earlier value of the series. That is an upper bound for
@@ -19,7 +21,7 @@ LIMIT = 10**7
 
 
 def cost_series(n: int) -> Iterator[int]:
-    """The costs of 1..1, 1..2, … 1..n, yielded as they are found."""
+    """Yield the costs of 1..1, 1..2, … 1..n, as they are found."""
     _, n = valid_range(1, n)
     if n > LIMIT:
         raise InputError(
@@ -40,7 +42,10 @@ def _series(last: int) -> Iterator[int]:
 
 
 def _stretch(costs: Sequence[int], longest: int) -> Iterator[int]:
-    """The next value and up to `longest` more. The caller appends each to `costs` at once."""
+    """Yield the next cost, and up to `longest` more.
+
+    The caller must append each to `costs` before it asks for the next.
+    """
     n = len(costs)
     floor = max(1, n // 3 - longest)  # no best guess in the stretch, slid down to n, need be lower
     budget = costs[-1] + _depth(costs[-1], n - 1)
@@ -65,5 +70,8 @@ def _stretch(costs: Sequence[int], longest: int) -> Iterator[int]:
 
 
 def _depth(cost: int, n: int) -> int:
-    """The fewest guesses in 1..n that can add up to `cost`. C(1, n) rises by at least this much."""
+    """Return the fewest guesses in 1..n that can add up to `cost`.
+
+    C(1, n) rises by at least this much from one n to the next.
+    """
     return -(-cost // n)

@@ -1,4 +1,7 @@
-"""Shortcuts that look right and are not. None of them is a solver: each tries too few guesses."""
+"""Shortcuts that look right and are not. None of them is a solver: each tries too few guesses.
+
+A shortcut names the guesses to try in i..j. The report shows its docstring to users.
+"""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -22,7 +25,7 @@ Shortcut = Callable[[ShortcutTable, int, int], Iterable[int]]
 
 
 def fill_table(shortcut: Shortcut, n: int) -> ShortcutTable:
-    """The usual table of all ranges within 1..n, trying only the guesses that `shortcut` names."""
+    """Fill the table of all ranges within 1..n, trying only the guesses that `shortcut` names."""
     table = ShortcutTable()
     for j in range(2, n + 1):
         for i in range(j - 1, 0, -1):
@@ -39,7 +42,7 @@ def midpoint(table: ShortcutTable, i: int, j: int) -> Iterable[int]:
 
 
 def crossover(table: ShortcutTable, i: int, j: int) -> Iterable[int]:
-    """Try only the two guesses where the lower side becomes the dearer one."""
+    """Try only the two guesses where the lower side becomes the more expensive one."""
     k = next(k for k in range(i, j + 1) if table.cost(i, k - 1) >= table.cost(k + 1, j))
     return range(max(i, k - 1), k + 1)
 
@@ -70,9 +73,9 @@ SHORTCUTS: dict[str, Shortcut] = {
 
 
 def midpoint_cost(n: int) -> int:
-    """What binary search pays at worst in 1..n, with no table.
+    """Return what binary search pays at worst in 1..n. This needs no table.
 
-    The higher side is never the smaller one, and its numbers are dearer, so the worst secret is n.
+    The higher side is never the smaller one, and its numbers cost more, so the worst secret is n.
     """
     lo, paid = 1, 0
     while lo < n:

@@ -27,7 +27,10 @@ class _Fork:
 
 
 def span(guesses: int, discount: int) -> int:
-    """The most numbers searchable if every game of `guesses` wrong ones must earn `discount`."""
+    """Return the most numbers that can be searched with at most `guesses` wrong guesses.
+
+    In every game that uses all of those guesses, their discounts must add up to `discount` or more.
+    """
     size = (1 << guesses) - 1
     fork = _ROOTS[guesses]
     if fork.best < discount:
@@ -45,7 +48,10 @@ def span(guesses: int, discount: int) -> int:
 
 
 def _roots() -> dict[int, _Fork]:
-    """A fork depends only on the guesses left and the right turns made, so few are distinct."""
+    """Build the tree of forks for each number of guesses, and return their roots.
+
+    A fork depends only on the guesses left and the right turns made, so few are distinct.
+    """
     level = [_Fork(1 + 2 * turns, 1 + 2 * turns, 2) for turns in range(DEEPEST)]
     roots = {1: level[0]}
     for height in range(2, DEEPEST + 1):

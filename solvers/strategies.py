@@ -21,6 +21,8 @@ EXACT_UP_TO = 10_000  # in ranges of this many numbers, every guess is the best 
 
 @dataclass(frozen=True)
 class Game:
+    """The guesses that a strategy makes for one secret, and their total cost."""
+
     guesses: tuple[int, ...]  # the last one is the secret, except under pass/fail
     cost: Amount
 
@@ -36,7 +38,7 @@ class Strategy(ABC):
     @property
     @abstractmethod
     def cost(self) -> Amount:
-        """The optimum for this range."""
+        """The least cost of this range, at worst or on average as the puzzle's rules say."""
 
     @property
     @abstractmethod
@@ -50,7 +52,7 @@ class Strategy(ABC):
 
     @abstractmethod
     def within(self, lo: int, hi: int) -> Strategy:
-        """The strategy for a part of the range, however one came to it."""
+        """Return the strategy for a part of the range, whatever guesses led to it."""
 
     @property
     def is_last(self) -> bool:
@@ -67,7 +69,7 @@ class Strategy(ABC):
         return self._side(1)
 
     def game(self, secret: int) -> Game:
-        """The guesses that find this secret, and what they cost."""
+        """Return the guesses that find this secret, and what they cost."""
         secret = valid_secret(secret, self.lo, self.hi)
         paid, node = [], self
         while side := next(
@@ -79,7 +81,7 @@ class Strategy(ABC):
         return Game(tuple(paid if self.puzzle.rules.pass_fail else [*paid, secret]), simplest(cost))
 
     def plan(self) -> dict[tuple[int, int], int]:
-        """The guess in each range that it can come to."""
+        """Return the guess for each range (lo, hi) that this strategy can reach."""
         nodes = [self]
         for node in nodes:
             nodes += filter(None, (node.lower, node.higher))
@@ -98,8 +100,10 @@ class Strategy(ABC):
 
 @dataclass(frozen=True, repr=False)
 class _ByTable(Strategy):
+    """A strategy that reads its guesses from a full table. It serves any puzzle."""
+
     table: Table
-    bisects: bool | None = False  # None: if that is better
+    bisects: bool | None = False  # whether to guess the middle; None means only if that is better
 
     @cached_property
     def cost(self) -> Amount:
@@ -122,8 +126,11 @@ class _ByTable(Strategy):
 
     @cached_property
     def _guess_in(self) -> Callable[[int, int], int]:
-        """The table's plan is the best in each range. Bisection need not be, in a range that does
-        not decide the worst case, and so it can be as good at worst and better on average."""
+        """The function that picks each guess: the table's, or bisection if that is better.
+
+        The table's guess is the best in each range. But a range that does not decide the worst case
+        needs no best guess, so bisection can be as good at worst and better on average.
+        """
         if self.bisects is not None:
             return middle if self.bisects else self.table.guess
         step = 1 if self.puzzle.rules.is_worst else -1
@@ -132,7 +139,7 @@ class _ByTable(Strategy):
 
 @dataclass(frozen=True, repr=False)
 class _ByReach(Strategy):
-    """For the standard game, which needs no table."""
+    """A strategy for the standard game, found by the solver `reach` with no table."""
 
     money_left: int | None = None  # after the guesses that led here
 
@@ -142,8 +149,11 @@ class _ByReach(Strategy):
 
     @cached_property
     def guess(self) -> int:
-        """In a larger range than EXACT_UP_TO, it is the smallest outside the lower third that the
-        money left affords. That keeps the whole game within its optimum, and takes no bisection.
+        """The smallest guess that the budget affords.
+
+        In a range of more than EXACT_UP_TO numbers, the budget is the money left, and the lower
+        third is not tried. That keeps the whole game within its optimum, and needs no search for
+        this range's own cost.
         """
         if self.is_last:
             return self.lo
@@ -152,7 +162,11 @@ class _ByReach(Strategy):
 
     @cached_property
     def worst_secret(self) -> int:
-        """Further down a tree of more than EXACT_UP_TO numbers, one that costs at least `cost`."""
+        """The largest secret that costs the most.
+
+        Below the root of a tree of more than EXACT_UP_TO numbers, it is only sure to be a secret
+        that costs at least `cost`.
+        """
         node: Strategy = self
         owed = self.cost
         while True:
@@ -188,7 +202,7 @@ def strategy(
     pay_last: bool = False,
     pass_fail: bool = False,
 ) -> Strategy:
-    """An optimal strategy for lo..hi, to be walked lazily.
+    """Return an optimal strategy for lo..hi, whose nodes are worked out as they are visited.
 
     `prices` and `weights` are each a sequence or a function of k. By default k costs k, and all
     secrets are equally likely.
@@ -210,7 +224,7 @@ def strategy_for(puzzle: Puzzle, progress: Progress = iter) -> Strategy:
 
 
 def expected_cost(hi: int, *, lo: int = 1) -> Fraction:
-    """The least average loss in lo..hi, with every secret equally likely."""
+    """Return the least average cost of lo..hi, with every secret equally likely."""
     return Fraction(strategy(hi, lo=lo, objective=Objective.EXPECTED).cost)
 
 
@@ -219,7 +233,7 @@ def middle(lo: int, hi: int) -> int:
 
 
 def figures(puzzle: Puzzle, guess_in: Callable[[int, int], int]) -> tuple[Amount, Amount]:
-    """What the game costs at worst and on average, if each guess is chosen in this way."""
+    """Return the puzzle's worst and average cost, if `guess_in(i, j)` chooses each guess."""
     paid = bills(puzzle, puzzle.lo, puzzle.hi, guess_in)
     total = sum(puzzle.weight(secret) * bill for secret, bill in paid.items())
     return max(paid.values()), Fraction(total) / sum(map(puzzle.weight, paid))
@@ -228,7 +242,7 @@ def figures(puzzle: Puzzle, guess_in: Callable[[int, int], int]) -> tuple[Amount
 def bills(
     puzzle: Puzzle, lo: int, hi: int, guess_in: Callable[[int, int], int]
 ) -> dict[int, Amount]:
-    """What each secret of lo..hi costs, if each guess is chosen in this way."""
+    """Return what each secret of lo..hi costs, if `guess_in(i, j)` chooses each guess."""
     paid: dict[int, Amount] = {}
     waiting: list[tuple[int, int, Amount]] = [(lo, hi, 0)]
     while waiting:

@@ -5,7 +5,7 @@ by start and by end. Then the lower sides of all their guesses are one slice, an
 another.
 
 Totals past 64 bits are Python's integers, which are slow. So a copy of the table in floats first
-rules out each guess that is dearer than the best by more than rounding can explain.
+rules out each guess that costs more than the best by more than rounding can explain.
 """
 
 import math
@@ -22,14 +22,18 @@ from solvers.inputs import InputError
 from solvers.puzzle import Amount, Puzzle, Rules, check_table_size, simplest
 
 Progress = Callable[[range], Iterable[int]]
-Array = Any  # of NumPy
+Array = Any  # a NumPy array
 _ROUNDING = 1 + 2.0**-48  # a total has no negative term, and is rounded only a few times by 2^-53
 _BLOCK = 2**18  # guesses that are tried at once; more would not fit the processor's cache
 _MOST_BITS = 2000  # of a price or weight, once all of them are whole
 
 
 class _Totals:
-    """For each range, the money for its dearest game; or given weights, for all its games."""
+    """A table of one total for each range, kept both by start and by end.
+
+    The total is the cost of the range's most expensive game. Given weights, it is instead the
+    weighted sum of the costs of all its games.
+    """
 
     def __init__(
         self, prices: list[int], weights: list[int] | None, rules: Rules, kind: Any
@@ -51,7 +55,7 @@ class _Totals:
         self._by_end[length - 1 :, self._n - length][starts] = totals
 
     def by_guess(self, starts: slice, length: int, among: Any = np.s_[:, :]) -> Array:
-        """The total if a guess is made: a row for each range, and a column for each guess."""
+        """Return the total after each guess: a row for each range, and a column for each guess."""
         guesses, rest = length - self._pass_fail, self._n - length + 1
         ends = slice(starts.start + length - 1, starts.stop + length - 1)
         prices = self._prices[starts, :guesses]
@@ -69,7 +73,10 @@ class _Totals:
         return totals
 
     def least_among(self, starts: slice, length: int, is_open: Array) -> Array:
-        """Of the guesses that are open. If those are many, a slice is quicker than picking them."""
+        """Return each range's least total, among the guesses that `is_open` marks.
+
+        If those are many, computing a whole slice is quicker than picking them out.
+        """
         if 16 * np.count_nonzero(is_open) < is_open.size or self.by_start.dtype == object:
             rows, columns = np.divmod(np.flatnonzero(is_open), is_open.shape[1])
             totals = self.by_guess(starts, length, (rows, columns))
@@ -82,10 +89,13 @@ class _Totals:
 
 
 class Table:
-    """Prices and weights are counted in units that make them all whole, so costs stay exact."""
+    """The cost and the best first guess of every range of a puzzle.
+
+    Prices and weights are counted in units that make them all whole, so costs stay exact.
+    """
 
     def __init__(self, puzzle: Puzzle, progress: Progress = iter, for_plan: bool = True) -> None:
-        """Unless it is `for_plan`, ties are not broken, which is quicker."""
+        """Fill the table. If only costs are needed, `for_plan=False` saves breaking ties."""
         self.puzzle, self.lo, self.hi = puzzle, puzzle.lo, puzzle.hi
         n, rules = self.hi - self.lo + 1, puzzle.rules
         check_table_size(n)
@@ -102,7 +112,7 @@ class Table:
         kind = np.int32 if is_narrow else _kind_for(self._bound)
         self._exact = _Totals(prices, weights, rules, kind)
         floats = _Totals(prices, weights, rules, float) if 2**63 <= self._bound < 2**1000 else None
-        self._other = None  # the other objective, of the plan that is best by both
+        self._other = None  # totals by the objective that was not asked for, which break ties
         if breaks_ties:
             self._other = _Totals(
                 _for_floats(prices), None if weights else _for_floats(chances), rules, float
@@ -113,16 +123,20 @@ class Table:
                 self._fill(slice(first, min(first + step, count)), length, floats)
 
     def cost(self, i: int, j: int) -> Amount:
-        """The money for the dearest game of i..j, or for the average one. 0 if it is empty."""
+        """Return the cost of i..j, at worst or on average as the rules say; 0 if it is empty."""
         return self._money(self._exact.by_start[i - self.lo, j - i + 1], i, j) if i <= j else 0
 
     def costs_by_guess(self, i: int, j: int) -> list[Amount]:
-        """What i..j costs after each of `puzzle.guesses(i, j)`, where i < j."""
+        """Return what i..j costs with each of `puzzle.guesses(i, j)` first. It needs i < j."""
         totals = self._totals(self._exact, slice(i - self.lo, i - self.lo + 1), j - i + 1)
         return [self._money(total, i, j) for total in totals[0]]
 
     def guess(self, i: int, j: int) -> int:
-        """Of the best first guesses, the best by the other objective, and then the smallest."""
+        """Return the best first guess in i..j.
+
+        A tie goes to the better by the other objective if the table breaks ties, and then to the
+        smallest.
+        """
         if i == j:
             return i
         start, length = slice(i - self.lo, i - self.lo + 1), j - i + 1
@@ -164,17 +178,20 @@ class Table:
 
 
 def _in_whole_units(amounts: Sequence[Amount]) -> tuple[list[int], Amount]:
-    """The amounts as the smallest whole numbers in the same proportions, and what 1 stands for."""
+    """Scale the amounts to the smallest whole numbers. Also return what 1 then stands for."""
     scale = math.lcm(*(amount.denominator for amount in amounts))
     if scale.bit_length() > _MOST_BITS:
-        raise InputError("these fractions have no common unit of a usable size; round them first")
+        raise InputError("the common denominator of these fractions is too large; round them first")
     whole = [int(amount * scale) for amount in amounts]
     common = math.gcd(*whole) or 1
     return [each // common for each in whole], simplest(Fraction(common, scale))
 
 
 def _for_floats(amounts: Sequence[Amount]) -> list[int]:
-    """In about the same proportions, and in exactly those if they are of a usual size."""
+    """Scale the amounts to whole numbers that floats can hold.
+
+    The proportions stay exact, unless that would take numbers of more than 400 bits.
+    """
     with suppress(InputError):
         if max(whole := _in_whole_units(amounts)[0]) < 2**400:
             return whole
@@ -187,6 +204,6 @@ def _kind_for(bound: int) -> Any:
 
 
 def _from_each_start(values: Array) -> Array:
-    """A view whose row i is the values from i on."""
+    """Return a view whose row i holds the values from i on."""
     padded = np.concatenate([values, values[1:]])
     return np.lib.stride_tricks.sliding_window_view(padded, len(values))
