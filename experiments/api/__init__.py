@@ -70,7 +70,7 @@ def load(folder: PathLike | None = None) -> Run:
 
 
 def _with_warnings(folder: Path, results: Results) -> Run:
-    """The run, after a warning for each solver's failure and for damage to its files."""
+    """Warn of each solver's failure and of damage to the run's files, and return the run."""
     from experiments.api.saved_run import Run
     from experiments.benchmark.analyse.findings import failure_warnings
 
@@ -80,7 +80,7 @@ def _with_warnings(folder: Path, results: Results) -> Run:
 
 
 def compare(a: Run | PathLike, b: Run | PathLike) -> DataFrame:
-    """The times of two runs for each solver and size, as `guessbench compare` prints them."""
+    """Compare two runs' times for each solver and size, as `guessbench compare` does."""
     from experiments.api.saved_run import Run, comparison
 
     return comparison(*(each if isinstance(each, Run) else load(each) for each in (a, b)))

@@ -1,4 +1,4 @@
-"""Telling apart the kinds of thing that Python may give as a solver."""
+"""Sort out what a caller of the Python API gives as solvers: names, files, functions or dicts."""
 
 import os
 from collections.abc import Iterable, Mapping
@@ -11,6 +11,10 @@ from solvers.registry import Solver, get, registered
 def names_and_solutions(
     solvers: Iterable[object] | str | None,
 ) -> tuple[list[str] | None, list[object]]:
+    """Split `solvers` into the names of built-in solvers and the user's own solutions.
+
+    The names are None if `solvers` is None, which stands for the default ones.
+    """
     if solvers is None:
         return None, []
     if isinstance(solvers, str) and not _is_path(solvers):
@@ -42,7 +46,7 @@ def _built_in(label: object, given: object) -> Solver | None:
 
 
 def flattened(things: Iterable[object]) -> list[object]:
-    """One thing, several, or a list of them."""
+    """Flatten things and lists of things into one list. Raise InputError if it is empty."""
     flat: list[object] = []
     for thing in things:
         flat += thing if isinstance(thing, Iterable) and not isinstance(thing, str) else [thing]

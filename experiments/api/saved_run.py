@@ -27,7 +27,10 @@ _MONEY = {"cost", "midpoint_cost", "got", "want"}
 
 
 class Run:
-    """Each table has the columns of the CSV file of its name: see docs/results.md."""
+    """A saved run, with its tables as data frames and its figures.
+
+    Each table has the columns of the CSV file of the same name: see docs/results.md.
+    """
 
     def __init__(self, folder: Path, results: Results) -> None:
         self._results = results
@@ -45,7 +48,10 @@ class Run:
     def figure(
         self, name: str, solvers: Iterable[object] | str | None = None, paper: bool = False
     ) -> Figure:
-        """The figure of this name in plots/ or in paper/, with its usual solvers or with these."""
+        """Draw the figure that has this name in plots/, or with `paper` in paper/.
+
+        It shows its usual solvers, unless `solvers` names others.
+        """
         from experiments.benchmark.draw.figures import FIGURES
         from experiments.drawing.style import figure_style
 

@@ -1,4 +1,4 @@
-"""The guessbench command. All else is imported only once Ctrl-C and errors are taken care of."""
+"""The guessbench command. It imports the rest only once Ctrl-C and errors are taken care of."""
 
 import signal
 import sys
@@ -22,7 +22,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 class _Interrupt:
-    """Heeds the first Ctrl-C. Stopping takes a moment, and a second would break off the tidying."""
+    """Raises KeyboardInterrupt at the first Ctrl-C, and ignores later ones.
+
+    Stopping takes a moment, and a second Ctrl-C would break off the clean-up.
+    """
 
     def __init__(self) -> None:
         self.has_come = False
@@ -36,7 +39,7 @@ class _Interrupt:
         raise KeyboardInterrupt
 
     def _listen_again(self, lost: "sys.UnraisableHookArgs") -> None:
-        """Python drops what is raised in a finalizer, and then Ctrl-C must work once more."""
+        """Accept Ctrl-C again if the first was lost: Python drops what is raised in a finalizer."""
         if lost.exc_type is KeyboardInterrupt:
             signal.signal(signal.SIGINT, self._raise_once)
         else:

@@ -1,4 +1,4 @@
-"""guessbench check: from the flags to verdicts, printed and summed up."""
+"""guessbench check: judge the solutions that the flags name, and print the verdicts."""
 
 import json
 from argparse import Namespace

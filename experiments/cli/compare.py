@@ -24,12 +24,14 @@ from solvers.formatting import format_count
 from solvers.inputs import InputError
 
 _BY_YARDSTICK = (
-    "The sentences and --fail-slower go by time in yardsticks. The yardstick is a fixed loop that "
-    "is timed beside the solvers, so most of a change in the machine's speed drops out."
+    "The verdicts above and --fail-slower go by time in yardsticks: each time is divided by that "
+    "of a fixed loop, timed beside the solvers. So most of a change in the machine's speed drops "
+    "out."
 )
 _BY_PLAIN_TIMES = (
-    "The runs share no yardstick, since their Pythons differ or one has none. So the sentences and "
-    "--fail-slower go by plain times, which hold any change in the machine's own speed."
+    "The runs share no yardstick (a fixed loop that shows the machine's speed), since their "
+    "Pythons differ or one has none. So the verdicts above and --fail-slower go by plain times, "
+    "which include any change in the machine's own speed."
 )
 _NO_TIMES = "the runs have repeated no solver at the same size; run both with the same --n"
 

@@ -1,4 +1,4 @@
-"""From the words of a command to its module, which is imported only now, and on to a status."""
+"""Parse the command line, import and run the command's module, and return an exit status."""
 
 import importlib
 import traceback
@@ -50,7 +50,7 @@ def _call_handler(parser: ArgumentParser, argv: Sequence[str] | None) -> int:
 
 
 def request_of(kind: type[T], args: Namespace) -> T:
-    """Each field of a request is filled by the flag of its name."""
+    """Build a request of this kind, filling each field from the argument of the same name."""
     return kind(**{name: getattr(args, name) for name in kind.__annotations__})
 
 
@@ -60,7 +60,10 @@ def _refuse(message: str, status: int) -> int:
 
 
 def _fault_in_a_solver_file(error: Exception) -> str:
-    """People add and edit the files of solvers/exact, so a fault there is theirs to mend."""
+    """Describe an error that arose in a file of solvers/exact, or return "" for any other.
+
+    People add and edit those files, so they get a one-line message instead of a traceback.
+    """
     places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
     cause = str(error)
     if isinstance(error, SyntaxError):
@@ -69,5 +72,5 @@ def _fault_in_a_solver_file(error: Exception) -> str:
     for filename, line in reversed(places):
         if (path := Path(filename)).parts[-3:-1] == ("solvers", "exact"):
             where = f"solvers/exact/{path.name}, line {line}"
-            return f"{where}: {type(error).__name__}: {cause}; mend or remove that file"
+            return f"{where}: {type(error).__name__}: {cause}; fix or remove that file"
     return ""

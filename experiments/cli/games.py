@@ -1,4 +1,4 @@
-"""From GAME and its flags to a puzzle."""
+"""Turn the GAME argument and its flags into a puzzle."""
 
 import os
 import re
@@ -22,9 +22,11 @@ _QUICK_TABLE = 300  # candidates; for fewer, a progress bar is not worth its imp
 
 @dataclass(frozen=True)
 class Game:
+    """A puzzle, with what is known of where its prices came from."""
+
     puzzle: Puzzle
-    formula: str = ""  # of its prices
-    unit: str = ""  # their currency, or the name of their column
+    formula: str = ""  # the formula for the prices, if there is one
+    unit: str = ""  # the currency of the prices, or the name of their column
     file: "GameFile | None" = None
 
 
@@ -65,6 +67,7 @@ def game_of(args: Namespace) -> Game:
 
 
 def with_progress(lengths: range) -> Iterator[int]:
+    """Yield the lengths of range that a table is filled by, with a progress bar if it is large."""
     if len(lengths) < _QUICK_TABLE:
         yield from lengths
         return

@@ -15,7 +15,7 @@ from solvers.puzzle import Objective
 
 T = TypeVar("T")
 
-_TIMEOUT_HELP = f"seconds a call (default: {TIMEOUT:g})"
+_TIMEOUT_HELP = f"the most seconds for one call (default: {TIMEOUT:g})"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -72,7 +72,7 @@ def build_parser() -> argparse.ArgumentParser:
     report.add_argument(
         "--paper",
         action="store_true",
-        help="also write paper/: PDF figures for one column, and two tables",
+        help="also write paper/, with two tables and PDF figures that are one column wide",
     )
 
     compare = command(
@@ -84,7 +84,8 @@ def build_parser() -> argparse.ArgumentParser:
         "--fail-slower",
         metavar="PERCENT",
         type=_typed(notation.parse_percent),
-        help="status 1 if in B a solver is this much slower, fails, is missing or grows faster",
+        help="exit with status 1 if a solver in B is this much slower, fails, is missing "
+        "or grows faster",
     )
     _plot(compare, "the ratios here instead of in results/")
 
@@ -92,7 +93,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     solve = command("solve", "answers:solve", "print the least money that guarantees a win")
     _game(solve)
-    solve.add_argument("--solver", metavar="NAME", help="default: the best one")
+    solve.add_argument("--solver", metavar="NAME", help="default: the one with the largest limit")
 
     series = command("series", "answers:series", "print the costs of 1..1 to 1..N as CSV")
     series.add_argument("n", metavar="N", type=_NUMBER)
@@ -103,7 +104,7 @@ def build_parser() -> argparse.ArgumentParser:
     _game(strategy)
     strategy.add_argument("--format", choices=("text", "json", "dot"), type=str.lower)
     _plot(strategy, "the tree")
-    strategy.add_argument("--secret", metavar="S", help="show only this game")
+    strategy.add_argument("--secret", metavar="S", help="show only the game with this secret")
 
     table = command("table", "plans:table", "show the table of costs and best guesses")
     _game(table)
@@ -112,11 +113,18 @@ def build_parser() -> argparse.ArgumentParser:
     play = command("play", "plans:play_or_guide", "play the game in the terminal")
     _game(play)
     chooser = play.add_mutually_exclusive_group()
-    chooser.add_argument("--secret", metavar="S", help="default: a random one")
-    chooser.add_argument("--adversary", action="store_true", help="always take the dearer side")
+    chooser.add_argument("--secret", metavar="S", help="the number to find (default: a random one)")
+    chooser.add_argument(
+        "--adversary",
+        action="store_true",
+        help="fix no secret, and give the answers that cost you most",
+    )
     chooser.add_argument("--guide", action="store_true", help="be told each guess of a real search")
     play.add_argument(
-        "--log", metavar="FILE", type=_OUTPUT, help="save the guide's answers, and go on from them"
+        "--log",
+        metavar="FILE",
+        type=_OUTPUT,
+        help="with --guide: save your answers here, and resume from them",
     )
 
     explore = command("explore", "plans:explore", "write a page that teaches the algorithm")
@@ -142,10 +150,12 @@ def _game(parser: argparse.ArgumentParser, **options: Any) -> None:
     flag(
         "--price",
         metavar="FORMULA",
-        help="of guess k, such as k^2 or 5+k/2 (default: k); or a file's column",
+        help="the price of guess k, such as k^2 or 5+k/2 (default: k), or a column of the file",
     )
     flag(
-        "--pass-fail", action="store_true", help="a probe says only whether the secret is above it"
+        "--pass-fail",
+        action="store_true",
+        help="a guess tells only whether the secret is above it, and is always paid for",
     )
     _rules(parser)
 
@@ -156,7 +166,7 @@ def _rules(parser: argparse.ArgumentParser) -> None:
         choices=[objective.value for objective in Objective],
         default=Objective.WORST,
         type=str.lower,
-        help="minimize the dearest game (the default) or the average one",
+        help="minimize the cost of the worst game (the default), or the average cost",
     )
     parser.add_argument("--pay-last", action="store_true", help="charge the right guess too")
 
@@ -177,17 +187,26 @@ def _run_flags(parser: argparse.ArgumentParser) -> None:
     flag = parser.add_argument
     flag("--out", metavar="DIR", type=Path, help="a new folder (default: results/<UTC time>)")
     flag("--quick", action="store_true", help="four solvers, a small budget, growth figures only")
-    flag("--solvers", metavar="A,B", type=_NAMES, help="default: all, or with a study file none")
+    flag(
+        "--solvers",
+        metavar="A,B",
+        type=_NAMES,
+        help="built-in solvers to measure (default: all, or none with a study file)",
+    )
     flag(
         "--n",
         metavar="SIZES",
         dest="sizes",
-        help="such as 1..20 or 10..200:10,500 (default: as far as the budget goes)",
+        help="sizes to time, such as 1..20 or 10..200:10,500 (default: as far as the budget goes)",
     )
-    flag("--budget", metavar="S", help=f"seconds of timing a solver (default: {BUDGET:g})")
-    flag("--repeats", metavar="N", help="at least N samples of each size; 8 give an interval")
+    flag("--budget", metavar="S", help=f"seconds to spend timing each solver (default: {BUDGET:g})")
+    flag(
+        "--repeats",
+        metavar="N",
+        help="at least N samples of each size; 8 give a confidence interval",
+    )
     flag("--timeout", metavar="S", help=_TIMEOUT_HELP)
-    flag("--seed", metavar="N", help="for the order of the samples (default: 0)")
+    flag("--seed", metavar="N", help="the seed for the random order of the samples (default: 0)")
     _baseline(parser)
     flag("--resume", action="store_true", help="finish the run in --out, or else the newest one")
     flag(
@@ -197,7 +216,7 @@ def _run_flags(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         action="extend",
         default=[],
-        help="your own solutions, or a .toml study file of variants; they run with your rights",
+        help="your own solutions, or a .toml study file of variants; they run without a sandbox",
     )
 
 
@@ -213,12 +232,22 @@ def _check_flags(parser: argparse.ArgumentParser) -> None:
     flag("--max-n", metavar="N", help="try all of 1..N (default: 200)")
     flag("--timeout", metavar="S", default=TIMEOUT, help=_TIMEOUT_HELP)
     flag("--no-growth", dest="growth", action="store_false", help="do not measure the growth")
-    flag("--require", metavar="ORDER", help="polynomial, or such as n^3; faster growth is `slow`")
+    flag(
+        "--require",
+        metavar="ORDER",
+        help="the most growth allowed: polynomial, or an order such as n^3; more is judged `slow`",
+    )
     flag("--jobs", metavar="N", help="cores to use (default: all)")
     flag(
-        "--program", metavar="COMMAND", help="such as 'ruby {}', where {} is the file and {n} is n"
+        "--program",
+        metavar="COMMAND",
+        help="the command that runs a solution, such as 'ruby {}'; {} is the file and {n} is n",
     )
-    flag("--decisions", metavar="FILE", help="your CSV file: student, entry, verdict, reason")
+    flag(
+        "--decisions",
+        metavar="FILE",
+        help="a CSV file of the teacher's own decisions: student, entry, verdict, reason",
+    )
     flag("--cache", metavar="DIR", help="keep the results there, and run only what has changed")
     flag("--json", action="store_true", help="print JSON")
     flag("--csv", metavar="FILE", help="also write CSV")
@@ -226,6 +255,6 @@ def _check_flags(parser: argparse.ArgumentParser) -> None:
     flag(
         "--unconfined",
         action="store_true",
-        help="let the code use your files, your environment and the network",
+        help="no sandbox: let the code use your files, your environment and the network",
     )
-    flag("--list-skipped", action="store_true", help="name each file that was passed over")
+    flag("--list-skipped", action="store_true", help="list each file that was skipped")

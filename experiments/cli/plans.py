@@ -82,7 +82,7 @@ def play_or_guide(args: Namespace) -> int:
     game = game_of(args)
     secret = _secret(args, game.puzzle)
     if args.log and not args.guide:
-        raise InputError("--log saves the answers of a guide; add --guide")
+        raise InputError("--log saves the answers of a guided search; add --guide")
     best = strategy_for(game.puzzle, with_progress)
     if args.guide:
         from experiments.planning.guide import guide
@@ -98,7 +98,7 @@ def explore(args: Namespace) -> int:
     from experiments.teaching.page import explore_page
 
     if args.out.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"--out {args.out} names no page; end it in .html")
+        raise InputError(f"--out {args.out} is not an HTML file; end it in .html")
     game = game_of(args)
     saved = save(args.out, explore_page(game.puzzle, game.formula, game.unit))
     print(f"Open {printable(str(saved))} in a browser.")
@@ -112,7 +112,7 @@ def _secret(args: Namespace, puzzle: Puzzle) -> int | None:
 
 
 def _game_words(args: Namespace) -> str:
-    """GAME and its flags, to be given to another command."""
+    """Return GAME and its flags as text, quoted for use in another command."""
     words = [args.game, *(["--price", args.price] if args.price else [])]
     words += ["--objective", args.objective] if args.objective != Objective.WORST else []
     flags = {"--pay-last": args.pay_last, "--pass-fail": args.pass_fail}

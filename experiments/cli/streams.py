@@ -17,7 +17,7 @@ _LIKE = str.maketrans({"×": "x", "µ": "u", "±": "+/-"})
 
 
 def _in_ascii(error: Any) -> tuple[str, int]:
-    """Escaped, "×2.99" would read as 72.99."""
+    """Spell in ASCII what a terminal cannot show. Escaped, "×2.99" would look like 72.99."""
     lacking = error.object[error.start : error.end].translate(_LIKE)
     return lacking.encode("ascii", "backslashreplace").decode(), error.end
 
@@ -26,9 +26,11 @@ codecs.register_error(__name__, _in_ascii)
 
 
 class _Stream:
+    """A text stream that remembers its first write error instead of raising it."""
+
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
-        self.error: OSError | None = None  # after it, all that is written goes nowhere
+        self.error: OSError | None = None  # after an error, all output is discarded
         if hasattr(stream, "reconfigure"):  # a terminal that lacks a character is no reason to stop
             stream.reconfigure(errors=__name__)
 
@@ -56,14 +58,17 @@ class _Stream:
 
 @contextmanager
 def lasting_streams() -> Iterator[None]:
-    """A stream that was never open is None."""
+    """Wrap standard output and error so that a failed write does not raise.
+
+    A stream that was never open, which Python gives as None, is replaced by a dummy.
+    """
     output, messages = (_Stream(each or io.StringIO()) for each in (sys.stdout, sys.stderr))
     with redirect_stdout(output), redirect_stderr(messages):
         yield
 
 
 def output_is_unread() -> bool:
-    """A command that only prints may then stop."""
+    """Return whether writing to standard output has failed, so that a command may stop printing."""
     return getattr(sys.stdout, "error", None) is not None
 
 

@@ -1,4 +1,4 @@
-"""Naming curves: at their ends if no name could be taken for another curve's, else in a legend."""
+"""Label curves at their ends, or in a legend if a label could be taken for another curve's."""
 
 import math
 from collections.abc import Sequence
@@ -24,15 +24,20 @@ _MOST_LABELS = 8  # more are easier to find in a legend
 
 @dataclass(frozen=True)
 class End:
+    """A curve, and the label for its end."""
+
     line: Line2D
     text: str
     is_optional: bool = False  # another panel names it too, so it stays out of a legend
-    tip: tuple[float, float] | None = None  # if that is not the line's last point
+    # Where to put the label, if not at the line's last point.
+    tip: tuple[float, float] | None = None
 
 
 def label_lines(figure: Figure, ends: Sequence[End], key: Sequence[Artist] = ()) -> None:
-    """Name the curves, and explain the marks of `key` below. A paper always gets a legend, since
-    it may be printed without colour."""
+    """Label the curves, and explain the marks in `key` in a legend below.
+
+    A figure for a paper names its curves in the legend too, since it may be printed without colour.
+    """
     needed = [end for end in ends if not end.is_optional]
     if len(needed) > _MOST_LABELS or is_for_paper(figure.axes[0]) or not _label(figure, ends, key):
         _add_legend(figure, needed, key)
@@ -75,8 +80,10 @@ def _annotate(end: End) -> Annotation:
 
 
 def _arrange(axes: Axes, labels: dict[End, Annotation]) -> list[End]:
-    """Stack the labels of curves that end side by side, and return the ends whose labels are
-    unclear. The label of a curve that ends alone may go above it instead."""
+    """Stack the labels of curves that end side by side. Return the ends whose labels are unclear.
+
+    The label of a curve that ends alone may go above it instead.
+    """
     unclear = []
     for x in {_tip(end)[0] for end in labels}:
         stack = sorted((end for end in labels if _tip(end)[0] == x), key=lambda end: _tip(end)[1])
@@ -91,7 +98,10 @@ def _arrange(axes: Axes, labels: dict[End, Annotation]) -> list[End]:
 
 
 def _is_clear(label: Annotation, stack: Sequence[End], axes: Axes) -> bool:
-    """Whether a label touches no curve, and is a line's height away from all but its stack's."""
+    """Return whether a label fits, touches no curve, and keeps clear of those outside its stack.
+
+    Keeping clear means staying the height of a line of text away.
+    """
     box, line_pixels = label.get_window_extent(), rcParams["font.size"] * axes.figure.dpi / 72
     own = {end.line.get_color() for end in stack}
     fits = axes.bbox.y0 <= box.y0 and box.y1 <= axes.bbox.y1 + line_pixels / 2

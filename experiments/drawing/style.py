@@ -83,7 +83,7 @@ class _Figure(Figure):
             super().savefig(*arguments, **options)
 
     def _repr_png_(self) -> bytes:
-        """A notebook shows it even if pyplot, which would see to that, is not in use."""
+        """Render the figure for a notebook, which otherwise shows one only if pyplot is in use."""
         with figure_style():
             return render(self, "png")
 
@@ -91,7 +91,7 @@ class _Figure(Figure):
 def new_figure(
     paper: bool, title: str, size: tuple[float, float] = (10, 5.8), paper_height: float = 2.5
 ) -> Figure:
-    """For a paper it is one column wide, and has no title."""
+    """Make an empty figure with a title. For a paper it is one column wide, and has no title."""
     if paper:
         return _Figure(figsize=(COLUMN_INCHES, paper_height), dpi=200, layout="constrained")
     figure = _Figure(figsize=size, dpi=120, layout="constrained")
@@ -112,7 +112,7 @@ def new_axes(paper: bool, title: str, xlabel: str, ylabel: str) -> tuple[Figure,
 
 
 def render(figure: Figure, format_: str) -> bytes:
-    """The file's content, with no date in it: the same data gives the same bytes."""
+    """Return the figure as a file's bytes. They hold no date, so equal data gives equal bytes."""
     undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(format_)
     content = io.BytesIO()
     figure.savefig(content, format=format_, dpi="figure", metadata=undated)
@@ -120,7 +120,10 @@ def render(figure: Figure, format_: str) -> bytes:
 
 
 def with_small_copy(figure: Figure) -> tuple[bytes, bytes]:
-    """As PNG, twice. With a palette it takes a third of the bytes, which matters in mail."""
+    """Render the figure as PNG twice: in full colour, and with a palette.
+
+    The second takes a third of the bytes, which matters in mail.
+    """
     pixels, size = FigureCanvasAgg(figure).print_to_buffer()  # type: ignore[no-untyped-call]
     image = Image.frombytes("RGB", size, pixels, "raw", "RGBX")
     full, small = io.BytesIO(), io.BytesIO()
@@ -130,7 +133,7 @@ def with_small_copy(figure: Figure) -> tuple[bytes, bytes]:
 
 
 def line_styles(names: Sequence[str]) -> dict[str, dict[str, Any]]:
-    """A colour and a marker for each solver. Ours keep theirs whichever of them took part."""
+    """Give each solver a colour and a marker. A built-in solver has the same in every run."""
     order = dict.fromkeys([*solvers.names(), *names])
     triples = zip(order, cycle(_COLOURS), cycle(_MARKERS))
     return {name: {"color": colour, "marker": marker} for name, colour, marker in triples}
@@ -141,7 +144,7 @@ def shorten(name: str) -> str:
 
 
 def superscript(text: str) -> str:
-    """10^18 becomes 10¹⁸, and n^2.5 becomes n²·⁵."""
+    """Raise the exponents in a text: 10^18 becomes 10¹⁸, and n^2.5 becomes n²·⁵."""
     raised = str.maketrans("0123456789.n", "⁰¹²³⁴⁵⁶⁷⁸⁹·ⁿ")
     return re.sub(r"\^([\d.]+|n)", lambda exponent: exponent[1].translate(raised), text)
 

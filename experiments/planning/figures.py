@@ -79,11 +79,11 @@ def heat_map(table: Table) -> Figure:
         False, f"{lo}..{hi} costs {cost}: {verb} {guesses[lo, hi]} first", size=(13.33, 6.8)
     )
     left, right = figure.subplots(1, 2)
-    dearest = max(costs.values()) or 1
-    shares = {cell: float(each / dearest) for cell, each in costs.items()}
+    highest = max(costs.values()) or 1
+    shares = {cell: float(each / highest) for cell, each in costs.items()}
     if not _panel(left, "Cost of i..j", table, costs, shares):
         figure.colorbar(
-            ScalarMappable(Normalize(0, float(dearest)), _COLOURS), ax=left, label="money"
+            ScalarMappable(Normalize(0, float(highest)), _COLOURS), ax=left, label="money"
         )
     places = {cell: float(guess - lo) / max(n - 1, 1) for cell, guess in guesses.items()}
     if not _panel(right, f"Best first {verb} in i..j", table, guesses, places):
@@ -99,7 +99,7 @@ def _panel(
     entries: Mapping[Cell, Amount],
     shades: Mapping[Cell, float],
 ) -> bool:
-    """Colour each cell by its shade, from 0 to 1. Say whether its entry could be written in it."""
+    """Colour each cell by its shade, from 0 to 1. Return whether the entries fit in as text too."""
     lo, n = table.lo, table.hi - table.lo + 1
     image = np.full((n, n), np.nan)
     for (i, j), shade in shades.items():

@@ -11,7 +11,7 @@ from solvers.inputs import InputError
 from solvers.puzzle import MOST_DIGITS
 
 LONGEST = 200  # characters
-_MOST_BITS = 8 * MOST_DIGITS  # on the way; the result is held to its own limit
+_MOST_BITS = 8 * MOST_DIGITS  # for intermediate powers; the final price has its own limit
 _OPERATORS = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -22,7 +22,7 @@ _OPERATORS = {
 
 def parse_formula(text: str) -> Callable[[int], Fraction]:
     unclear = InputError(
-        f"{text[:40]!r} is no formula; use k, numbers, + - * / ^ and brackets, as in 5+2*k^2"
+        f"{text[:40]!r} is not a formula; use k, numbers, + - * / ^ and brackets, as in 5+2*k^2"
     )
     source = text.strip().lower().replace("^", "**")
     if len(source) > LONGEST or not re.fullmatch(r"[k\d.+\-*/() ]+", source, re.ASCII):
@@ -61,7 +61,7 @@ def parse_formula(text: str) -> Callable[[int], Fraction]:
 
 def _power(base: Fraction, exponent: Fraction, k: int) -> Fraction:
     if exponent.denominator != 1:
-        raise InputError(f"at k = {k} an exponent is {exponent}; only a whole one stays exact")
+        raise InputError(f"at k = {k} an exponent is {exponent}; exponents must be whole numbers")
     bits = max(abs(base.numerator), base.denominator).bit_length() - 1
     if bits * abs(exponent) > _MOST_BITS:
         raise InputError(f"the formula explodes: at k = {k} it has over {MOST_DIGITS} digits")

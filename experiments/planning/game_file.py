@@ -1,4 +1,4 @@
-"""A game's candidates from a CSV file: one a row, each with a label, a price and a weight."""
+"""Read a game from a CSV file, with one candidate to a row: its label, price and weight."""
 
 import re
 import unicodedata
@@ -44,7 +44,7 @@ class GameFile:
     weights: list[Fraction] | None
     warnings: list[str]
     currency: str
-    columns: dict[str, list[str]]  # each one's cells
+    columns: dict[str, list[str]]  # the cells of every column, by its name
 
     @property
     def descriptions(self) -> list[list[str]]:
@@ -68,7 +68,7 @@ def read_game(path: Path, price_column: str = "") -> GameFile:
         if is_sum or any(map(_TOTAL.fullmatch, names)):
             raise sheet.error(
                 line,
-                "this is a total or an average, and no candidate; remove the row, or rename it",
+                "this is a total or an average, not a candidate; remove the row, or rename it",
             )
     amounts = {name: _amounts(sheet, records, name, mark, usual) for name in numeric}
     labels = _labels(sheet, records) if any(cells.get("label") for _, cells in records) else None
@@ -85,7 +85,7 @@ def read_game(path: Path, price_column: str = "") -> GameFile:
             raise sheet.error(records[-1][0], f"{cause}, and if not, add a column of labels")
         warnings.append(str(sheet.error(records[-1][0], cause)))
     if not any(amounts.get("weight", [1])):
-        raise sheet.error(records[0][0], "the weights are all 0 from here on; one must be more")
+        raise sheet.error(records[0][0], "the weights are all 0; at least one must be above 0")
     currency = max(_currency_of(cells.get("price", "")) for _, cells in records)
     prices, weights = amounts.get("price"), amounts.get("weight")
     rows = [cells for _, cells in sheet.records() if any(cells)]
@@ -99,7 +99,11 @@ def read_game(path: Path, price_column: str = "") -> GameFile:
 
 
 def _sheet(path: Path, price_column: str) -> Sheet:
-    """With a price column of the user's own, an earlier one with no repeats may be the labels."""
+    """Read the file, taking the prices from `price_column` if the user has named one.
+
+    In that case, if the file has no column of labels, the first column before the prices that has
+    no repeats serves as one.
+    """
     if not price_column:
         sheet = read_sheet(path, _COLUMNS)
         if {"price", "weight"}.isdisjoint(sheet.header):
@@ -109,7 +113,7 @@ def _sheet(path: Path, price_column: str) -> Sheet:
     columns |= {"price": "old_price", column_name(price_column): "price"}
     sheet = read_sheet(path, columns)
     if "price" not in sheet.header:
-        cause = f"--price {price_column!r} is no column of this header, and no formula in k"
+        cause = f"--price {price_column!r} is neither a column of this header nor a formula in k"
         raise sheet.error(sheet.header_line, cause)
     rows = [cells for _, cells in sheet.records() if any(cells)]
     before = zip(
@@ -122,6 +126,7 @@ def _sheet(path: Path, price_column: str) -> Sheet:
 
 
 def _no_prices(sheet: Sheet) -> str:
+    """Return the error message for a header with neither a price nor a weight."""
     first = next((cells for _, cells in sheet.records() if any(cells)), [])
     cells = zip(sheet.header, first, strict=False)
     numeric = [name for name, cell in cells if _bare(cell) and _NUMBER.fullmatch(_bare(cell))]
@@ -176,7 +181,7 @@ def _amounts(
         if _currency_of(cell) not in ("", currency):
             raise sheet.error(line, f"the {name} {cell!r} is not in {currency}, as others are")
         if has_percent and "%" not in cell and amounts[-1] >= 1:
-            raise sheet.error(line, f"the {name} {cell!r} is ambiguous beside others with %")
+            raise sheet.error(line, f"the {name} {cell!r} is ambiguous, since others have a % sign")
     return amounts
 
 
@@ -193,7 +198,10 @@ def _labels(sheet: Sheet, records: list[Record]) -> tuple[str, ...]:
 
 
 def _ends_in_its_sum(amounts: list[Fraction]) -> bool:
-    """In 1, 1, 2, 4 every number is the sum of those above it, and none is a total."""
+    """Return whether the last amount looks like the total of those above it.
+
+    A series such as 1, 1, 2, 4 does not count, since the amount before the last is such a sum too.
+    """
     return (
         len(amounts) > 3 and amounts[-1] == sum(amounts[:-1]) and amounts[-2] != sum(amounts[:-2])
     )
@@ -205,7 +213,7 @@ def _currency_of(cell: str) -> str:
 
 
 def _decimal_mark(cells: Iterable[str]) -> str | None:
-    """The one that the cells show beyond doubt, if they show one and not the other."""
+    """Return the file's decimal mark, "." or ",", or None if its cells show neither or both."""
     numbers = (number for cell in cells if not _AMBIGUOUS.fullmatch(number := _bare(cell)))
     matches = filter(None, map(_NUMBER.fullmatch, numbers))
     other = {",": ".", ".": ","}
@@ -214,9 +222,9 @@ def _decimal_mark(cells: Iterable[str]) -> str | None:
 
 
 def _parse_amount(cell: str, mark: str | None) -> Fraction:
-    """Such as $1,250.50, 1.250,5 €, 12 % or 1/3. `mark` is the file's decimal mark.
+    """Read an amount such as $1,250.50, 1.250,5 €, 12 % or 1/3.
 
-    The ValueError says what is wrong with the cell.
+    `mark` is the file's decimal mark. Raise a ValueError that says what is wrong with the cell.
     """
     number = _bare(cell)
     if number == "-" and _currency_of(cell):  # how Excel's Accounting format writes 0
@@ -238,6 +246,7 @@ def _parse_amount(cell: str, mark: str | None) -> Fraction:
 
 
 def _bare(cell: str) -> str:
+    """Return the cell's number without its currency, percent sign or plus sign."""
     text = _CURRENCY_CODE.sub("", unicodedata.normalize("NFKC", cell)).replace("\u2019", "'")
     kept = (c for c in text if c != "%" and unicodedata.category(c) != "Sc")
     return "".join(kept).strip().removeprefix("'").removeprefix("+")

@@ -1,4 +1,4 @@
-"""A real search in the terminal: it names each guess, and you type the answer."""
+"""Guide a real search in the terminal: the program names each guess, and you type the answer."""
 
 from dataclasses import replace
 
@@ -18,7 +18,10 @@ _GIT_WORDS = {"bad": YES, "good": NO}  # the secret is the first bad commit
 
 
 class Search:
-    """The position after each answer so far. Those of a log need not follow today's plan."""
+    """A search in progress, as the position after each answer so far.
+
+    It starts by replaying the log, whose guesses need not be those that the plan would make now.
+    """
 
     def __init__(self, best: Strategy, log: Log, progress: Progress) -> None:
         self.positions, self.log, self._progress = [Position(best)], log, progress
@@ -32,10 +35,14 @@ class Search:
                 case [k, answer] if k.isdecimal() and answer in self.answers(int(k[:40])):
                     self.take(answer, int(k))
                 case _:
-                    raise InputError(f"{log.path} has {' '.join(words)[:40]!r}, which does not fit")
+                    line = " ".join(words)[:40]
+                    raise InputError(f"{log.path} has {line!r}, which does not fit this search")
 
     def answers(self, guess: int | None = None) -> list[str]:
-        """Those that are possible for that guess, or the plan's. None once the search is over."""
+        """Return the possible answers to a guess, by default the plan's next one.
+
+        The list is empty if that guess cannot be made, or if the search is over.
+        """
         position = self.positions[-1]
         best, puzzle = position.best, position.best.puzzle
         k = best.guess if guess is None else guess
@@ -45,6 +52,7 @@ class Search:
         return [*position.outcomes(k), *([SKIP] if can_plan_anew else [])]
 
     def take(self, answer: str, guess: int | None = None) -> None:
+        """Record the answer to a guess, by default the plan's next one."""
         position = self.positions[-1]
         best, k = position.best, guess or position.best.guess
         if answer == SKIP:
@@ -57,7 +65,10 @@ class Search:
         return self.log.lines.append([str(k), answer])
 
     def skippable(self, text: str) -> range:
-        """The open candidates among A..B, or A alone. Each end is a number or a label."""
+        """Return the candidates in "A..B", or in "A" alone, that are not yet ruled out.
+
+        Each end is a number or a label.
+        """
         whole, best = self.positions[0].best.puzzle, self.positions[-1].best
         first, _, last = (end.strip() for end in text.partition(".."))
         lo, hi = sorted(wording.parse_candidate(end, whole) for end in (first, last or first))
@@ -98,7 +109,7 @@ def guide(best: Strategy, log: Log, progress: Progress) -> None:
 
 
 def _step(search: Search) -> bool:
-    """Show the last position and take one line. False once the user is done."""
+    """Show the current position, and act on one typed line. Return False once the user is done."""
     answers = search.answers()
     print(_question(search.positions[-1], answers) if answers else _ending(search))
     prompt = " or ".join(each for each in answers if each != SKIP) or "Enter to finish, or undo"

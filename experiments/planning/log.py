@@ -1,6 +1,7 @@
-"""The guide's log: a line that names the candidates, and then one for each thing that was typed.
+"""The guide's log: a heading that identifies the search, and a line for each thing that was typed.
 
-Earlier releases headed it "game" or "candidates". Such a log opens, and is saved as one of today.
+Earlier releases wrote "game" or "candidates" in the heading. Such a log can still be opened, and is
+saved in the current form.
 """
 
 import hashlib
@@ -14,11 +15,12 @@ from experiments.text.files import decode, save
 from solvers.inputs import InputError
 from solvers.puzzle import Puzzle
 
-_FIRST_WORDS = {"pass": YES, "fail": NO, "bad": YES, "good": NO}  # of logs headed "game"
+# The answers in logs headed "game".
+_FIRST_WORDS = {"pass": YES, "fail": NO, "bad": YES, "good": NO}
 
 
 class Log:
-    """With no path, nothing is saved."""
+    """The answers of one guided search, loaded from `path`. With no path, nothing is saved."""
 
     def __init__(self, path: Path | None, puzzle: Puzzle, file: GameFile | None = None) -> None:
         self.path, self._heading = path, _heading(puzzle, file.descriptions if file else [])
@@ -35,7 +37,7 @@ class Log:
             file and _names_only_columns_of(file, puzzle, heading)
         ):
             cure = "give the game and the --pass-fail that it was made with, or name another"
-            raise InputError(f"{path} is no log of a search among these candidates; {cure}")
+            raise InputError(f"{path} is not a log of a search among these candidates; {cure}")
         self.lines = lines
 
     def save(self) -> None:
@@ -45,13 +47,19 @@ class Log:
 
 
 def _heading(puzzle: Puzzle, descriptions: Iterable[list[str]]) -> list[str]:
-    """An outcome stays true whatever the prices, the weights and the objective."""
+    """Return the words of the log's first line, which identify the candidates.
+
+    Prices, weights and the objective are left out, since an answer stays true if they change.
+    """
     search = _fingerprint(puzzle.lo, puzzle.hi, puzzle.rules.pass_fail)
     return ["guessbench", "guide,", "search", search, *sorted(starmap(_fingerprint, descriptions))]
 
 
 def _names_only_columns_of(file: GameFile, puzzle: Puzzle, heading: list[str]) -> bool:
-    """As when a column has been added since, or --price now names another."""
+    """Return whether every column that the log's heading identifies is still in the file.
+
+    That lets a log be used after a column was added, or when --price names another column.
+    """
     widest = _heading(puzzle, file.columns.values())
     return heading[:4] == widest[:4] and len(heading) > 4 and set(heading) <= set(widest)
 

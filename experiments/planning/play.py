@@ -16,16 +16,18 @@ QUIT = ("q", "quit", "exit")
 
 @dataclass(frozen=True)
 class Position:
-    best: Strategy  # for the candidates that are left
+    """The state of a game: the candidates that are left, and the money spent so far."""
+
+    best: Strategy  # the best strategy for the candidates that are left
     spent: Amount = 0
 
     @property
     def bill(self) -> Amount:
-        """What has been paid once the last candidate is named too."""
+        """The total paid, including any price for naming the last candidate."""
         return self.spent + self.best.puzzle.last_price(self.best.lo)
 
     def outcomes(self, guess: int) -> dict[str, "Position"]:
-        """Where each answer that is possible leads."""
+        """Return the position that follows each possible answer to this guess."""
         best, puzzle = self.best, self.best.puzzle
         spent = self.spent + puzzle.price(guess)
         sides = zip(wording.answers(puzzle), puzzle.sides(best.lo, guess, best.hi), strict=True)
@@ -35,7 +37,10 @@ class Position:
 
 
 def play(best: Strategy, secret: int | None, has_adversary: bool, command: str) -> None:
-    """With no secret it takes a random one. `command` is the one that shows the best strategy."""
+    """Play one game in the terminal, against `secret`, a random secret or an adversary.
+
+    `command` is the command that shows the best strategy. It is suggested to a player who overpays.
+    """
     puzzle, position = best.puzzle, Position(best)
     secret = None if has_adversary else secret or _random_secret(puzzle)
     task = f"Find the secret in {puzzle.lo}..{puzzle.hi}."
@@ -60,7 +65,10 @@ def play(best: Strategy, secret: int | None, has_adversary: bool, command: str) 
 
 
 def _answer(puzzle: Puzzle, guess: int, secret: int | None, outcomes: dict[str, Position]) -> str:
-    """With no secret, it is an adversary's: the dearer side, and in a tie the higher."""
+    """Return the answer to a guess.
+
+    With no secret, answer as an adversary: choose the more expensive side, or in a tie the higher.
+    """
     if secret is None:
         wrong = [answer for answer in reversed(outcomes) if answer != RIGHT]
         return max(wrong, key=lambda answer: outcomes[answer].best.cost, default=RIGHT)
@@ -82,7 +90,7 @@ def _rules(puzzle: Puzzle) -> str:
 
 
 def _read_guess(best: Strategy) -> int | None:
-    """None after a hint, or after a line that is no possible guess."""
+    """Ask the player for a guess. Return None after a hint, or if the line is no possible guess."""
     puzzle, lo, hi = best.puzzle, best.lo, best.hi
     try:
         line = input(f"{lo}..{hi}> ").strip()

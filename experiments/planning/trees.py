@@ -17,13 +17,14 @@ class Form(StrEnum):
     PICTURE = "picture"
 
 
-WHOLE_UP_TO = {Form.TEXT: 200, Form.DOT: 200, Form.JSON: EXACT_UP_TO, Form.PICTURE: 40}  # numbers
+# The most candidates whose tree is shown whole. A larger tree is cut at CUT_DEPTH.
+WHOLE_UP_TO = {Form.TEXT: 200, Form.DOT: 200, Form.JSON: EXACT_UP_TO, Form.PICTURE: 40}
 CUT_DEPTH = 5
 DEEPEST = 200  # steep prices make long chains, and few programs read JSON that is nested deeper
 
 
 class Tree:
-    """As much of a strategy as there is room for in this form. Each node is a strategy too."""
+    """The part of a strategy that there is room to show in a `Form`. Each node is a `Strategy`."""
 
     def __init__(self, root: Strategy, form: Form) -> None:
         self.root, self.puzzle, self._deepest = root, root.puzzle, _depth_shown(root, form)
@@ -37,12 +38,12 @@ class Tree:
         return node.lo <= self.root.worst_secret <= node.hi
 
     def sides(self, node: Strategy) -> list[tuple[str, Strategy]]:
-        """Those that are shown, each with the answer that leads to it."""
+        """Return the node's children that are shown, each with the answer that leads to it."""
         both = zip(wording.answers(self.puzzle), (node.lower, node.higher), strict=True)
         return [(answer, side) for answer, side in both if side and not self.is_cut(node)]
 
     def price(self, node: Strategy) -> str:
-        """What the guess costs if it is paid. Naming the last candidate may be free."""
+        """Describe the price of the node's guess: "costs 7", or "free" for an unpaid last one."""
         rules = self.puzzle.rules
         is_free = node.is_last and (rules.pass_fail or not rules.pay_last)
         return "free" if is_free else f"costs {format_amount(self.puzzle.price(node.guess))}"
@@ -66,11 +67,12 @@ class Tree:
 
 
 def _depth_shown(strategy: Strategy, form: Form) -> int:
-    """How many guesses of each game there is room for."""
+    """Return how many levels of the tree there is room for."""
     digits = len(str(strategy.hi))
     if form is Form.PICTURE and digits > 3:  # the boxes are wide, so fewer fit side by side
         return CUT_DEPTH - 1 if digits <= 9 else CUT_DEPTH - 2
-    boxes = 2 if form is Form.PICTURE and strategy.puzzle.rules.pass_fail else 1  # for a number
+    # Boxes for each candidate.
+    boxes = 2 if form is Form.PICTURE and strategy.puzzle.rules.pass_fail else 1
     if boxes * (strategy.hi - strategy.lo) < WHOLE_UP_TO[form]:
         return DEEPEST
     return CUT_DEPTH
@@ -113,7 +115,7 @@ def as_json(tree: Tree) -> str:
 
 
 def json_amount(amount: Amount) -> int | str:
-    """What is not whole becomes text, since a JSON number would be read as a float."""
+    """Return a whole amount as an int, and any other as text, which JSON keeps exact."""
     return int(amount) if amount.denominator == 1 else format_exact(amount)
 
 
@@ -121,7 +123,7 @@ def as_dot(tree: Tree) -> str:
     puzzle = tree.puzzle
 
     def name(node: Strategy) -> str:
-        """Under pass/fail a candidate may be probed in one node, and found in another."""
+        """Return the node's id. Under pass/fail, a candidate can be both probed and found."""
         return f"found{node.lo}" if node.is_last and puzzle.rules.pass_fail else str(node.guess)
 
     def marked(node: Strategy) -> str:

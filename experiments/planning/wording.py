@@ -15,12 +15,12 @@ def verb(puzzle: Puzzle) -> str:
 
 
 def answers(puzzle: Puzzle) -> tuple[str, str]:
-    """The one that leads to the lower side, and the one that leads to the higher."""
+    """Return the answer that leads to the lower side, and the one that leads to the higher."""
     return (YES, NO) if puzzle.rules.pass_fail else ("lower", "higher")
 
 
 def question(probed: str) -> str:
-    """Unlike "pass" and "fail", it has one reading in any field."""
+    """Return the question that a probe asks. Its yes and no are clearer than pass and fail."""
     return f"Does {probed} already have what you are looking for?"
 
 
@@ -37,7 +37,7 @@ def optimum(best: Strategy) -> str:
 
 
 def against_bisection(best: Strategy) -> list[tuple[str, ...]]:
-    """A table of the plan's worst and expected cost, beside those of always taking the middle."""
+    """Return a table that compares the plan's worst and average cost with those of bisection."""
     plan = best.plan()
     own, halving = figures(best.puzzle, lambda *ends: plan[ends]), figures(best.puzzle, middle)
     savings = (_saving(mine, other) for mine, other in zip(own, halving, strict=True))
@@ -56,7 +56,7 @@ def _saving(own: Amount, other: Amount) -> str:
 
 
 def parse_candidate(text: str, puzzle: Puzzle) -> int:
-    """By its number, or else by its label."""
+    """Read a candidate that is given by its number, or else by its label."""
     labels = [label.lower() for label in puzzle.labels or ()]
     is_number = text.isdecimal() and len(text) < 9 and puzzle.lo <= int(text) <= puzzle.hi
     if text.lower() in labels and not is_number:

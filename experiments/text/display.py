@@ -1,4 +1,4 @@
-"""Values as people like to read them."""
+"""Format times, ratios, sizes and tables for people to read."""
 
 import math
 import sys
@@ -29,7 +29,7 @@ def duration(seconds: float, digits: int = 3) -> str:
 
 
 def factor(ratio: float, digits: int = 2) -> str:
-    """A ratio to a few digits: 0.32×, 5.7× or 1,900×."""
+    """Format a ratio to a few digits: 0.32×, 5.7× or 1,900×."""
     return f"{float(f'{ratio:.{digits}g}'):,.12f}".rstrip("0").rstrip(".") + "×"
 
 
@@ -38,31 +38,31 @@ def two_digits(number: int) -> int:
 
 
 def round_up(amount: float) -> float:
-    """To one digit: 0.3, 20 or 700."""
+    """Round up to one significant digit, as in 0.3, 20 or 700."""
     unit = 10.0 ** math.floor(math.log10(amount)) if amount > 0 else 1
     return float(f"{math.ceil(amount / unit) * unit:.1g}")
 
 
 def format_sizes(sizes: Iterable[int]) -> str:
-    """Such as 1..64,100."""
+    """Write sizes as a list with ranges, such as 1..64,100."""
     runs = groupby(enumerate(sorted(sizes)), key=lambda pair: pair[1] - pair[0])
     blocks = ([n for _, n in run] for _, run in runs)
     return ",".join(f"{b[0]}..{b[-1]}" if len(b) > 1 else str(b[0]) for b in blocks)
 
 
 def numbered(name: str) -> Iterator[str]:
-    """The name, and then those to try if it is taken."""
+    """Yield the name, and then "name (2)", "name (3)" and so on, to try if it is taken."""
     return chain([name], (f"{name} ({number})" for number in count(2)))
 
 
 def printable(text: str, longest: int = 300) -> str:
-    """Someone else's text on one line of bounded length, with control characters spelled out."""
+    """Make untrusted text safe to print: one short line, with control characters spelled out."""
     shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text[:longest])
     return f"{shown}..." if len(text) > longest else shown
 
 
 def columns(rows: Sequence[Sequence[object]], align: str = "") -> str:
-    """A table for the terminal. `align` has a < or > for each column; the default is <."""
+    """Lay out a table for the terminal. `align` has a < or > for each column; the default is <."""
     from wcwidth import wcswidth  # a Chinese character takes two places, and an accent none
 
     cells = [[str(cell) for cell in row] for row in rows]
@@ -76,12 +76,15 @@ def columns(rows: Sequence[Sequence[object]], align: str = "") -> str:
 
 
 def print_error(message: str) -> None:
-    """Messages go to standard error, so that standard output holds results alone."""
+    """Print a message to standard error, so that standard output holds results alone."""
     print(message, file=sys.stderr)
 
 
 def html_table(rows: Sequence[Sequence[object]], remarks: Iterable[str] = ()) -> str:
-    """The first row is the header. The classes keep a notebook from reading $ as mathematics."""
+    """Return an HTML table whose first row is the header, with the remarks below it.
+
+    Its CSS classes keep a notebook from reading $ as mathematics.
+    """
 
     def text(cell: object) -> str:
         return escape(printable(str(cell), 1000))

@@ -30,7 +30,7 @@ def encoding_of(content: bytes) -> str:
 
 
 def decode(content: bytes, encoding: str = "") -> str:
-    """Lines end in LF, whatever they ended in."""
+    """Decode a file's bytes, guessing the encoding if none is given. All line ends become LF."""
     return io.TextIOWrapper(io.BytesIO(content), encoding or encoding_of(content), "replace").read()
 
 
@@ -71,7 +71,11 @@ def _put_in_place(path: Path, content: bytes) -> None:
 
 
 def copy_into(folder: Path, files: Sequence[Path], most_bytes: float) -> dict[Path, Path]:
-    """Where each went. They keep their places among one another, and the name of their folder."""
+    """Copy files into `folder`, and return the path of each copy, by its original.
+
+    The files keep their relative places, and the name of their common folder. Any that is
+    unreadable or larger than `most_bytes` is left out.
+    """
     top, copies = Path(os.path.commonpath([file.parent for file in files] or [folder])).parent, {}
     for file in files:
         with suppress(OSError):
@@ -87,7 +91,10 @@ def _unused(path: Path, word: str) -> Path:
 
 
 def replace_file(path: Path, content: bytes, like: Path | None = None) -> None:
-    """Leave either the old file or the whole new one, with the permissions of the old or `like`."""
+    """Write a file atomically: afterwards either the old file or the whole new one is there.
+
+    The new file gets the permissions of `like`, or by default of the old file.
+    """
     draft, like = path.with_name(DRAFT_PREFIX + secrets.token_hex(8)), like or path
     try:
         with draft.open("xb") as file:

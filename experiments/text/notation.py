@@ -1,4 +1,4 @@
-"""Numbers, ranges, lists of sizes and files to write, as people type them."""
+"""Parse numbers, ranges, lists of sizes and paths, as people type them."""
 
 import math
 import os
@@ -24,7 +24,10 @@ _NUMBER = re.compile(
 
 
 def parse_fields(request: object, **parsers: Callable[[Any], object]) -> None:
-    """Each field that is set, whether to the text of a flag or to a value from Python."""
+    """Replace each named field of a frozen request by its parsed value, unless it is None.
+
+    A field may hold the text of a flag or a value from Python. An error is given the field's name.
+    """
     for name, parse in parsers.items():
         try:
             if (given := getattr(request, name)) is not None:
@@ -36,7 +39,7 @@ def parse_fields(request: object, **parsers: Callable[[Any], object]) -> None:
 def parse_number(given: str | int, least: int = 1) -> int:
     """Read 1000000, 1_000_000, 1e6 or 10^6, exactly."""
     text = given if isinstance(given, str) else str(whole(given, "it"))
-    too_large = InputError(f"{text[:40]!r} is too large; numbers end at 10^{MOST_DIGITS}")
+    too_large = InputError(f"{text[:40]!r} is too large; the limit is 10^{MOST_DIGITS}")
     not_whole = InputError(f"{text[:40]!r} is not a whole number; write it like 1000, 1e3 or 10^3")
     match = _NUMBER.fullmatch(text.strip())
     if not match:
@@ -116,5 +119,5 @@ def parse_output_path(text: str | os.PathLike[str]) -> Path:
 
 def parse_plot_path(text: str) -> Path:
     if Path(text).suffix[1:].lower() not in PLOT_FORMATS:
-        raise InputError(f"{text!r} names no picture format; end it in .png, .svg or .pdf")
+        raise InputError(f"{text!r} has no known picture format; end it in .png, .svg or .pdf")
     return parse_output_path(text)

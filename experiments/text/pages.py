@@ -1,4 +1,4 @@
-"""HTML pages from templates, in which users' text stays text."""
+"""Render HTML pages from templates, escaping all text that comes from users."""
 
 import re
 
@@ -9,7 +9,7 @@ from solvers.formatting import format_count
 
 
 def render_page(package: str, template: str, **values: object) -> bytes:
-    """The template, and whatever it includes, lies in that package's folder."""
+    """Render a template. It and the files that it includes are in the folder of `package`."""
     environment = Environment(
         loader=PackageLoader(package, "."),
         autoescape=True,

@@ -9,10 +9,10 @@ from tqdm import tqdm
 
 __all__ = ["IN_NOTEBOOK", "tqdm"]
 
-# Its own lock is one between processes. From Python 3.14 that starts a helper process, which
-# outlives a killed run and complains about it.
+# tqdm's own lock works between processes. From Python 3.14 that starts a helper process,
+# which outlives a killed run and complains about it.
 tqdm.set_lock(threading.RLock())
-# Its watcher thread would wait for ever for a lock that Ctrl-C left taken, and block the exit.
+# tqdm's monitor thread would wait for ever for a lock that Ctrl-C left taken, and block the exit.
 tqdm.monitor_interval = 0
 
 IN_NOTEBOOK = "ipykernel" in sys.modules and hasattr(sys.stdout, "pub_thread")

@@ -21,6 +21,8 @@ _ESCAPE = re.compile(f"^'{_FIRST}|^'{_GAP}|{_CELL_START}'{_FORMULA}")
 
 @dataclass(frozen=True)
 class Sheet:
+    """A CSV file whose encoding, delimiter and header have been found."""
+
     path: Path
     lines: list[str]
     header_line: int  # counted from 1
@@ -33,7 +35,7 @@ class Sheet:
         return max((i + 1 for i, name in enumerate(self.header) if name), default=0)
 
     def records(self) -> Iterator[tuple[int, list[str]]]:
-        """The cells of each record under the header, and the line on which it starts."""
+        """Yield each record under the header: the line on which it starts, and its cells."""
         above = end = self.header_line
         reader = csv.reader(self.lines[above:], delimiter=self.delimiter, skipinitialspace=True)
         try:
@@ -50,7 +52,11 @@ class Sheet:
 
 
 def read_sheet(path: Path, columns: Mapping[str, str]) -> Sheet:
-    """The header is the line with the most of these columns, which are given by all their names."""
+    """Read a CSV file, and find its header and its delimiter.
+
+    `columns` maps each accepted name of a column to its standard name. The header is the line near
+    the top that has the most of these columns.
+    """
     encoding = encoding_of(content := path.read_bytes())
     lines = io.StringIO(decode(content, encoding)).readlines()
 
@@ -73,13 +79,13 @@ def read_sheet(path: Path, columns: Mapping[str, str]) -> Sheet:
 
 
 def column_name(cell: str) -> str:
-    """Without its unit, as in "Price ($)"."""
+    """Normalize a header cell, dropping any unit: "Unit Price ($)" becomes "unit_price"."""
     plain = re.sub(r"[(\[].*?[)\]]|[^\w\s-]", "", cell.lower())
     return re.sub(r"[\s_-]+", "_", plain.strip())
 
 
 def escape_formulas(text: str) -> str:
-    """Keep text from becoming a formula or a gap, by an apostrophe before it.
+    """Add apostrophes that keep text from being read as a formula or as a missing value.
 
     A spreadsheet may split a line at semicolons or tabs instead of commas, and then ignores our
     quotes. So a new cell can also begin after any of those.

@@ -199,7 +199,7 @@ def test_a_run_does_not_resume_after_its_solver_was_edited(odd_run, tmp_path):
         path.write_bytes((before := path.read_bytes()) + b"FASTER = True")
         done = run_all(checkout, "--resume", "--out", "out")
         assert done.returncode == 2
-        assert "naive, or a file that it uses, has changed" in done.stderr
+        assert "naive has changed since the run began" in done.stderr
         path.write_bytes(before)
 
 

@@ -23,10 +23,10 @@ def test_known_values(cli, monkeypatch, row):
         ("10^400", "digits"),
         ("1/(k-3)", "divides by zero at k = 3"),
         ("5-k", "price of 6 is -1"),
-        ("k^0.5", "only a whole one"),
-        ("2k", "no formula"),
-        ("k//2", "no formula"),
-        ("__import__('os')", "no formula"),
+        ("k^0.5", "must be whole numbers"),
+        ("2k", "not a formula"),
+        ("k//2", "not a formula"),
+        ("__import__('os')", "not a formula"),
     ],
 )
 def test_a_bad_formula(cli, formula, cause):
@@ -152,7 +152,7 @@ def test_a_doubtful_file_is_refused_with_its_cause(cli, name, cause):
 def test_prices_from_a_column_of_another_name(cli):
     game = DATA / "games" / "own_headers.csv"
     assert "probe 5 (1b64538924)" in cli("strategy", game, "--pass-fail", "--price", "minutes")[1]
-    assert "no column of this header" in cli("solve", game, "--price", "hours")[2]
+    assert "neither a column of this header" in cli("solve", game, "--price", "hours")[2]
 
 
 def test_dates_are_no_labels_and_accounting_zero_is_a_price(tmp_path):

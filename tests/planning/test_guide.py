@@ -99,7 +99,7 @@ def test_a_log_of_other_candidates_is_refused_and_kept(play, cli, tmp_path, othe
     play(["no"], *GUIDE, "--log", log := tmp_path / "log")
     before = log.read_bytes()
     status, _, message = cli("play", *other, "--guide", "--log", log)
-    assert (status, "is no log of a search" in message, log.read_bytes()) == (2, True, before)
+    assert (status, "is not a log of a search" in message, log.read_bytes()) == (2, True, before)
 
 
 def test_pass_and_fail_are_no_answers(play):
@@ -135,7 +135,7 @@ def test_candidates_without_labels_are_told_apart_by_their_other_columns(play, c
     first, other = (DATA / "games" / f"commits_{letter}.csv" for letter in "ab")
     play(["no"], *GUIDE, "--log", log := tmp_path / "log", game=first)
     status, _, message = cli("play", other, *GUIDE, "--log", log)
-    assert (status, "no log of a search among these" in message) == (2, True)
+    assert (status, "not a log of a search among these" in message) == (2, True)
     (edited := tmp_path / "edited.csv").write_text(
         "commit,cost,by\naaa1,9,a\nbbb2,2,b\nccc3,3,c\nddd4,4,d"
     )
