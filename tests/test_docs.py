@@ -12,9 +12,9 @@ import pytest
 from support import ROOT
 
 import solvers
-from experiments.benchmark.analyse.findings import growth_table
 from experiments.benchmark.analyse.results import load_results
-from experiments.measure.estimates import speed_sentence
+from experiments.text.display import duration
+from solvers.formatting import format_count
 
 README = (ROOT / "README.md").read_text(encoding="utf-8")
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -46,10 +46,10 @@ def test_python_examples(monkeypatch):
 
 def test_the_readme_table_is_the_reference_run():
     results = load_results(ROOT / "results" / "reference")
-    ratio = results.histories["pruned-k"].ratios_to(results.histories["bottom-up"])[64]
-    assert speed_sentence("pruned-k", "bottom-up", 64, ratio) in README
-    for name, *cells in growth_table(results)[1:]:
-        assert f"| `{name}` | {' | '.join(cells)} |" in README
+    for name, history in results.histories.items():
+        growth, (n, seconds) = results.growth[name], max(history.times.items())
+        cells = [growth.order or growth.family, format_count(n), duration(seconds, 2)]
+        assert re.search(rf"(?m)^\| `{name}` \|.*{re.escape(' | '.join(cells))} \|$", README)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

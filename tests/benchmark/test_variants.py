@@ -130,7 +130,7 @@ def test_a_program_is_checked_and_its_start_is_shown(study, tmp_path):
     page = (tmp_path / "run" / "report.html").read_text(encoding="utf-8")
     assert re.search(start, page.partition("Ranking</h2>")[2].partition("<h2")[0])
     assert re.search(start, output)
-    assert ("theory" in page.lower(), "<td>-</td>" in page) == (False, False)
+    assert ("theory" in page.lower(), "time grew" in page + output) == (False, False)
     assert list(load_results(tmp_path / "run").histories["right"].times) == [6]
 
 

@@ -103,7 +103,7 @@ def program_starts(results: Results) -> Iterator[str]:
     for name in (each.name for each in results.records if each.is_program):
         start = results.start_time(name)
         alone = f": at n = 1 it takes {time_words(start)}" if start else ""
-        yield f"{name} is timed as a whole program, so its time holds its start{alone}."
+        yield f"{name} is timed as a whole program, so its time includes its start{alone}."
 
 
 def busy_machine(results: Results) -> Iterator[str]:
