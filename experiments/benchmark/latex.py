@@ -2,54 +2,53 @@
 
 import re
 import unicodedata
-from itertools import cycle
 
-from experiments.benchmark.analyse.clock import clock_words, order_words
+from experiments.benchmark.analyse.clock import clock_words, order_factor, order_words
 from experiments.benchmark.analyse.ranking import ranking
 from experiments.benchmark.analyse.results import Results
 from experiments.benchmark.analyse.tables import time_cell
 from experiments.measure.history import History
-from experiments.measure.rows import Family, Growth
+from experiments.measure.rows import Basis, Family, Growth
 from solvers.formatting import format_count
 
 _SOLVERS_ACROSS = 3  # fit one column of a paper
 _MOST_ROWS = 45  # of times, so that the table fits one page
-_NAME_LETTERS = 14  # a longer name is broken into lines
+_NAME_LETTERS = 13  # a longer name is broken into lines
 _ACCENTS = dict(
     zip("\u0300\u0301\u0302\u0303\u0308\u0327", ["`", "'", "^", "~", '"', "c"], strict=True)
 )
 
 
 def growth_tex(results: Results) -> str:
+    """The text of growth.tex. Each solver has a line for its name, and two for its figures."""
     ranked, baseline = ranking(results), results.baseline
     n = ranked.n if ranked else 0
     ratios = {p.solver: p.ratio for p in ranked.places if p.solver != baseline} if ranked else {}
-    rows = []
+    ratio_heading = ("time over the", f"baseline's, $n = {n}$") if ratios else ("", "")
+    lines = [
+        rf"order & time grew & {ratio_heading[0]} \\",
+        rf"& (95\% interval) & {ratio_heading[1]} \\",
+        r"\midrule",
+    ]
     for name, growth in results.growth.items():
         factor, sizes = clock_words(growth) or ("--", "")
-        estimate = ratios.get(name)
-        ratio, *ends = estimate.digits() if estimate else ["1" if name == baseline else "--"]
-        rows.append((_name(name), _order(growth), _in_math(factor), ratio))
-        # A second row, so that the table fits one column.
-        expected = _in_math(order_words(growth)).strip("-")
-        rows.append(
-            (
-                _in_math(results.failure_words(name)),
-                expected,
-                _in_math(sizes),
-                f"({' to '.join(ends)})" if ends else "",
-            )
-        )
-    width = 4 if ratios else 3
-    header = [
-        ("", "", "time grew", "time over"),
-        ("solver", "order to $n$", r"(95\%)", _name(baseline)),
-        ("", "", "", rf"at $n = {n}$"),
-    ]
-    body = [" & ".join(row[:width]) + r" \\" for row in header]
-    body += [" & ".join(row[:width]) + end for row, end in zip(rows, cycle([r" \\", r" \\[3pt]"]))]
-    lines = [*body[:3], r"\midrule", *body[3:], r"\bottomrule"]
-    return _tabular("The order is counted, and the rest is timed.", "l" * width, lines)
+        theory = f"theory: {order_words(growth)}" * bool(order_factor(growth))
+        ratio, *ends = ratios[name].digits() if name in ratios else ["--" * bool(ratios)]
+        interval = f"({' to '.join(ends)})" if ends else ""
+        title = f"{_typewriter(name)} {_in_math(results.failure_words(name))}".strip()
+        ratio = "baseline" if ratios and name == baseline else ratio
+        lines += [
+            _across(3, title) + r" \\",
+            rf"{_order(growth)} & {_in_math(factor)} & {ratio} \\",
+            rf"{_in_math(theory)} & {_in_math(sizes)} & {interval} \\[3pt]",
+        ]
+    return _tabular("The order is counted, and the rest is timed.", "lll", [*lines, r"\bottomrule"])
+
+
+def _across(columns: int, text: str, inches: float = 2.8) -> str:
+    """A cell that spans the table, and whose text is broken into lines."""
+    box = rf"\parbox[t]{{{inches:.2f}in}}{{\raggedright {text}\strut}}"
+    return rf"\multicolumn{{{columns}}}{{@{{}}l@{{}}}}{{{box}}}"
 
 
 def times_tex(results: Results) -> str:
@@ -61,7 +60,7 @@ def times_tex(results: Results) -> str:
         tried = sorted({n for own in block for n in own.samples if time_cell(own, n)})
         shown = _thinned(tried, max(_MOST_ROWS // len(blocks) - 2, 2))
         notes += ["Not every size that was timed is shown."] * (shown != tried)
-        header = " & ".join(["$n$", *(_name(own.name, "raggedleft") for own in block)])
+        header = " & ".join(["$n$", *(_heading(own.name) for own in block)])
         rows = [_row_of_times(n, block) for n in shown]
         lines += [*[r"\midrule"] * bool(lines), rf"{header} \\", r"\midrule", *rows]
     notes += ["A star marks a time that has no interval."] * any("*" in line for line in lines)
@@ -98,17 +97,17 @@ def _tabular(comment: str, columns: str, body: list[str]) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _name(name: str, alignment: str = "raggedright") -> str:
-    """A solver's name for a cell. A long one takes several lines."""
+def _heading(name: str) -> str:
+    """A solver's name as the heading of a column. A long one takes several lines."""
     if len(name) <= _NAME_LETTERS and name.isascii():
         return _typewriter(name)
-    return rf"\parbox[b]{{0.84in}}{{\{alignment}{_typewriter(name)}}}"
+    return rf"\parbox[b]{{0.8in}}{{\raggedleft{_typewriter(name)}}}"
 
 
 def _typewriter(name: str) -> str:
     """A name in ASCII, which any LaTeX takes. A letter that LaTeX cannot build becomes its code."""
     parts = []
-    for letter in unicodedata.normalize("NFC", name):
+    for letter in unicodedata.normalize("NFC", re.sub("[\u2013\u2014]", "-", name)):
         base, *marks = list(unicodedata.normalize("NFD", letter))
         if letter.isascii() and letter.isprintable():
             parts.append(
@@ -127,7 +126,8 @@ def _order(growth: Growth) -> str:
     if not growth.order and growth.family in (Family.SUBLINEAR, Family.UNKNOWN):
         return str(growth.family)
     counted_to = f" to {format_count(growth.counted_to_n or 0)}" * bool(growth.order)
-    return _formula(growth.order or str(growth)) + _in_math(counted_to)
+    timed = " (timed)" * (growth.basis is Basis.TIME)
+    return _formula(growth.order or str(growth)) + _in_math(counted_to) + timed
 
 
 def _formula(text: str) -> str:

@@ -49,10 +49,13 @@ def file_of(variant: Variant, scratch: Path) -> tuple[UserFile, list[Path]]:
         validate_entry(variant.entry)
     if variant.python and file.path.suffix.lower() != ".py":
         raise InputError(f"`python` is for a .py file, and {file.shown} is none")
+    flags = tuple(_with_absolute_path(word, folder) for word in _words(variant.flags))
+    if flags and not (flags[0].startswith("-") or Path(flags[0]).is_absolute()):
+        raise InputError(f"{flags[0]!r} is no flag; a flag starts with -, as in -O3")
     file = replace(
         file,
         wanted=variant.entry or file.wanted,
-        flags=tuple(_with_absolute_path(word, folder) for word in _words(variant.flags)),
+        flags=flags,
         python=variant.python and find_tool(variant.python, folder),
         program=parse_program(variant.program, folder) if variant.program else (),
     )

@@ -1,6 +1,7 @@
 """A user's own solvers in a run: how each is started, and how run.json records it."""
 
 import hashlib
+import platform
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -121,6 +122,8 @@ def _solvers_in(
     entries = entries_of(read, programs_last=True)
     if flaws_of(read, entries):
         flaw = read[file].flaw.replace(USE_A_PROGRAM, _USE_A_STUDY)
+        if read[file].language == "python":
+            flaw += f". It was read by Python {platform.python_version()}; a study can name another"
         raise InputError(f"cannot use {file.shown}: {flaw}")
     kept = []
     for entry in entries:
@@ -129,9 +132,11 @@ def _solvers_in(
             if _solves(entry, caller):
                 kept.append(_own_solver(entry, caller))
     if file.is_named and not kept:
-        names = printable(", ".join(each.entry for each in read[file].functions)) or "nothing"
+        functions = [each.entry for each in read[file].functions] or read[file].names
+        cure = f"FILE:NAME or an entry can name {printable(', '.join(functions))}"
         raise InputError(
-            f"cannot use {file.shown}: no solver was found; FILE:NAME or an entry can name {names}"
+            f"cannot use {file.shown}: no solver was found{file.wanted and f' for {file.wanted}'}; "
+            + (cure if functions else "it defines no function")
         )
     return kept
 

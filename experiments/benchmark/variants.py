@@ -17,6 +17,10 @@ KEYS = ("file", "entry", "flags", "python", "program")
 MOST_BYTES = 100_000
 LONGEST_LABEL = 100
 _QUOTE_THE_LABEL = 'a label with a space, a dot or a + needs quotes, as in ["Python 3.14"]'
+_HOW_TO_WRITE = (
+    'each label stands once, and labels and values need quotes, as in ["Python 3.14"] and '
+    'file = "mine.py". They must be straight quotes, and single ones round a backslash'
+)
 
 
 @dataclass(frozen=True)
@@ -66,13 +70,15 @@ def read_study(path: Path) -> list[Variant]:
     try:
         tables = tomllib.loads(decode(path.read_bytes()))
     except tomllib.TOMLDecodeError as error:
-        cure = f"{_QUOTE_THE_LABEL}, and a value with a backslash needs 'single quotes'"
-        raise InputError(f"{path} is not valid TOML: {error}; {cure}") from None
+        raise InputError(f"{path} is not valid TOML: {error}; {_HOW_TO_WRITE}") from None
     if not tables:
         raise InputError(f'{path} names no solver; write a [label], and under it file = "mine.py"')
     for key, table in tables.items():
         if not isinstance(table, dict):
-            raise InputError(f"{path}: {key!r} is no table; each solver starts with one [label]")
+            raise InputError(
+                f"{path}: {key!r} is no solver; each solver starts with one [label], and "
+                "settings of the run, such as --repeats, go on the command line"
+            )
     return [variant_of(label, table, path) for label, table in tables.items()]
 
 
@@ -90,6 +96,8 @@ def variant_of(label: object, given: object, study: Path | None = None) -> Varia
         settings = {key: _text_of(key, value) for key, value in given.items()}
         if not settings.get("file"):
             raise InputError('it has no file; add a line such as file = "mine.py"')
+        if "{n}" in settings.get("entry", ""):
+            raise InputError('an entry takes n without braces, as in "window(n, 16)"')
         if settings.get("program") and (others := set(settings) - {"file", "program"}):
             raise InputError(f"`program` is the whole command, so {min(others)} has no effect")
         return Variant(label.strip(), settings.pop("file"), study=study, **settings)

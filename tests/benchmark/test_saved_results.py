@@ -44,8 +44,8 @@ def test_format_1_opens_whole(folder, cli):
     assert str(KNOWN[10**18]) in (folder / "summary.csv").read_text()
     page = (folder / "report.html").read_text(encoding="utf-8")
     assert page.count('src="data:image/png') == len(list((folder / "plots").iterdir())) > 5
-    assert not re.search(r'<script|src="(?!data:)', page)
-    assert all((folder / link).exists() for link in re.findall('href="(?!data:)(.*?)"', page))
+    assert not re.search(r'<script|src="(?!data:|#)', page)
+    assert all((folder / link).exists() for link in re.findall('href="(?!data:|#)(.*?)"', page))
     assert page.index("<img") < page.index("<h2>")
     assert (folder / "explore.html").exists()
     for words in (

@@ -15,7 +15,7 @@ from support import DATA, ROOT, need, read_csv
 import guessbench as gb
 from experiments.benchmark.analyse.matching import matched
 from experiments.benchmark.analyse.results import load_results
-from experiments.benchmark.latex import times_tex
+from experiments.benchmark.latex import growth_tex, times_tex
 from experiments.benchmark.store.manifest import SolverRecord
 from experiments.measure.sizes import BATCHES, Repeats
 
@@ -78,6 +78,13 @@ def test_the_study_of_the_manual(cli, tmp_path):
         ('file = "mine.py"\nentry = "other"', "can name cost"),
         ('file = "mine.py"\nprogram = "./lost {n}"', "build it first"),
         ('file = "mine.py"\nprogram = "true"\nentry = "f"', "entry has no effect"),
+        (
+            'file = "mine.py"\nentry = "cots(1, n)"',
+            "for cots(1, n); FILE:NAME or an entry can name cost",
+        ),
+        ('file = "mine.py"\nentry = "cost(1, {n})"', "without braces"),
+        ('file = "a.c"\nflags = "O3"', "'O3' is no flag"),
+        ('file = "mine.py"\nprogram = "echo {n} | cat"', "no shell"),
         ('file = "lost.py"', "there is no file"),
         ('entry = "f"', "it has no file"),
         ('file = "two.py"', "holds several solvers"),
@@ -98,7 +105,7 @@ def test_a_bad_variant_is_refused_with_its_label(study, tmp_path, lines, cause):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ('[Python 3.14]\nfile = "mine.py"', "needs quotes"),
+        ('[Python 3.14]\nfile = "mine.py"', "need quotes"),
         ('[py3.14]\nfile = "mine.py"', "needs quotes"),
         ('file = "mine.py"', "starts with one [label]"),
         ("", "names no solver"),
@@ -189,6 +196,19 @@ def test_compare_matches_by_label_alone():
     assert matched(a, b) == {"old": "old", "new": "new"}
 
 
+def test_compare_names_a_changed_entry_and_a_wrong_answer_past_the_timed_sizes(cli, tmp_path):
+    (file := tmp_path / "a.py").write_text(
+        f"{RIGHT}\ndef f(n, bad): return cost(1, n) + (n == bad)"
+    )
+    options = {"sizes": [4], "budget": 0.01}
+    gb.run({"w": {"file": file, "entry": "f(n, 0)"}}, out=tmp_path / "a", **options)
+    with pytest.warns(UserWarning, match="WRONG"):
+        gb.run({"w": {"file": file, "entry": "f(n, 7)"}}, out=tmp_path / "b", **options)
+    status, output, _ = cli("compare", tmp_path / "a", tmp_path / "b")
+    assert (status, "w is wrong at n = 7 in B" in output, "faster" in output) == (1, True, False)
+    assert "its entry went from f(n, 0) to f(n, 7)" in output
+
+
 @pytest.mark.parametrize("samples", [1, 3, 5, 8, 9, 24, 25, 1000])
 def test_repeats_are_spread_over_the_batches(samples):
     repeats = Repeats.for_samples(samples)
@@ -217,9 +237,10 @@ def test_a_timeout_at_the_largest_size_is_no_failure(study, tmp_path):
     need("pdflatex")
     (tmp_path / "times.tex").write_text(table := times_tex(results), encoding="ascii")
     assert re.search(r"70 & timed out & [\d.]+ ms \$\\pm\$ \d+\\%", table)
+    (tmp_path / "growth.tex").write_text(growth_tex(results), encoding="ascii")
     page = r"""\documentclass{article}\usepackage{booktabs}\begin{document}
-               \setbox0=\hbox{\input{times}}\typeout{width \the\wd0}\box0\end{document}"""
+               \setbox0=\vbox{\hbox{\input{times}}\hbox{\input{growth}}}\typeout{width \the\wd0}\box0\end{document}"""
     (tmp_path / "paper.tex").write_text(page, encoding="ascii")
     latex = [shutil.which("pdflatex"), "-halt-on-error", "paper"]
     log = subprocess.check_output(latex, cwd=tmp_path, text=True, errors="replace")
-    assert float(re.search(r"width ([\d.]+)pt", log)[1]) < 3.3 * 72.27
+    assert float(re.search(r"width ([\d.]+)pt", log)[1]) < 229  # a column of the class article

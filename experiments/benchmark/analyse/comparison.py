@@ -64,7 +64,9 @@ def time_changes(a: Results, b: Results) -> list[Change]:
             is_single = 1 in (len(was.samples[n]), len(now.samples[n]))
             if is_single and a.manifest.settings.sizes is None:  # those only show its reach
                 continue
-            if any(r.is_spared_work(h.name, n) for r, h in ((a, was), (b, now))):
+            if any(
+                r.is_spared_work(h.name, n) or r.is_wrong(h.name) for r, h in ((a, was), (b, now))
+            ):
                 continue
             before, after = was.estimates[n], now.estimates[n]
             old, new = (time_in_yardsticks(each.samples[n]) for each in (was, now))
@@ -98,11 +100,29 @@ def _rows_in_both(a: Results, b: Results) -> Iterator[tuple[Summary, Summary]]:
     yield from ((before[r.solver, r.n], r) for r in b.summary if (r.solver, r.n) in before)
 
 
+def wrong_answers(a: Results, b: Results) -> Iterator[str]:
+    """A sentence for each solver that was wrong in either run, at any size."""
+    for side, results in (("A", a), ("B", b)):
+        for name in filter(results.is_wrong, results.histories):
+            yield f"{name} is {results.failure_words(name)} in {side}, so its times are left out"
+
+
+def _changed_settings(a: Results, b: Results, names: dict[str, str]) -> Iterator[str]:
+    later = {record.name: record for record in b.records}
+    for was in (record for record in a.records if record.name in names):
+        now = later[names[was.name]]
+        for key in ("entry", "flags", "version", *["command"] * was.is_program):
+            old, new = getattr(was, key), getattr(now, key)
+            if old != new and None not in (old, new):
+                yield f"{now.name}: its {key} went from {old or 'none'} to {new or 'none'}"
+
+
 def other_changes(a: Results, b: Results) -> Iterator[str]:
     names = {pair.was.name: pair.now.name for pair in pairs(a, b)}
     yield from (f"{now} in B is taken for {was} in A" for was, now in names.items() if was != now)
     yield from (f"{name} is only in A" for name in a.histories if name not in names)
     yield from (f"{name} is only in B" for name in b.histories if name not in names.values())
+    yield from _changed_settings(a, b, names)
     for old, row in _rows_in_both(a, b):
         if old.status != row.status and Status.SKIPPED not in (old.status, row.status):
             n = format_count(row.n)

@@ -15,13 +15,14 @@ from experiments.drawing.labels import End
 from experiments.drawing.style import GREY, log_axis, pretty_count, shorten, superscript
 from experiments.measure.estimates import Estimate
 from experiments.measure.history import History
-from experiments.measure.rows import Family, Growth
+from experiments.measure.rows import Basis, Family, Growth
 
 
 def growth_label(growth: Growth) -> str:
     """A solver's order with the n to which it was counted, or with no order its measured rate."""
     if not (growth.order and growth.counted_to_n):
-        return "unknown growth" if growth.family is Family.UNKNOWN else superscript(str(growth))
+        rate = superscript(str(growth)) + " (timed)" * (growth.basis is Basis.TIME)
+        return "unknown growth" if growth.family is Family.UNKNOWN else rate
     order = growth.order if growth.order != "1" else str(growth)
     return f"{superscript(order)} (counted to {pretty_count(growth.counted_to_n)})"
 

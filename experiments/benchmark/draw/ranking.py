@@ -28,13 +28,15 @@ def ranking(results: Results, paper: bool) -> Figure | None:
         return None
     rows = len(ranked.places) + len(ranked.left_out)
     figure = new_figure(paper, _title(ranked, results), (10, 2 + 0.55 * rows), 0.7 + 0.25 * rows)
-    label = f"time over {shorten(ranked.baseline)}'s at n = {pretty_count(ranked.n)}"
+    gap = "\n" if paper else " "
+    label = f"time at n = {pretty_count(ranked.n)}, over that of{gap}{shorten(ranked.baseline)}"
     has_bars = any(p.ratio.ends for p in ranked.places if p.solver != ranked.baseline)
     axes = figure.add_subplot(xlabel=label + "\n(bars: 95% intervals)" * has_bars)
     ends = [end for place in ranked.places for end in place.ratio.ends or [place.ratio.value]]
     room = max(max(ends) / min(ends), 1.05) ** 0.15
     log_axis(axes.xaxis, min(ends) / room, max(ends) * room, most_ticks=6)
-    axes.set_xticks(axes.get_xticks()[:: 1 + (paper and len(axes.get_xticks()) > 4)])
+    ticks = [tick for tick in axes.get_xticks() if min(ends) / room <= tick <= max(ends) * room]
+    axes.set_xticks(ticks[:: 1 + (paper and len(ticks) > 3)])
     axes.set_xlim(min(ends) / room, max(ends) * room)
     axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.6g}×"))
     axes.axvline(1, color=GREY, linewidth=1)
@@ -44,7 +46,7 @@ def ranking(results: Results, paper: bool) -> Figure | None:
         low, high = ratio.ends or (ratio.value, ratio.value)
         bars = [[max(ratio.value - low, 0)], [max(high - ratio.value, 0)]]
         axes.errorbar(ratio.value, row, xerr=bars, capsize=5, **style[place.solver])
-        names.append(results.label(place.solver, shorten))
+        names.append(results.label(place.solver, shorten).replace(" (", f"{gap}("))
         remarks.append(duration(place.time.value, 2) + ("" if place.time.ends else ", one call"))
     for row, (name, why) in enumerate(ranked.left_out.items(), start=len(names)):
         text = axes.text(0.02, row, why, transform=axes.get_yaxis_transform(), va="center")

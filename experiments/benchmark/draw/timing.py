@@ -51,8 +51,9 @@ _FAR_ABOVE = 20  # times its last value; that part of a normalised curve is all 
 
 
 def growth(results: Results, paper: bool) -> Figure | None:
-    """On log-log axes a straight line is polynomial, and its slope is the exponent. If small sizes
-    were timed, a second panel shows them on semi-log axes, where a straight line is exponential."""
+    """On log-log axes a straight line is polynomial, and its slope is the exponent. Any panel with
+    semi-log axes shows the small sizes; there a straight line is exponential.
+    """
     # The finding is about the core solvers, so our faster ones are left to `faster`.
     timed = _timed(results, results.histories)
     wanted = {*CORE, *results.users_solvers, results.manifest.baseline}
@@ -60,10 +61,13 @@ def growth(results: Results, paper: bool) -> Figure | None:
     timed = timed if results.is_selection or not story else story
     if not timed:
         return None
-    has_small_sizes = any(len(up_to(_SEMI_LOG_SIZES, each)) > 1 for each in timed)
-    size, paper_height = ((13.33, 7.2), 4.4) if has_small_sizes else ((10, 6.5), 2.6)
+    is_exponential = (results.growth[each.name].family is Family.EXPONENTIAL for each in timed)
+    has_semi_log = (not results.manifest.settings.sizes or any(is_exponential)) and any(
+        len(up_to(_SEMI_LOG_SIZES, each)) > 1 for each in timed
+    )
+    size, paper_height = ((13.33, 7.2), 4.4) if has_semi_log else ((10, 6.5), 2.6)
     figure = new_figure(paper, _headline(results, timed), size, paper_height)
-    if not has_small_sizes:
+    if not has_semi_log:
         log = figure.add_subplot(ylabel="time for one call")
     elif paper:
         semi_log, log = figure.subplots(2, 1, sharey=True)
@@ -73,7 +77,7 @@ def growth(results: Results, paper: bool) -> Figure | None:
         semi_log.set_title("Semi-log: an exponential is straight")
         log.set_title("Log-log: a polynomial is straight")
     ends = _log_log_times(log, results, timed)
-    if has_small_sizes:
+    if has_semi_log:
         ends += _semi_log_times(semi_log, results, timed)
     for name, history in results.histories.items():
         if not history.times and results.failure_of(name):
@@ -198,7 +202,8 @@ def speedup(results: Results, paper: bool) -> Figure | None:
 def one_second(results: Results, paper: bool) -> Figure | None:
     """The solid bar ends at the largest n that was timed at a second or less. Any hatched part is
     an estimate. The scale is logarithmic."""
-    if not (marks := sizes_in_one_second(results)):
+    marks = sizes_in_one_second(results)
+    if all(mark.evidence is Evidence.AT_LEAST for mark in marks):  # no solver came near a second
         return None
     least, most = min(mark.n for mark in marks), max(mark.n for mark in marks)
     title = f"One second buys n = {_about(most)}"
@@ -207,7 +212,12 @@ def one_second(results: Results, paper: bool) -> Figure | None:
     if any(mark.evidence is Evidence.AT_LEAST for mark in marks):
         title = "The largest n answered in one second, as far as this run can tell"
     figure, axes = new_axes(paper, title, "largest n in one second\n(hatched: estimated)", "")
-    log_axis(axes.xaxis, 1, max(10 * most, 100) ** (1.15 if paper else 1.45), most_ticks=10)
+    log_axis(
+        axes.xaxis,
+        1,
+        max(10 * most, 100) ** (1.15 if paper else 1.45),
+        most_ticks=3 if paper else 10,
+    )
     style = line_styles(list(results.histories))
     for row, mark in enumerate(marks):
         colour = style[mark.solver]["color"]
@@ -222,7 +232,9 @@ def one_second(results: Results, paper: bool) -> Figure | None:
         elif estimated:
             text += f"; timed at {mark.timed:,}"
         axes.annotate(text, (mark.n, row), (6, 0), textcoords="offset points", va="center")
-    axes.set_yticks(range(len(marks)), [name_of(results, mark.solver) for mark in marks])
+    axes.set_yticks(
+        range(len(marks)), [name_of(results, m.solver).replace(" (", "\n(") for m in marks]
+    )
     axes.set_xticks([tick for tick in axes.get_xticks() if 1 <= tick <= max(10 * most, 100)])
     axes.invert_yaxis()
     axes.grid(axis="y", visible=False)
