@@ -2,5 +2,5 @@
 
     students  ->  surroundings  ->  entries  ->  observing  ->  verdicts, reasons  ->  result
 
-`checking` leads each student along this way. `terminal` and `spreadsheet` show the result.
+`checking` takes each student through these stages. `terminal` and `spreadsheet` show the result.
 """

@@ -1,7 +1,8 @@
 """Each student's marks, kept in a folder so that a later check need not run the same code again.
 
-An entry's name is a digest of the student's files, the flags and guessbench itself. Its first line
-is a checksum, and the rest is JSON: the marks, and the versions of the tools that made them.
+Each cache file is named by a hash of the student's files, the flags and guessbench itself. Its
+first line is a checksum, and the rest is JSON: the marks, and the versions of the tools that made
+them.
 """
 
 import hashlib
@@ -44,7 +45,10 @@ class Cache:
         self._shared = _digest(flags, is_class, _guessbench(), _program(request.program or ""))
 
     def entry_for(self, files: Sequence[UserFile], needed: Sequence[Path]) -> Path:
-        """It does not depend on where the class lies, or on what its zip is called."""
+        """Return the path of the cache file for a student's files.
+
+        The path does not depend on where the class's folder is, or on what its zip is called.
+        """
         about = [
             (f.submission, os.path.relpath(f.shown, f.top), f.wanted, f.skip, f.problem, f.program)
             for f in files
@@ -53,7 +57,7 @@ class Cache:
         return self._folder / f"{_digest(self._shared, about, contents)}.marks"
 
     def load(self, entry: Path, files: Sequence[UserFile]) -> list[Mark]:
-        """None if the entry is missing or damaged, or if its tools have changed."""
+        """Return the saved marks, or [] if the file is missing or damaged or a tool has changed."""
         with suppress(OSError):
             checksum, _, text = entry.read_bytes().decode(errors="replace").partition("\n")
             if checksum == _digest(entry.name, text):
@@ -63,18 +67,18 @@ class Cache:
         return []
 
     def save(self, entry: Path, files: Sequence[UserFile], marks: Sequence[Mark]) -> None:
-        """Not what this machine has kept from being checked: that may be mended by next time."""
+        """Save the marks, unless one blames this machine, which may be fixed by the next check."""
         if any(mark.blames_machine for mark in marks):
             return
         tools = [(name, self._tools(name)) for name in {mark.language for mark in marks}]
         records = [asdict(mark) | {"file": _shown(files).index(mark.file)} for mark in marks]
         text = json.dumps({"tools": tools, "marks": records})
-        with suppress(OSError):  # the marks themselves matter more
+        with suppress(OSError):  # a cache that cannot be written must not stop the check
             replace_file(entry, f"{_digest(entry.name, text)}\n{text}".encode())
 
 
 def _shown(files: Sequence[UserFile]) -> list[str]:
-    """A mark names one of these, and is saved with its place in this list."""
+    """List the paths that a mark can name. The cache stores a path as its index in this list."""
     return [*(file.shown for file in files), *(file.top for file in files)]
 
 
@@ -95,7 +99,7 @@ def _mark(record: dict[str, Any], shown: list[str]) -> Mark:
 
 
 def _guessbench() -> list[object]:
-    """Our own code, and the Python and the packages that it and the students' code run on."""
+    """Fingerprint our own code, and the Python and packages that it and the students' code use."""
     ours = (path for name in ("experiments", "solvers") for path in (ROOT / name).rglob("*"))
     code = [_content(path) for path in sorted(ours) if path.suffix in _SOURCES]
     packages = sorted({f"{each.name} {each.version}" for each in distributions()})
@@ -103,7 +107,7 @@ def _guessbench() -> list[object]:
 
 
 def _tools(language: str | None) -> str:
-    """How each tool of this language is started, and its version."""
+    """Hash the command and version of each of a language's tools, or return "missing"."""
     tools = (tool for each in LANGUAGES.values() if each.name == language for tool in each.tools)
     try:
         return _digest(*((tool.words(), tool.version()) for tool in tools))
@@ -112,7 +116,7 @@ def _tools(language: str | None) -> str:
 
 
 def _program(command: str) -> list[str]:
-    """The contents of the programs and files that --program names."""
+    """Hash the contents of each program or file that --program names."""
     paths: Iterable[str] = (shutil.which(word) or word for word in split_command(command))
     return [_content(Path(path)) for path in paths]
 

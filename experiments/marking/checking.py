@@ -1,4 +1,4 @@
-"""Checking students' files on several cores: from each to its solvers, and on to verdicts."""
+"""Checking students in parallel: find each one's entries, call them, and give verdicts."""
 
 from collections import deque
 from collections.abc import Callable, Mapping
@@ -47,7 +47,10 @@ _BAR = "checking {percentage:3.0f}%|{bar:30}| {elapsed}"
 def run_check(
     request: CheckRequest, book: Gradebook, describe: Callable[[Mark], str] | None
 ) -> None:
-    """Fill in the book, and print each mark if told how. Ctrl-C keeps those so far."""
+    """Check every student, fill in `book` and write the output files.
+
+    If `describe` is given, each mark is printed with it. Ctrl-C keeps the marks made so far.
+    """
     with scratch_folder() as scratch:
         roster = find_students(request.targets, scratch, partial(is_the_teachers, request))
         if request.program is not None:
@@ -76,7 +79,7 @@ def run_check(
 
 
 def _apply_decisions(request: CheckRequest, students: list[Student]) -> None:
-    """Give each student the teacher's decision, and each file the entry that is wanted of it."""
+    """Attach the teacher's decision to each student, and the entry to judge to each file."""
     decisions = read_decisions(request.decisions, students) if request.decisions else {}
     for each in students:
         each.decision = decisions.get(each.name, each.decision)
@@ -95,9 +98,9 @@ def _check_students(
     take: Callable[[Grade], None],
     advance: Callable[[float], object],
 ) -> None:
-    """Hand over each grade, in the students' order however many jobs there are.
+    """Check the students in parallel, and pass each grade to `take` in the students' order.
 
-    `advance` is told of each further share of a student that is done.
+    `advance` moves the progress bar: it gets the fraction of a student that has just been done.
     """
     waiting = deque(
         (s, Grade(s.name, s.id, s.is_late, s.decision, resubmitted_in=s.resubmitted_in))
@@ -153,7 +156,11 @@ def _judge(
     files: list[Path],
     entry: Entry,
 ) -> Mark:
-    """A failure that may be due to code that we left out is held against the file as written."""
+    """Call an entry and return its mark.
+
+    If it fails in a way that may be due to top-level code that we left out, the file is tried again
+    as written. That result counts instead if it gets further.
+    """
     function, written = entry.function, entry.function.as_written
     seen = observe(function)
     if written and (miss := seen.miss) and may_lack_its_set_up(function, miss):
@@ -167,13 +174,17 @@ def _judge(
 
 
 def _is_confirmed(failure: Failure, as_written: Failure, shape: Shape) -> bool:
-    """Whether the file as written fails too. A program may fail only in how we talk to it."""
+    """Whether the file also fails when it is run as written, so that the failure is its own.
+
+    A program must fail in the very same way: any other failure may come from how we give it n or
+    read its output.
+    """
     is_its_fault = as_written.status.is_fault and not isinstance(as_written, CannotRun)
     return as_written == failure or (is_its_fault and shape is not Shape.PROGRAM)
 
 
 def _for_checking(solver: SolverCommand) -> SolverCommand:
-    """Every call goes to the build with checks, and none measures memory."""
+    """Send every call to the build with runtime checks, and turn off measuring memory."""
     return replace(solver, tasks=solver.tasks - {Task.MEMORY}, timing_words=())
 
 
@@ -216,6 +227,10 @@ def _finish(grade: Grade, files: list[UserFile]) -> None:
 def _without_an_entry(
     files: list[UserFile], read: Mapping[UserFile, Contents]
 ) -> tuple[Mark, UserFile, str]:
+    """Explain why a student has nothing to judge.
+
+    Return the mark, the file that it is about, and a path to show in place of that file's, if any.
+    """
     if code := [file for file, own in read.items() if own.language or own.names]:
         names = [name for own in read.values() for name in own.names]
         lacks = f"no {code[0].wanted}" if code[0].wanted else "nothing"

@@ -1,4 +1,4 @@
-"""The teacher's own CSV file of decisions: for a student, an entry, or a verdict with a reason."""
+"""The CSV file for --decisions, in which a teacher names a student's entry or sets a verdict."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ _MOST_BYTES = 5_000_000
 
 
 def read_decisions(path: Path, students: Sequence[Student]) -> dict[str, Decision]:
-    """By the student's name. Each row must be about exactly one of these students."""
+    """Return the decisions by student name. Each row must match exactly one of the students."""
     if not path.is_file() or path.stat().st_size > _MOST_BYTES:
         raise InputError(f"--decisions {path} is no file of at most 5 MB; check the path")
     sheet = read_sheet(path, _COLUMNS)
@@ -41,12 +41,12 @@ def read_decisions(path: Path, students: Sequence[Student]) -> dict[str, Decisio
 
 
 def _student(who: str, students: Sequence[Student]) -> Student:
-    """The one student who has this name or this id."""
+    """Find the one student who has this name or id, or raise an InputError."""
     if not who:
         raise InputError("the student is empty; give a name or an id")
 
     def spellings(student: Student) -> set[str]:
-        without_id = student.name.removesuffix(f" ({student.id})")  # namesakes have that
+        without_id = student.name.removesuffix(f" ({student.id})")  # added to namesakes
         return set(map(_plain, (student.name, without_id, student.id)))
 
     found = [each for each in students if _plain(who) in spellings(each)]
@@ -64,7 +64,7 @@ def _student(who: str, students: Sequence[Student]) -> Student:
 
 
 def _refuse_if_outdated(decisions: Path, student: Student) -> None:
-    """A decision that was saved before a resubmission arrived is about the earlier work."""
+    """Refuse a decision that was saved before a resubmission, as it is about the earlier work."""
     export = student.resubmitted_in
     if export and decisions.stat().st_mtime < Path(export).stat().st_mtime:
         raise InputError(

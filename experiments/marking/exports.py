@@ -18,11 +18,13 @@ _CANVAS_SUFFIX = r"(-\d\d?|-[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12})+(?=\.\w+$)"
 
 @dataclass(frozen=True)
 class Owner:
-    key: str  # the same for all that one person has handed in
+    """The person who handed in one file or folder of an export, as far as the export says."""
+
+    key: str  # the same for everything that one person has handed in
     name: str
-    id: str = ""  # the export's own text for that person
+    id: str = ""  # the person's id, as the export writes it
     original: str = ""  # the file's name as it was handed in, if the system has changed that
-    attempt: str = ""  # a later one sorts after an earlier one
+    attempt: str = ""  # the date of the attempt, so that later attempts sort last
     is_late: bool = False
 
 
@@ -30,7 +32,10 @@ Owners = dict[Path, Owner]
 
 
 def recognize(entries: Sequence[Path]) -> tuple[str, Owners]:
-    """The system whose pattern most of the entries follow, and their owners; or nothing."""
+    """Return the system whose naming pattern most of these paths follow, and their owners.
+
+    If no system fits, both are empty.
+    """
     systems: dict[str, Callable[[Sequence[Path]], Owners]] = {
         "Moodle": _moodle,
         "Blackboard": _blackboard,
@@ -48,7 +53,7 @@ def _matches(pattern: str, entries: Sequence[Path]) -> dict[Path, re.Match[str]]
 
 
 def _moodle(entries: Sequence[Path]) -> Owners:
-    """NAME_ID_assignsubmission_file/…, or with no folders …_file_ORIGINAL."""
+    """Read Moodle's names: NAME_ID_assignsubmission_file/…, or without folders …_file_ORIGINAL."""
     pattern = r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+_?(?P<original>.*)"
     return {
         entry: Owner(
@@ -59,8 +64,10 @@ def _moodle(entries: Sequence[Path]) -> Owners:
 
 
 def _blackboard(entries: Sequence[Path]) -> Owners:
-    """TITLE_USER_attempt_DATE_ORIGINAL, in any language, and a receipt with the name and any text
-    that was typed."""
+    """Read Blackboard's names: TITLE_USER_attempt_DATE_ORIGINAL, with "attempt" in any language.
+
+    Each attempt also has a receipt, which holds the student's name and any text that was typed in.
+    """
     pattern = r"(?P<who>.+_.+)_[^_\d]+_(?P<date>\d{4}(?:-\d\d){5})(?:_(?P<original>.+)|\.txt)"
     matches = _matches(pattern, entries)
     whos = [m["who"] for m in matches.values()]
@@ -79,13 +86,13 @@ def _blackboard(entries: Sequence[Path]) -> Owners:
 
 
 def _gradescope(entries: Sequence[Path]) -> Owners:
-    """submission_ID/…, with the names in a file beside them."""
+    """Read Gradescope's folders, submission_ID/…, and the students' names from its YAML file."""
     if not (matches := _matches(r"submission_(\d+)", entries)):
         return {}
     import yaml
 
     names, ids = {}, {}
-    with suppress(yaml.YAMLError, AttributeError, KeyError, TypeError):  # then the ids must do
+    with suppress(yaml.YAMLError, AttributeError, KeyError, TypeError):  # fall back on the ids
         # This loader makes only text, lists and dicts, whatever Ruby's tags ask for.
         records = yaml.load(_text(entries[0].with_name(GRADESCOPE_NAMES)), yaml.BaseLoader)
         for key, record in records.items():
@@ -98,7 +105,10 @@ def _gradescope(entries: Sequence[Path]) -> Owners:
 
 
 def _canvas(entries: Sequence[Path]) -> Owners:
-    """NAME_[LATE_]ID_FILEID_ORIGINAL, or [LATE_]anon_ID_…. Typed text is …_ID_text.html."""
+    """Read Canvas's names: NAME_[LATE_]ID_FILEID_ORIGINAL, or [LATE_]anon_ID_… if anonymous.
+
+    Text that was typed into the site is in …_ID_text.html.
+    """
     pattern = (
         r"(?:(?P<late>LATE_)?anon_(?P<anonymous>[a-zA-Z\d]+)"
         r"|(?P<name>[^A-Z .]+?{})(?P<mark>_LATE|[-_]late)?_(?P<id>\d+))_"
@@ -121,7 +131,7 @@ def _canvas(entries: Sequence[Path]) -> Owners:
         names[key].add(owners[entry].name)
     # Names such as lab_3_2026_ann.py fit the pattern too, but would all be one person's.
     is_sound = _are_distinct_files(matches) and all(len(each) == 1 for each in names.values())
-    return _as_named_at_home(owners) if is_sound and (len(names) > 1 or len(owners) == 1) else {}
+    return _with_original_names(owners) if is_sound and (len(names) > 1 or len(owners) == 1) else {}
 
 
 def _are_distinct_files(matches: dict[Path, re.Match[str]]) -> bool:
@@ -129,10 +139,11 @@ def _are_distinct_files(matches: dict[Path, re.Match[str]]) -> bool:
     return len(set(files)) == len(files)
 
 
-def _as_named_at_home(owners: Owners) -> Owners:
-    """Canvas renames a file that it has had before, so that helper.py becomes helper-1.py.
+def _with_original_names(owners: Owners) -> Owners:
+    """Undo Canvas's renaming of a file that it has seen before, as of helper.py to helper-1.py.
 
-    It gets its name back, unless that is another file's too, or the code uses the longer one.
+    The new name stays if the old one would clash with another file, or if the code uses the new
+    one.
     """
     plain = {entry: re.sub(_CANVAS_SUFFIX, "", owner.original) for entry, owner in owners.items()}
     counts, named = Counter((owners[e].key, name) for e, name in plain.items()), dict(owners)

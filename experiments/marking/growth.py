@@ -11,14 +11,18 @@ from experiments.measure.rows import Basis, Family, Growth
 
 
 def growth_up_to(limit: int, top: int, caller: Caller) -> Growth:
-    """Climb the ladder as far as `limit`. `top`, the largest n that is asked, is a rung too."""
-    # The history keeps the rows. If `top` is broken off, the second climb bisects toward it.
+    """Count a solution's work at growing sizes up to `limit`, and name its growth.
+
+    The work is also counted at `top`, the largest n whose answer is checked.
+    """
+    # The counts go into the caller's history. If the count at `top` is cut off at its limit of
+    # steps, the second climb bisects toward it.
     deque(chain(climb(caller, limit), count_rung(caller, top), climb(caller, limit)), maxlen=0)
     return name_growth(caller.history)
 
 
 def exceeds(growth: Growth | None, allowed: Order | Family) -> bool | None:
-    """Whether it grows faster than is allowed. None if the counts cannot tell."""
+    """Whether the growth is faster than `allowed`, or None if the counts cannot tell."""
     if not growth or growth.family is Family.UNKNOWN:
         return None
     if growth.family is Family.EXPONENTIAL or isinstance(allowed, Family):

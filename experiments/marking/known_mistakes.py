@@ -1,6 +1,8 @@
 """Common mistakes, recognized by their answers alone.
 
-Each function makes one mistake, and gives its answer for n. Its docstring is the diagnosis.
+Each mistake is a function that returns the answers for n that a solution with that mistake may
+give. Its name and its docstring are shown to the student. The docstring must start with "It", which
+stands for the student's solution, because `reasons` joins the rest to a sentence of its own.
 """
 
 from collections.abc import Callable, Container, Iterable, Mapping
@@ -12,7 +14,7 @@ import solvers
 from solvers import shortcuts
 
 FEWEST_ANSWERS = 5
-LARGEST = 200  # the tables are cubic
+LARGEST = 200  # answers for a larger n are not compared, as that would take cubic time
 
 
 def charges_for_the_right_guess(n: int) -> set[int]:
@@ -94,6 +96,7 @@ def leaves_a_perfect_tree_above(n: int) -> set[int]:
     return {_shortcut(shortcuts.perfect_above, n)}
 
 
+# A solution is not suspected of these mistakes if its code uses one of these names.
 _LACKS = {
     takes_the_cheaper_side: ("max", "maximum", "fmax", "MAX"),
     takes_the_dearest_guess: ("min", "minimum", "fmin", "MIN"),
@@ -124,9 +127,10 @@ class Mistake:
 
 
 def recognize(answers: Mapping[int, int], mentions: Container[str] = ()) -> Mistake | None:
-    """The mistake that gives exactly these answers, if no other does and they are not all right.
+    """Return the one mistake that gives exactly these answers, or None if none or several do.
 
-    Different mistakes can give the same answers, so the names that the code `mentions` count too.
+    It is also None if the answers are too few, or all right. Different mistakes can give the same
+    answers, so the names that the code `mentions` are used to rule some out.
     """
     answers = {n: answer for n, answer in answers.items() if n <= LARGEST}
     if len(answers) < FEWEST_ANSWERS or all(answers[n] == solvers.min_cost(n) for n in answers):
@@ -145,7 +149,11 @@ def _recurrence(
     join: Callable[[int, int], int] = max,
     charges_single: bool = False,
 ) -> set[int]:
-    """People try the guesses up to j or up to j - 1, and with a mistake that can matter."""
+    """Solve 1..n by the usual recurrence, with one of its parts replaced by a mistake.
+
+    In a range i..j, people try the guesses up to j or only up to j - 1. With a mistake that can
+    change the answer, so both answers are returned.
+    """
 
     @cache
     def cost(i: int, j: int, left_out: int) -> int:

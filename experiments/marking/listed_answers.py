@@ -1,4 +1,4 @@
-"""Whether a solution's answers may stand in its files, rather than be worked out."""
+"""Spotting a solution that may look its answers up in its files instead of working them out."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,7 +10,10 @@ from experiments.solutions.program import whole_numbers
 
 
 def may_list_answers(files: Sequence[Path], checked: Sequence[int]) -> bool:
-    """A file of data may hold anything. Code lists them if it has most of the larger ones."""
+    """Whether these files may hold a ready-made list of the answers.
+
+    Any data file may. Source code may if it contains most answers for the larger half of `checked`.
+    """
     if any(file.suffix.lower() not in BUILT_IN for file in files):
         return True
     numbers = {number for file in files for number in whole_numbers(rough_text(file))}

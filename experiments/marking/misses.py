@@ -1,4 +1,8 @@
-"""Looking for the smallest n that fails: in cold calls, and in calls that share a process."""
+"""Finding the smallest n at which a solution fails.
+
+A *cold call* is one that no cache survives: nothing is left from an earlier call. *Warm* calls
+share a process, as on LeetCode, and so they show state that one call leaves behind for the next.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -6,30 +10,35 @@ from dataclasses import dataclass
 from experiments.measure.caller import Caller
 from experiments.workers.protocol import Answer, Failure, Status, Task
 
-# Rising, falling, the same n twice, and rising again.
+# The sizes of the warm calls: rising, falling, the same n twice, and rising again.
 WARM = (1, 2, 3, 5, 8, 10, 16, 25, 40, 64, 200, 50, 30, 12, 10, 10, 7, 4, 2, 1, 20)
 
 
 @dataclass(frozen=True)
 class Miss:
+    """A solution's failure, and the n at which it happened."""
+
     n: int
     failure: Failure
-    earlier: tuple[int, ...] = ()  # the calls before it in one process, if it takes those to fail
+    earlier: tuple[int, ...] = ()  # the n of earlier calls in its process, if it fails only then
     while_loading: bool = False
 
 
 def first_miss(caller: Caller, sizes: Iterable[int]) -> Miss | None:
-    """The smallest n that fails, if one of these sizes does."""
+    """Try these sizes in cold calls. If one fails, return the miss at the smallest n that does."""
     for n in sizes:
         if isinstance(failure := caller.cold(n), Failure):
-            # Looking for a smaller timeout would take nearly as long at every size.
+            # After a timeout, smaller n are not tried: each could take nearly as long again.
             smaller = range(1, n) if failure.status is not Status.TIMEOUT else ()
             return first_miss(caller, smaller) or Miss(n, failure)
     return None
 
 
 def warm_miss(caller: Caller) -> Miss | None:
-    """Make calls in one process, as LeetCode does. If one fails, find the fewest that show it."""
+    """Make a series of calls in one process, as LeetCode does, and return the first miss.
+
+    The miss is cut down to a single earlier call, if one is enough to cause it.
+    """
     if Task.WARM not in caller.solver.tasks:
         return None
     right = [n for n in WARM if isinstance(caller.replies.get(n), Answer)]
@@ -47,4 +56,4 @@ def _miss_in_one_process(caller: Caller, sizes: Sequence[int]) -> Miss | None:
                 return Miss(n, failure, tuple(sizes[:index]))
         return None
     finally:
-        caller.workers.stop(caller.solver)  # it is no longer cold
+        caller.workers.stop(caller.solver)  # its process now holds state from these calls

@@ -1,4 +1,4 @@
-"""Calling one entry, and noting what it does. What that means is left to `verdicts`."""
+"""Calling one entry and recording what it does. `verdicts` decides what that means."""
 
 from collections.abc import Callable, Generator, Mapping
 from contextlib import closing
@@ -14,20 +14,22 @@ from experiments.solutions.found import FoundFunction
 from experiments.workers.protocol import Failure, Output, Reply, Status, Task
 
 GROWTH_LIMIT = 10**6
-FEWEST_FOR_GROWTH = 8  # right answers
+FEWEST_FOR_GROWTH = 8  # growth is measured only if it is right up to this n
 FIRST_SIZES = 12  # these are asked before all else, since most faulty solutions fail early
 COUNTED_AT = 64  # once this n is answered, steps are counted while other cores ask the rest
 _OUTPUTS_READ = 3
-_QUICK_SECONDS = 0.3  # after a longer call, no more are made just to find a hint
+_QUICK_SECONDS = 0.3  # after a slower call than this, no more calls are made just for a hint
 
 
 @dataclass(frozen=True)
 class Observations:
-    checked: tuple[int, ...] = ()  # the n that it was asked, as far as its miss
+    checked: tuple[int, ...] = ()  # the n that the entry was asked, up to its miss
     miss: Miss | None = None
-    replies: Mapping[int, Reply] = field(default_factory=dict)  # to cold calls, also past the miss
-    outputs: Mapping[int, str] = field(default_factory=dict)  # of a program, where it first failed
-    diagnosis: Reply | None = None  # that of its diagnoser, to the n of a wrong answer
+    replies: Mapping[int, Reply] = field(
+        default_factory=dict
+    )  # cold calls by n, even past the miss
+    outputs: Mapping[int, str] = field(default_factory=dict)  # printed by a program that failed
+    diagnosis: Reply | None = None  # the diagnoser's reply at the n of a wrong answer
     growth: Growth | None = None
     notes: tuple[str, ...] = ()
 
@@ -35,13 +37,16 @@ class Observations:
 class Observer:
     def __init__(self, function: FoundFunction, caller: Caller, request: CheckRequest) -> None:
         self._function, self._caller, self._request = function, caller, request
-        self._top = request.max_n or LEETCODE_LIMIT  # the largest n that it has to get right
-        self._limit = min(caller.limit, GROWTH_LIMIT)  # it is asked no further
+        self._top = request.max_n or LEETCODE_LIMIT  # the largest n that the entry must get right
+        self._limit = min(caller.limit, GROWTH_LIMIT)  # the largest n that it may still be asked
         self._miss: Miss | None = None
         self._notes = list(function.notes)
 
     def observe(self, cores: int, on_progress: Callable[[float], None]) -> Observations:
-        """`on_progress` is told which share of the sizes has been answered."""
+        """Check the entry's answers, measure its growth, and return all that was seen.
+
+        `on_progress` gets the fraction of the sizes that have been answered so far.
+        """
         caller = self._caller
         if isinstance(caller.loaded, Failure):
             return Observations((1,), Miss(1, caller.loaded, while_loading=True))
@@ -53,7 +58,7 @@ class Observer:
             self._try(LEETCODE_LIMIT + 1)
         growth = self._growth()
         self._try_what_failed_in_counting()
-        miss = self._miss or warm_miss(caller)  # last, as it uses up the worker
+        miss = self._miss or warm_miss(caller)  # last, because it stops the worker
         last = miss.n if miss and not miss.earlier else self._limit
         checked = tuple(sorted(n for n in caller.replies if n <= last))
         notes = (*self._notes, *caller.workers.notes(caller.solver))
@@ -61,7 +66,11 @@ class Observer:
         return self._around(miss, seen) if miss and not miss.earlier else seen
 
     def _cold_sizes(self, cores: int, on_progress: Callable[[float], None]) -> Generator[int]:
-        """Every n up to the top, unless the growth is exponential and less is required."""
+        """Yield every n that the entry must get right.
+
+        If its growth is exponential and --require forbids that, stop at the last n that was
+        counted.
+        """
         top = min(self._top, self._limit)
         yield from range(1, min(top, FIRST_SIZES) + 1)
         growth = self._growth() if self._request.allowed else None
@@ -89,7 +98,11 @@ class Observer:
             self._try(first.n, Failure(first.status, first.detail) if is_wrong else None)
 
     def _try(self, n: int, seen: Failure | None = None) -> None:
-        """Take in a failure at n, if there is one now, or if a wrong answer has been `seen`."""
+        """Call the entry at n, and record a failure: as the miss, or as a note if n is optional.
+
+        `seen` is a wrong answer that it gave while being counted. That stands even if this call
+        succeeds.
+        """
         reply = self._caller.cold(n)
         if not (failure := reply if isinstance(reply, Failure) else seen):
             return
@@ -102,7 +115,7 @@ class Observer:
             self._notes.append(f"it fails at n = {n}, past what was asked: {failure.detail}")
 
     def _around(self, miss: Miss, seen: Observations) -> Observations:
-        """One failure could be anything. A few more replies make a pattern."""
+        """Collect a few more replies after a miss, because one failure alone shows no pattern."""
         caller, failure = self._caller, miss.failure
         if not failure.status.is_fault:
             return seen

@@ -1,4 +1,4 @@
-"""Why a solution fails, in a few plain sentences for its author. They are all ASCII."""
+"""Why a solution fails, in a few plain sentences for its author. The sentences are all ASCII."""
 
 import solvers
 from experiments.marking.known_mistakes import Mistake
@@ -61,9 +61,10 @@ _HINTS = {
 def explain(
     miss: Miss, want: int, pattern: Mistake | None, growth: Growth | None, seen: Mistake | None
 ) -> tuple[str, Mistake | None]:
-    """The reason, and the known mistake if it is one.
+    """Return the explanation of a miss, and the known mistake behind it, if there is one.
 
-    `pattern` is what its answers match, and `seen` what the compiler's checks have shown.
+    `pattern` is the mistake that the answers match. `seen` is one that the compiler's runtime
+    checks have shown.
     """
     mistake = seen or _mistake(miss, want, pattern, growth)
     diagnosis = [mistake.diagnosis] if mistake else []

@@ -64,6 +64,6 @@ class CheckRequest:
 
     @property
     def allowed(self) -> Order | Family | None:
-        """The fastest growth that is not `slow`."""
+        """The fastest growth that --require accepts, or None if nothing is required."""
         text = (self.require or "").lower()
         return Family.POLYNOMIAL if text == Family.POLYNOMIAL else parse_order(text)

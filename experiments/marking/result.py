@@ -1,4 +1,4 @@
-"""What checking says: about one solver, about a class, and to programs."""
+"""The results of a check: a `Mark` for each entry, a `Grade` for each student, and their JSON."""
 
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
@@ -10,7 +10,10 @@ from experiments.text.display import format_sizes, html_table, printable
 
 
 class Verdict(StrEnum):
-    """From the best to the worst. But where one entry is unclear, it may be the one that counts."""
+    """The verdicts, from best to worst.
+
+    Unclear comes last so that it decides a student's grade: that entry may be the one that counts.
+    """
 
     RIGHT = "right"
     SLOW = "slow"
@@ -27,7 +30,7 @@ class Decision:
 
     entry: str = ""
     verdict: Verdict | None = None
-    reason: str = ""  # for that verdict
+    reason: str = ""  # shown to the student with that verdict
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,7 @@ class FirstFailure:
 
 @dataclass(frozen=True)
 class Mark:
-    """All that checking has found out about one solver."""
+    """The verdict on one entry, with all that the check has found out about it."""
 
     entry: str | None
     verdict: Verdict
@@ -47,16 +50,16 @@ class Mark:
     submission: str = ""
     language: str | None = None
     cause: str = ""  # what happened, in a few words
-    why: str = ""  # for the file's author
-    advice: str = ""  # for whoever runs the check
-    mistake: str = ""  # its short name, if it is a known one
+    why: str = ""  # the explanation for the file's author
+    advice: str = ""  # what the person who runs the check can do about it
+    mistake: str = ""  # the short name of its mistake, if that is a known one
     first_failure: FirstFailure | None = None
     checked: tuple[int, ...] = ()
     growth: Growth | None = None
     notes: tuple[str, ...] = ()
     blames_machine: bool = False  # it could not be checked here, which is no fault of the file
-    is_only_slow: bool = False  # each answer that it has given is right
-    decides: bool = True  # or else the student has a function of exactly the assigned name
+    is_only_slow: bool = False  # it is slow or timed out, but every answer that it gave is right
+    decides: bool = True  # False if another entry has exactly the assigned name, and counts instead
 
     @property
     def title(self) -> str:
@@ -103,21 +106,25 @@ def unreadable(cause: str, entry: str | None = None, *, blames_machine: bool = F
 
 @dataclass
 class Grade:
-    """One student's marks."""
+    """One student's marks, and the verdict that follows from them."""
 
     student: str
     id: str = ""
     is_late: bool = False
     decision: Decision = field(default_factory=Decision)
     marks: list[Mark] = field(default_factory=list)
-    passed_over: dict[str, str] = field(default_factory=dict)  # why, by file
+    passed_over: dict[str, str] = field(default_factory=dict)  # why each unjudged file was skipped
     is_finished: bool = False
     is_from_cache: bool = False
-    resubmitted_in: str = ""  # the export, if this work replaces that in an earlier one
+    resubmitted_in: str = ""  # the export with this work, if it replaces work in an earlier export
 
     @property
     def deciding(self) -> Mark:
-        """Of the marks that decide: a right one if the others are only slow, or else the worst."""
+        """The mark that decides the student's verdict.
+
+        Among the marks that count, it is a right one if all the others are only slow, and otherwise
+        the worst.
+        """
         marks = [mark for mark in self.marks if mark.decides] or self.marks
         right = [mark for mark in marks if mark.verdict is Verdict.RIGHT]
         others = [mark for mark in marks if not (mark in right or mark.is_only_slow)]
@@ -126,7 +133,7 @@ class Grade:
 
     @property
     def _rivals(self) -> list[Mark]:
-        """The right marks that cast doubt on a deciding one that is not right."""
+        """The right marks that conflict with a failing deciding mark, making the grade unclear."""
         worst = self.deciding
         right = [
             m for m in self.marks if m.verdict is Verdict.RIGHT and worst.verdict is not m.verdict
@@ -144,7 +151,7 @@ class Grade:
 
     @property
     def why(self) -> str:
-        """The deciding reason, for the student. Among several entries, it says whose it is."""
+        """The reason for the verdict, for the student. It names the entry if there are several."""
         if self.decision.verdict:
             return self.decision.reason or f"Your teacher's verdict is: {self.verdict}."
         if not (why := self.deciding.why) or len(self.marks) == 1:
@@ -164,8 +171,8 @@ class Grade:
 
 @dataclass
 class Gradebook:
-    grades: list[Grade] = field(default_factory=list)  # each has a mark
-    students: int = 0  # in all, also those that an interrupted check did not reach
+    grades: list[Grade] = field(default_factory=list)  # only those with at least one mark
+    students: int = 0  # how many there are, including any that an interrupted check did not reach
     passed_over: dict[str, str] = field(default_factory=dict)
     assumptions: list[str] = field(default_factory=list)
 

@@ -1,4 +1,4 @@
-"""What checked code may use of this machine: the installed tools and libraries, and no more."""
+"""What the sandbox lets checked code use: the installed tools and libraries, and no more."""
 
 import os
 import re
@@ -27,7 +27,7 @@ _SYSTEM = """/usr /bin /sbin /lib /lib32 /lib64 /etc /proc /sys/devices/system/c
     /var/select"""
 _DEVICES = (Path(os.devnull), Path("/dev/zero"))
 _SETTINGS = ("PATH", "LANG", "LC_ALL", "LC_CTYPE", "TZ", "CC", "CXX", "PYENV_VERSION")
-_LIBRARY_FOLDERS = (  # variables that name some
+_LIBRARY_FOLDERS = (  # environment variables that name folders of libraries
     *("PYTHONPATH", "NODE_PATH", "LD_LIBRARY_PATH", "JAVA_HOME", "RUSTUP_HOME", "GOROOT"),
     *("DEVELOPER_DIR", "SDKROOT"),
 )
@@ -38,7 +38,7 @@ _OUR_SOLVERS = (ROOT / "solvers", ROOT / "guessbench.py")
 def installed(
     targets: Iterable[Path], program: Sequence[str], with_our_solvers: bool, scratch: Path
 ) -> tuple[Rights, dict[str, str]]:
-    """The rights that all students share, and their environment."""
+    """Return the sandbox rights that all students share, and their environment variables."""
     private = {path.resolve() for path in (Path.home(), Path.cwd(), scratch, *targets)}
     given = {"RUSTUP_HOME": str(Path.home() / ".rustup"), **os.environ}
     environment = {name: given[name] for name in (*_SETTINGS, *_LIBRARY_FOLDERS) if name in given}
@@ -57,7 +57,8 @@ def installed(
     }
     readable = _without(hidden, roots | {*packages.values()})
 
-    # To import from a folder is to list it, and ours may hold the class. So it is done by links.
+    # Importing from a folder takes the right to list it, and guessbench's folder may hold the
+    # class's files. So our packages are imported through links in a folder of their own.
     (links := scratch / "ours").mkdir()
     for name, path in (packages | {path.name: path for path in ours}).items():
         (links / name).symlink_to(path)
@@ -68,7 +69,10 @@ def installed(
 
 
 def why_not_confined(rights: Rights, environment: Mapping[str, str], scratch: Path) -> str:
-    """Empty only if a process of ours has been seen to change a file only where it may."""
+    """Test the sandbox, and return why it does not work, or "" if it does.
+
+    A test process must be able to write where it is allowed to, and unable to change another file.
+    """
     allowed, forbidden = scratch / "allowed" / "proof", scratch / "proof"
     allowed.parent.mkdir()
     forbidden.write_bytes(_UNCHANGED)
@@ -95,9 +99,9 @@ def _python_libraries() -> Iterator[Path]:
 
 
 def _editable_packages() -> Iterator[tuple[str, Path]]:
-    """Those that lie outside the libraries' folders, as `pip install -e` leaves them.
+    """Yield the name and path of each package that `pip install -e` has left outside the libraries.
 
-    Only the packages are taken, and not the projects around them.
+    Only the package itself is taken, and not the project around it.
     """
     names = set[str]()
     for library in set(_python_libraries()):
@@ -116,8 +120,12 @@ def _editable_packages() -> Iterator[tuple[str, Path]]:
 
 
 def _tools(words: Sequence[str], exposing: set[Path]) -> Iterator[Path]:
-    """Where each is installed. A virtual environment is not taken whole: it may hold the class."""
-    names = {*words, *re.findall(r"[^\s;&|()'\"]+", " ".join(words))}  # as after `sh -c`
+    """Yield the paths that Python and the tools named in `words` are installed in.
+
+    Only parts of a virtual environment are taken, because its folder may hold the class's files.
+    `exposing` has the folders that contain something private.
+    """
+    names = {*words, *re.findall(r"[^\s;&|()'\"]+", " ".join(words))}  # also inside `sh -c '...'`
     yield from (f for f in _folders_in(os.environ, ["PATH"]) if f.name in ("bin", "sbin", "shims"))
     for found in filter(None, (sys.executable, *map(shutil.which, names))):
         for tool in (Path(found).absolute(), Path(found).resolve()):
@@ -141,7 +149,11 @@ def _with_parents(paths: Iterable[Path]) -> set[Path]:
 
 
 def _without(hidden: set[Path], roots: set[Path]) -> Iterator[Path]:
-    """A right cannot be taken back for a part, so it is given for all the parts beside that one."""
+    """Yield paths that cover everything under `roots` except the `hidden` paths.
+
+    The sandbox cannot grant a folder and then deny a part of it. So a folder that holds a hidden
+    path is replaced by its other children.
+    """
     exposing = _with_parents(hidden)
     yield from roots - exposing
     for root in roots & exposing - hidden:

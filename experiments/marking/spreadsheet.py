@@ -33,7 +33,10 @@ def write_outputs(request: CheckRequest, book: Gradebook) -> None:
 
 
 def is_the_teachers(request: CheckRequest, path: Path) -> bool:
-    """Marks, decisions and a cache that lie in the class's own folder are no student."""
+    """Whether a path is this check's output, decisions or cache, and so not a student's work.
+
+    The teacher may keep those in the class's own folder.
+    """
     name = path.with_name(re.sub(r"\.(old|new)\d+(?=\.\w+$|$)", "", path.name))
     named = filter(None, (request.csv, request.xlsx, request.decisions, request.cache))
     return any(each.resolve() == name.resolve() for each in named)

@@ -35,15 +35,15 @@ class Student:
     name: str
     files: list[UserFile]  # never empty
     key: str = ""  # tells namesakes apart
-    id: str = ""  # the export's own text for this person
+    id: str = ""  # the person's id, as the export writes it
     is_late: bool = False
-    system: str = ""  # that of the export, such as Canvas
+    system: str = ""  # the system that made the export, such as Canvas
     decision: Decision = field(default_factory=Decision)
-    resubmitted_in: str = ""  # the export, if this work replaces that in an earlier one
+    resubmitted_in: str = ""  # the export with this work, if it replaces work in an earlier export
 
     @property
     def is_a_function(self) -> bool:
-        """It is the user's own code, sent from Python."""
+        """Whether this is the user's own function, passed in from Python, rather than a file."""
         return self.files[0].path.suffix == SUFFIX
 
     @property
@@ -60,14 +60,18 @@ class Student:
 @dataclass
 class Roster:
     students: list[Student] = field(default_factory=list)
-    assumptions: list[str] = field(default_factory=list)  # how each folder was read
-    passed_over: dict[str, str] = field(default_factory=dict)  # why, for files that are nobody's
+    assumptions: list[str] = field(default_factory=list)  # sentences on how each folder was read
+    passed_over: dict[str, str] = field(default_factory=dict)  # why each ownerless file was skipped
 
 
 def find_students(
     targets: Sequence[object], scratch: Path, is_ours: Callable[[Path], bool] = lambda _: False
 ) -> Roster:
-    """Each target is a path, or a function. Those, zips and standard input go into `scratch`."""
+    """Work out who the students are, and which files each has handed in.
+
+    Each target is a path or a function. Functions, unpacked zips and standard input are saved in
+    `scratch`. Paths for which `is_ours` is true are skipped.
+    """
     roster, paths = Roster(), set[str]()
     for target in targets:
         if not isinstance(target, str | os.PathLike):
@@ -91,7 +95,7 @@ def find_students(
 
 
 def _replace_earlier(roster: Roster, count: int, export: str) -> None:
-    """Of the first `count` students, drop those whose id comes again in the export after them."""
+    """Drop any of the first `count` students whose id appears again in `export`, just added."""
     again = {(each.system, each.id) for each in roster.students[count:] if each.id}
     replaced = [each for each in roster.students[:count] if (each.system, each.id) in again]
     for student in roster.students[count:]:
@@ -106,8 +110,11 @@ def _replace_earlier(roster: Roster, count: int, export: str) -> None:
 
 
 def run_by(program: tuple[str, ...], students: list[Student]) -> None:
-    """A program runs each named file. In a folder it runs the source files that we cannot, or if
-    there are none of those, all."""
+    """Assign the command of --program to the files that it is to run.
+
+    It runs each file that the user has named. In folders it runs the source files whose language is
+    not built in, or all source files if there are no such files.
+    """
     found = (file for student in students for file in student.files if not file.is_named)
     suffixes = FOREIGN if any(file.path.suffix.lower() in FOREIGN for file in found) else BUILT_IN
     for student in students:
@@ -171,7 +178,7 @@ def _add_folder(
 
 
 def _holds_an_export(entry: Path) -> bool:
-    """As the download of one section does. It is told by the names alone."""
+    """Whether a folder or zip is itself an export, such as one section's, going by names alone."""
     names = set()
     with suppress(OSError, zipfile.BadZipFile):
         if entry.is_dir():
@@ -184,7 +191,7 @@ def _holds_an_export(entry: Path) -> bool:
 
 
 def _may_be_several(student: Student) -> bool:
-    """Its folder holds several things that are not plainly parts of one."""
+    """Whether a student's folder holds several unrelated things, and so may be several people's."""
     files = (f for f in student.files if not (f.skip == CLUTTER or f.is_test or f.is_readme))
     entries = {Path(*Path(file.shown).relative_to(file.top).parts[:1]) for file in files}
     is_project = any(_BUILD_FILES.fullmatch(entry.name) for entry in entries)
@@ -192,7 +199,10 @@ def _may_be_several(student: Student) -> bool:
 
 
 def _wrapper(folder: Path) -> Path | None:
-    """Zipping a class's folder puts that folder inside, where it would be one student."""
+    """Return the single folder that wraps all of this folder's contents, if there is one.
+
+    Zipping a class's folder puts that folder inside the zip, where it would look like one student.
+    """
     match [each for each in _entries(folder) if each.stem.lower() != "readme"]:
         case [only] if only.is_dir() and not only.is_symlink() and not exports.recognize([only])[0]:
             inside = _entries(only)
@@ -205,10 +215,13 @@ def _entries(folder: Path) -> list[Path]:
 
 
 def _stem(entry: Path) -> str:
-    """ann.py and ann.pdf are one person's, but ann.lee and ann.roy are not."""
+    """Return the student's name that a file or folder suggests, dropping only a known suffix.
+
+    So ann.py and ann.pdf are one person's, but ann.lee and ann.roy are not.
+    """
     known = (*SUFFIXES, ".docx", ".odt", ".rtf", ".rar", ".7z", ".class", *mimetypes.types_map)
     name = entry.stem if not entry.is_dir() and entry.suffix.lower() in known else entry.name
-    name = re.sub(r" \(\d\d?\)$", "", name)  # saved twice
+    name = re.sub(r" \(\d\d?\)$", "", name)  # a second download, such as "ann (1)"
     return unicodedata.normalize("NFC", name)
 
 
@@ -219,7 +232,10 @@ def _name_of(shown: Path) -> str:
 def _student(
     own: dict[Path, Owner], system: str, shown: Path, unpacker: Unpacker, depth: int
 ) -> Student:
-    """Files that the system has renamed get their names back, in a folder of their own."""
+    """Make a Student from one person's files.
+
+    Files that the export has renamed are copied into a new folder under their original names.
+    """
     files: list[UserFile] = []
     last = max(own.values(), key=lambda owner: owner.attempt)
     is_renamed = any(owner.original for owner in own.values())
@@ -250,7 +266,11 @@ def _used_of_others(student: Student) -> set[str]:
 
 
 def _is_one_project(students: list[Student]) -> bool:
-    """Its entries use one another or have a build file, and one at most is used by no other."""
+    """Whether these supposed students are really the parts of one person's project.
+
+    They are if they use one another or have a build file, and at most one of them has code that is
+    neither a test nor used by another.
+    """
     with_code = [each for each in students if each.has_code]
     used = set[str]().union(*map(_used_of_others, students))
     helpers = [each for each in with_code if Path(each.name).stem in used]

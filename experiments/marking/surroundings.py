@@ -1,4 +1,4 @@
-"""Giving each student workers of their own, confined to a copy of their own files."""
+"""Giving each student their own workers, in a sandbox with a copy of their own files."""
 
 import math
 import os
@@ -43,7 +43,7 @@ class Place:
 
 class Surroundings:
     def __init__(self, students: Sequence[Student], request: CheckRequest, scratch: Path) -> None:
-        """A class is refused here if it cannot be confined."""
+        """Set up the sandbox. If it does not work, refuse a class, but only warn for one file."""
         handed_in = [each for each in students if not each.is_a_function]
         files = [file for each in handed_in for file in each.files]
         self._named = [each.files[0].path.resolve() for each in handed_in if each.files[0].is_named]
@@ -78,6 +78,7 @@ class Surroundings:
 
     @contextmanager
     def of(self, student: Student, cancelled: Event) -> Iterator[Place]:
+        """Copy a student's files and set up their workers, for the length of a `with` block."""
         with TemporaryDirectory(dir=self._scratch, ignore_cleanup_errors=True) as name:
             own, setting, files = (
                 Path(name),
@@ -119,7 +120,7 @@ def _where_it_works() -> str:
 
 
 def _node_packages(student: Student) -> Path | None:
-    """Those that are installed nearest to its JavaScript."""
+    """Return the node_modules folder nearest above the student's JavaScript, if there is one."""
     scripts = (file.path.resolve() for file in student.files if file.path.suffix.endswith("js"))
     folders = (up / "node_modules" for path in scripts for up in path.parents)
     return next((each for each in folders if each.is_dir() and not each.is_symlink()), None)

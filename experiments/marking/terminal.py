@@ -52,7 +52,7 @@ def table(book: Gradebook) -> str:
 
 
 def summary(book: Gradebook, is_class: bool) -> str:
-    """Every count is of students, but that of the files passed over."""
+    """Write the closing lines of a check. All counts are of students, except the skipped files."""
     worst = [grade.deciding for grade in book.grades if not grade.decision.verdict]
     lines = list(map(printable, book.assumptions))
     if count := sum(grade.is_from_cache for grade in book.grades):

@@ -1,4 +1,4 @@
-"""From what was observed of an entry to its verdict. No code is run here."""
+"""Turning what was observed of an entry into its verdict. No student's code is run here."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -28,7 +28,10 @@ _AHEAD = "a call does no more work for a larger n, as when a table is filled bef
 def verdict_of(
     entry: Entry, seen: Observations, allowed: Order | Family | None, files: Sequence[Path]
 ) -> Mark:
-    """A growth of at most `allowed` is not `slow`. `files` are all that the entry can read."""
+    """Return an entry's mark, given what was `seen` of it.
+
+    Growth faster than `allowed` is `slow`. `files` are all the files that the entry can read.
+    """
     function, miss, growth = entry.function, seen.miss, seen.growth
     if miss and isinstance(cannot := miss.failure, CannotRun):
         return unreadable(cannot.detail, function.entry, blames_machine=cannot.blames_machine)
@@ -58,12 +61,13 @@ def verdict_of(
 
 
 def _against(allowed: Order | Family, right: Mark) -> Mark:
+    """Hold a right mark against the required growth: it stays right, or becomes slow or unclear."""
     is_slow = exceeds(right.growth, allowed)
     if is_slow and right.growth:
         why, mistake = explain_slow(right.growth, allowed)
         slow = replace(right, verdict=Verdict.SLOW, cause=f"{allowed} is required", why=why)
         return replace(slow, mistake=mistake.name if mistake else "", is_only_slow=True)
-    # Nothing exponential gets that far.
+    # No exponential solution reaches LeetCode's limit, so one that does is polynomial.
     if is_slow is False or (allowed is Family.POLYNOMIAL and LEETCODE_LIMIT in right.checked):
         return right
     why = f"Its answers are right, but its counted work does not settle whether it is {allowed}."
@@ -93,7 +97,7 @@ def _failed(mark: Mark, function: FoundFunction, miss: Miss, seen: Observations)
 
 
 def _diagnosed(miss: Miss, seen: Observations) -> Mistake | None:
-    """What the compiler's own checks show of a wrong answer."""
+    """Return the mistake that the diagnoser shows: an overflow, or memory that was never set."""
     checked, usual = seen.diagnosis, seen.replies.get(miss.n)
     if isinstance(checked, Failure) and checked.signal in TRAPS:
         return Mistake("overflows", f"In that call {checked.detail}.")
@@ -101,7 +105,7 @@ def _diagnosed(miss: Miss, seen: Observations) -> Mistake | None:
 
 
 def how_to_settle(names: Sequence[str], language: str | None) -> str:
-    """With --entry, among functions of these names."""
+    """Advise the user on choosing one of these functions with --entry."""
     if not (listed := printable(", ".join(n for n in dict.fromkeys(names) if n != "main"), 200)):
         return "It has no other function for --entry to name."
     call = ", or a call such as 'f(n)[0]' or 'f(1, n, {})'" * (language == "python")
@@ -116,7 +120,10 @@ def may_lack_its_set_up(function: FoundFunction, miss: Miss) -> bool:
 
 
 def _doubt(entry: Entry, miss: Miss, seen: Observations) -> tuple[str, str] | None:
-    """Why this failure may be none of the author's, and what would settle it."""
+    """Return why this failure may not be the author's fault, and advice on how to settle that.
+
+    Return None if there is no such doubt.
+    """
     function, failure, n = entry.function, miss.failure, miss.n
     output = seen.outputs.get(n, "").strip()
     printed = f' It printed "{printable(output[-150:])}".' * bool(output)
@@ -143,7 +150,7 @@ def _doubt(entry: Entry, miss: Miss, seen: Observations) -> tuple[str, str] | No
         call = f"{function.entry.replace('.', '().')}({ends})[0]"
         return what, f"Say which part is the cost, as in --entry '{call}'."
     matches = {m for m, reply in seen.replies.items() if m > 1 and isinstance(reply, Answer)}
-    has_matched = 2 in matches or len(matches) > 1  # a formula such as 2n meets it once by chance
+    has_matched = 2 in matches or len(matches) > 1  # a formula such as 2n is right once by chance
     has_crashed = failure.status is Status.ERROR and function.reads_one_value
     if entry.is_sure or has_crashed or (has_matched and not isinstance(failure, NoCost)):
         return None
