@@ -1,5 +1,5 @@
-"""From someone's files to solvers that a worker can start.
+"""Turning someone's files into solvers that a worker can start.
 
-`contents` says what a file holds, by way of `python` and `compiled`. `entries` picks from that what
-is to be judged or measured, before any of it runs.
+`contents` lists the functions and programs in a file, using `python` and `compiled`. `entries`
+picks the ones to judge or measure, before any of them runs.
 """

@@ -27,11 +27,13 @@ _GOES_ON = re.compile(r"\s|$|[)\]]|\{\s*$|(else|elif|except|finally)\b")
 
 @dataclass(frozen=True)
 class Block:
+    """A piece of a file that may be code: all of it, a Markdown block, or a notebook cell."""
+
     text: str
     label: str  # the language that its suffix or its fence names; empty if it may be anything
     above: int = 0  # lines that come before it in the file
     cell: int | None = None
-    file: str = ""  # to which a notebook's cell is written, in place of being run
+    file: str = ""  # the file that a %%writefile cell is saved to, instead of being run
     is_appended: bool = False
 
 
@@ -39,7 +41,7 @@ class Block:
 class CodeFile:
     path: Path
     text: str
-    notes: tuple[str, ...]  # on how it was saved
+    notes: tuple[str, ...]  # remarks for the user on its encoding
 
     @property
     def suffix(self) -> str:
@@ -61,14 +63,14 @@ def read_code(path: Path) -> CodeFile:
 
 
 def rough_text(path: Path) -> str:
-    """Good enough to look for names in."""
+    """Read a file as UTF-8, well enough to search it for names. Return "" if that fails."""
     with suppress(OSError), path.open(encoding="utf-8", errors="replace") as file:
         return file.read(MOST_BYTES).replace("\0", "")
     return ""
 
 
 class _PageText(HTMLParser):
-    """The text of a page, with its spaces as they were typed: they may be Python's indentation."""
+    """Extracts the text of an HTML page. Spaces are kept, as they may be Python's indentation."""
 
     _LINES = ("br", "div", "p", "pre", "li", "tr", "h1", "h2", "h3", "h4", "title")
     _NOT_TEXT = ("script", "style")
@@ -95,7 +97,10 @@ class _PageText(HTMLParser):
 
 
 def _declared_encoding(content: bytes) -> str:
-    """UTF-8, or what a line such as `# coding: latin-2` names; but only if it is so."""
+    """Return the encoding that a line such as `# coding: latin-2` names, or else UTF-8.
+
+    Return "" if the content is not valid in that encoding.
+    """
     with suppress(SyntaxError, UnicodeError, LookupError):
         encoding, _ = tokenize.detect_encoding(io.BytesIO(content).readline)
         content.decode(encoding)
@@ -113,7 +118,7 @@ def blocks_of(text: str, suffix: str) -> list[Block]:
 
 
 def _fences(text: str) -> Iterator[Block]:
-    """Each fence, and the text between them: code is often pasted there too."""
+    """Yield Markdown's fenced blocks, and the text between them, where code is often pasted too."""
     from markdown_it import MarkdownIt  # most files are not Markdown
 
     lines, done = text.split("\n"), 0
@@ -134,7 +139,7 @@ def _is_a_quotation(block: Block, blocks: list[Block]) -> bool:
         return "".join(f"\n{line.strip()}" for line in each.text.split("\n") if line.strip())
 
     own = lines(block)
-    is_an_import = own.startswith(("\nimport ", "\nfrom "))  # later blocks may count on it
+    is_an_import = own.startswith(("\nimport ", "\nfrom "))  # later blocks may need it
     others = (lines(each) for each in blocks if len(each.text) > len(block.text))
     return bool(own) and not is_an_import and any(own in other != own for other in others)
 
@@ -153,7 +158,7 @@ def _cells(text: str) -> list[Block]:
     blocks, above = [], 0
     try:
         notebook = json.loads(text)
-        sheets = notebook.get("worksheets", [notebook])  # format 3 has those
+        sheets = notebook.get("worksheets", [notebook])  # only format 3 has worksheets
         for number, cell in enumerate((c for sheet in sheets for c in sheet["cells"]), start=1):
             if cell["cell_type"] == "code":
                 code = "".join(cell.get("source", cell.get("input"))).replace("\r\n", "\n")
@@ -167,21 +172,21 @@ def _cells(text: str) -> list[Block]:
 
 
 def data_named(code: str) -> Callable[[Path], bool]:
-    """Whether the code names a file: by its name, by its folder's, or by a pattern such as *.in."""
+    """Return a test of whether the code names a file: by name, by folder, or as in *.in."""
     names = set(re.split(r"['\"/\\\n]", code))
     return lambda path: not names.isdisjoint((path.name, path.parent.name, f"*{path.suffix}"))
 
 
 def without_odd_spaces(text: str) -> str:
-    """Web pages and chat programs put them into pasted code."""
+    """Replace or remove the Unicode spaces that web pages and chat programs put in pasted code."""
     return re.sub("[\u200b\ufeff]", "", re.sub("[\xa0\u3000]", " ", text))
 
 
 @dataclass
 class Chunk:
-    """A line that starts at the margin, with the indented lines below it: all code or all prose.
+    """An unindented line with the indented lines below it. A chunk is all code or all prose.
 
-    If it opens a brace, it goes on until that closes.
+    A chunk that opens a brace goes on until that brace closes.
     """
 
     above: int  # lines that come before it
@@ -207,7 +212,7 @@ def chunks_of(text: str) -> list[Chunk]:
 
 
 def keep_only(kept: Iterable[Chunk], text: str) -> str:
-    """The text with all other lines emptied, so that the line numbers stay."""
+    """Blank every line of the text outside these chunks, so that the line numbers stay the same."""
     lines = [""] * (text.count("\n") + 1)
     for chunk in kept:
         lines[chunk.above : chunk.above + len(chunk.lines)] = chunk.lines
@@ -215,7 +220,7 @@ def keep_only(kept: Iterable[Chunk], text: str) -> str:
 
 
 def left_out_note(text: str, code: str, above: int) -> list[str]:
-    """A note of the lines that are in the text and not in the code, if there are any."""
+    """Return a note that lists the lines of `text` that are blank in `code`, or [] if none are."""
     pairs = enumerate(zip(text.split("\n"), code.split("\n"), strict=True), start=above + 1)
     lost = [number for number, (old, new) in pairs if old.strip() and not new.strip()]
     return [f"left out lines that are not its code: {format_sizes(lost)}"] if lost else []

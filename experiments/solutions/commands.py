@@ -9,9 +9,10 @@ from solvers.inputs import InputError
 
 
 def parse_program(text: str, folder: Path) -> tuple[str, ...]:
-    """The words of a command. Workers run elsewhere, so its paths from `folder` are made absolute.
+    """Split a command into words, and make its paths absolute, since workers run elsewhere.
 
-    A path is a word that names a file, or that is a folder written as `.` or `./name`.
+    Paths are relative to `folder`. A word is a path if it names a file, or if it is a folder
+    written as `.` or `./name`.
     """
     try:
         first, *rest = split_command(text)
@@ -26,7 +27,7 @@ def parse_program(text: str, folder: Path) -> tuple[str, ...]:
 
 
 def find_tool(name: str, folder: Path) -> str:
-    """The absolute path of a program that is on the PATH, or that has a path from `folder`."""
+    """Return the absolute path of a program that is on the PATH, or is relative to `folder`."""
     has_folder = Path(name).name != name
     place = (folder / os.path.expanduser(name)).absolute() if has_folder else name  # noqa: PTH111
     if not (found := shutil.which(place)):

@@ -22,9 +22,11 @@ def contents_of(
     wanted: str = "",
     flags: tuple[str, ...] = (),
 ) -> Contents:
-    """A source file is in the language of its suffix. Any other may hold code in several.
+    """Find the functions and programs in a file, without running it.
 
-    The author's other files are `beside` it. `wanted` is the entry that the user has named.
+    A source file is in the language of its suffix. Any other file may hold code in several
+    languages. `beside` has the author's other files, and `wanted` is the entry that the user has
+    named.
     """
     suffix = path.suffix.lower()
     if suffix == sent_functions.SUFFIX:

@@ -1,10 +1,14 @@
-"""What is judged of one person's files. The text alone decides, by the first rule that finds any:
+"""Choosing the entries in one person's files.
+
+An *entry* is a function or program that is judged. Entries are chosen from the text alone, by the
+first of these rules that finds any:
 
 1. what the user has named;
 2. each function named like getMoneyAmount, and each SOLVER. If any has exactly that name, the
    others have no say in the student's verdict;
 3. each program that reads a value;
-4. each function of n, or of two ends, that returns a value and that no other such function calls.
+4. each function of n, or of the two ends of a range, that returns a value and that no other such
+   function calls.
 """
 
 import ast
@@ -33,9 +37,9 @@ from solvers.inputs import InputError
 class Entry:
     file: UserFile
     function: FoundFunction
-    is_sure: bool  # it is named as the solver, and so cannot have another job
+    is_sure: bool  # it is named as the solver, so it cannot be just a helper
     others: tuple[str, ...] = ()  # the other functions of its file
-    decides: bool = True  # or else another has exactly the assigned name
+    decides: bool = True  # False if another entry has exactly the assigned name, and counts instead
 
 
 def validate_entry(text: str) -> None:
@@ -48,7 +52,10 @@ def validate_entry(text: str) -> None:
 def read_files(
     files: Sequence[UserFile], needed: Sequence[Path], scratch: Path
 ) -> dict[UserFile, Contents]:
-    """Tests, READMEs and web pages count only if nothing else has a function or a flaw."""
+    """Read what each of one person's files holds.
+
+    Tests, READMEs and web pages are read only if no other file has a function or a flaw.
+    """
 
     def read(file: UserFile) -> Contents:
         try:
@@ -97,13 +104,13 @@ def entries_of(read: Mapping[UserFile, Contents], programs_last: bool = False) -
 
 
 def flaws_of(read: Mapping[UserFile, Contents], entries: Sequence[Entry]) -> list[UserFile]:
-    """The files that cannot be read, and that may hold an entry."""
+    """List the files that cannot be read, and that may hold an entry."""
     are_sure = any(each.is_sure for each in entries)
     return [f for f, own in read.items() if own.flaw and (own.names_the_solver or not are_sure)]
 
 
 def _outermost(entries: list[Entry]) -> list[Entry]:
-    """A function that another calls is judged through that one."""
+    """Drop the entries that another entry calls: a helper is judged through its caller."""
     functions = [each.function for each in entries]
 
     def is_helper(own: FoundFunction) -> bool:

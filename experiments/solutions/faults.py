@@ -1,4 +1,4 @@
-"""The kind of a crash: from a Python exception, or from the words of another language's runtime."""
+"""Classifying a crash, from a Python exception or from another language's error message."""
 
 import math
 import traceback
@@ -21,7 +21,7 @@ _BY_WORDS = {
 
 
 def kind_of_exception(error: BaseException, divides: bool) -> Kind | None:
-    """`divides` says whether the code has a `/`, which in Python 3 gives a float."""
+    """Classify an exception. `divides` says whether the code uses `/`, which gives a float."""
     if divides and _has_met_a_float(error):
         return Kind.DIVISION
     return next((kind for type_, kind in _BY_TYPE.items() if isinstance(error, type_)), None)

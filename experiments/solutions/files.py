@@ -1,4 +1,4 @@
-"""Someone's files: those below a folder or in a zip, and the names by which they use others."""
+"""Listing someone's files, in a folder or a zip, and the other files that each of them uses."""
 
 import os
 import re
@@ -35,14 +35,14 @@ _USES = re.compile(
 @dataclass(frozen=True)
 class UserFile:
     path: Path
-    shown: str  # as the user knows it, such as class.zip/ann/mine.py
-    top: str  # the same for its submission, such as class.zip/ann
+    shown: str  # the path as the user knows it, such as class.zip/ann/mine.py
+    top: str  # the shown path of the whole submission, such as class.zip/ann
     wanted: str = ""  # the entry that the user has named
-    is_named: bool = False  # by the user, and not found in a folder
+    is_named: bool = False  # the user named this file itself, rather than a folder that holds it
     skip: str = ""  # why it is not to be read
     problem: str = ""  # why it cannot be read
     program: tuple[str, ...] = ()  # the command that runs it, if the user gave one
-    flags: tuple[str, ...] = ()  # the user's own, for its compiler
+    flags: tuple[str, ...] = ()  # the user's own compiler flags
     python: str = ""  # another Python that is to run it
 
     @property
@@ -65,7 +65,10 @@ class UserFile:
 
     @cached_property
     def uses(self) -> set[str]:
-        """The stems of the files and folders that it imports or includes, or in Java mentions."""
+        """The stems of the files and folders that this file imports, includes or reads as data.
+
+        In Java, each class that the file mentions and does not define counts too.
+        """
         suffix = self.path.suffix.lower()
         if self.skip or self.problem or suffix not in BUILT_IN:
             return set()
@@ -92,7 +95,10 @@ def named_file(word: str, scratch: Path) -> UserFile:
 
 
 def files_of(entry: UserFile, unpacker: Unpacker, depth: int) -> Iterator[UserFile]:
-    """The entry, or the files below it. `depth` counts the zips around it."""
+    """Yield a file, or every file inside it if it is a folder or a zip.
+
+    A file that is not to be read comes with the reason. `depth` counts the zips around `entry`.
+    """
     path, suffix = entry.path, entry.path.suffix.lower()
     try:
         if is_clutter(path):

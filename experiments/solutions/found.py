@@ -14,7 +14,7 @@ from experiments.workers.protocol import SolverCommand
 
 SCRIPT = "script"  # the entry of a whole file that reads n
 TRAPS = (4, 5)  # SIGILL and SIGTRAP, by which a check that was compiled in ends the process
-INT_LIMIT = 46_340  # the largest n whose square fits a 32-bit int, so overflow is not ours to cause
+INT_LIMIT = 46_340  # the largest n whose square fits a 32-bit int; more could force an overflow
 _READS = re.compile(
     r"\b(?:input|raw_input|read|readline|readLine|readFileSync|next(?:Int|Long|Line)|split)\s*\("
     r"|>>\s*[a-zA-Z_]"
@@ -22,11 +22,11 @@ _READS = re.compile(
 
 
 class UnreadableError(Exception):
-    """The message says why, and where."""
+    """A file cannot be read or built. The message says why, and where."""
 
 
 class MachineError(UnreadableError):
-    """The file may be fine: it is this machine that lacks something."""
+    """This machine lacks something that a file needs. The file itself may be fine."""
 
 
 class Shape(Enum):
@@ -39,6 +39,13 @@ class Shape(Enum):
 
 @dataclass(frozen=True)
 class FoundFunction:
+    """A function or program in a user's file that can be given an n, and how to run it.
+
+    In C and C++ it has a *diagnoser*: a second build that stops at a signed overflow, and fills new
+    memory with another value. If that build's answer differs, the code reads memory that it never
+    set.
+    """
+
     entry: str  # such as Solution.getMoneyAmount
     line: int
     language: str
@@ -47,15 +54,15 @@ class FoundFunction:
     is_declared: bool = False  # the user has said that it is a solver
     returns_a_value: bool = True
     is_stub: bool = False  # its body is empty, or only raises or returns a constant
-    reads_one_value: bool = False  # of a program: so it cannot have failed for want of another
+    reads_one_value: bool = False  # it is a program that reads only n, so it lacks no other input
     mentions: frozenset[str] = frozenset()  # the names that it uses, also through other functions
-    diagnoser: SolverCommand | None = None  # stops at an overflow; fills new memory the other way
-    caveat: str = ""  # why its growth must not be named
+    diagnoser: SolverCommand | None = None
+    caveat: str = ""  # why its measured growth could not be trusted, and so is not given
     doubt: str = ""  # why a failure may be due to how we call it
     notes: tuple[str, ...] = ()
-    left_out: tuple[str, ...] = ()  # those of its notes that name lines which were not run
-    needs: str = ""  # a variable of its own that those lines may have set up
-    as_written: "FoundFunction | None" = None  # the same with all of those lines
+    left_out: tuple[str, ...] = ()  # the notes that list lines which are not run
+    needs: str = ""  # a variable that it uses, and that those lines may have set up
+    as_written: "FoundFunction | None" = None  # the same entry, with its top-level code run too
 
     @property
     def name(self) -> str:
@@ -74,30 +81,35 @@ class FoundFunction:
 
 @dataclass(frozen=True)
 class Contents:
+    """The functions and programs that were found in one file, and any flaw in its code."""
+
     functions: tuple[FoundFunction, ...] = ()  # those that can be called with an n
     language: str | None = None
-    names: tuple[str, ...] = ()  # of all its functions
+    names: tuple[str, ...] = ()  # the names of all the file's functions
     flaw: str = ""  # why its code, or some of it, cannot be read
-    names_the_solver: bool = False  # in the code that cannot be read
+    names_the_solver: bool = False  # the unreadable code defines getMoneyAmount or the like
 
 
 def without_demos(
     function: FoundFunction, places: Sequence[str], needs: str, as_written: FoundFunction | None
 ) -> FoundFunction:
-    """The function, once the top-level statements at these places are left out."""
+    """Record on a function that the top-level statements at these places are left out."""
     note = f"left out the top-level code that tries it out: {'; '.join(places[:5])}"
     notes, left_out = (*function.notes, note), (*function.left_out, note)
     return replace(function, notes=notes, left_out=left_out, needs=needs, as_written=as_written)
 
 
 def as_a_program(function: FoundFunction, program: FoundFunction) -> FoundFunction:
-    """The file's program, standing in for a function that needs its top-level code."""
+    """Return the file's program as a stand-in for a function that needs the top-level code."""
     note = "it needs its top-level code, so the file was run as a program"
     return replace(program, entry=function.entry, line=function.line, notes=(note,))
 
 
 def is_named_like_the_solver(name: str, exactly: bool = False) -> bool:
-    """getMoneyAmount in any style; and unless `exactly`, also getMoneyAmount2 and the like."""
+    """Whether a name is getMoneyAmount, ignoring case and underscores.
+
+    Unless `exactly` is set, a longer name such as getMoneyAmount2 counts too.
+    """
     letters = name.lower().replace("_", "")
     return letters == "getmoneyamount" if exactly else letters.startswith("getmoneyamount")
 
@@ -111,7 +123,7 @@ def is_expression(wanted: str) -> bool:
 
 
 def names_followed(names: set[str], mentions: Mapping[str, set[str]]) -> set[str]:
-    """These names, those that their functions mention, and so on."""
+    """Return these names, the names that their functions mention, and so on."""
     reached = set(names)
     while new := set[str]().union(*(mentions.get(name, ()) for name in reached)) - reached:
         reached |= new
@@ -124,7 +136,7 @@ def reads_one_value(code: str) -> bool:
 
 
 def save_for_worker(description: object, scratch: Path, suffix: str = "") -> str:
-    """So that the worker need not read and parse the user's file again. Returns the path."""
+    """Pickle what we know of a file, so that a worker need not parse it again. Return the path."""
     handle, path = tempfile.mkstemp(suffix, dir=scratch)
     with os.fdopen(handle, "wb") as file:
         pickle.dump(description, file)

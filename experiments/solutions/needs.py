@@ -12,14 +12,17 @@ from experiments.solutions.files import NOT_CODE, UserFile
 from experiments.workers.protocol import ROOT
 
 _FOLDERS_UP = 4
-_OURS = {ROOT / name for name in ("solvers", "experiments", "guessbench.py")}  # those stay whole
+_OURS = {ROOT / name for name in ("solvers", "experiments", "guessbench.py")}  # never copied
 _WORD = re.compile(r"[\w-]+")
 _WILDCARD = re.compile(r"(\w+\.\*)\s*;")  # a whole package of Java
 _IMPORTING = re.compile(r"(?im)^.*?(?:import|include|require|path).*")
 
 
 def needed_by(files: Sequence[UserFile], classmates: Sequence[Path] = ()) -> list[Path]:
-    """Their code, the data that it names, and what a file that was named alone uses."""
+    """List the files that one person's code needs: the code itself, and the data that it names.
+
+    For a file that the user has named on its own, this includes the nearby files that it uses.
+    """
     code = [file.path.resolve() for file in files if not (file.skip or file.problem)]
     is_named = data_named("\n".join(map(rough_text, code)))
     data = [file.path.resolve() for file in files if file.skip == NOT_CODE and is_named(file.path)]
@@ -31,7 +34,7 @@ def needed_by(files: Sequence[UserFile], classmates: Sequence[Path] = ()) -> lis
 
 
 def used_by(path: Path, classmates: set[Path]) -> list[Path]:
-    """The file, what it names in its folder, what it imports from above, and so on.
+    """List a file, what it names in its own folder, what it imports from those above, and so on.
 
     Nothing is taken from a folder that holds a classmate's file.
     """
@@ -50,7 +53,10 @@ def used_by(path: Path, classmates: set[Path]) -> list[Path]:
 
 
 def _named_in(folder: Path, words: set[str], text: str) -> Iterator[Path]:
-    """Code is named by its stem, and data by its whole name or a pattern such as *.in."""
+    """Yield the files in a folder that the code names.
+
+    A source file is named by its stem, and a data file by its whole name or a pattern such as *.in.
+    """
     with suppress(OSError):
         entries = sorted(set(folder.iterdir()) - _OURS)
         for entry in (each for each in entries if not is_clutter(each)):

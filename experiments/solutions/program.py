@@ -44,7 +44,8 @@ NOT_COUNTED = Failure(Status.SKIPPED, "its steps cannot be counted")
 NO_NUMBER = NoCost(Status.WRONG, "printed no whole number")
 
 _COUNTED = re.compile(r"\nguessbench counted (\d+) (\d+)\s*")  # steps and calls, from a driver
-_SANITIZER = (  # it is to stop only what can change an answer, and to leave the stack to the driver
+# AddressSanitizer is to stop only at what can change an answer. The driver prints the stack.
+_SANITIZER = (
     "detect_leaks=0:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0:abort_on_error=1:"
     "symbolize=0:malloc_context_size=0:detect_stack_use_after_return=0:max_malloc_fill_size=9999999:"
     "malloc_fill_byte={}"
@@ -54,7 +55,7 @@ _WHOLE_NUMBER = re.compile(r"(?<!\w)(?<!\d\.)(-?\d{1,60})(?:\.0+)?(?!\w|\.\d)", 
 
 
 def split_command(text: str, on_windows: bool = os.name == "nt") -> list[str]:
-    """On Windows a backslash is part of a path."""
+    """Split a command into words as a shell would, but keep the backslashes of Windows paths."""
     return shlex.split(text.replace("\\", "\\\\") if on_windows else text)
 
 
@@ -78,7 +79,7 @@ def serve_program(
     explain_death: Callable[[int, str], Failure | None] = lambda *_: None,
     ready: Ready | None = None,
 ) -> None:
-    """Run the program once for each request. Its time holds its start."""
+    """Run the program once for each request. Its time includes starting the process."""
     channel.send(ready or Ready())
     for request in channel.requests():
         n = str(request.hi)
@@ -87,9 +88,11 @@ def serve_program(
 
 
 def environment_for(n: int) -> dict[str, str]:
-    """In a checked build of C or C++, new memory holds a large number or a negative one, by turns.
+    """Return the environment for a call at n, which sets what new memory holds in C and C++.
 
-    A `max` would hide the one, and a `min` the other.
+    In a checked build, new memory holds a large number for even n and a negative one for odd n. It
+    takes both to expose memory that was never set: a `min` would hide the first, and a `max` the
+    second.
     """
     fill = "190" if n % 2 else "1"
     return os.environ | {"GUESSBENCH_FILL": fill, "ASAN_OPTIONS": _SANITIZER.format(fill)}
@@ -102,7 +105,11 @@ def start(words: Sequence[str], n: int, most_steps: int = 0) -> "subprocess.Pope
 
 
 def step_count(cost: int, n: int, steps: str, calls: str) -> StepCount:
-    """A few library calls for each row of a table come to no more than the table itself."""
+    """Make a StepCount from a driver's numbers, and flag it if library calls may hide much work.
+
+    A few library calls for each row of a table are not flagged: they cost no more than the table
+    itself.
+    """
     return StepCount(cost, int(steps), library="library calls" if int(calls) > 8 * n + 50 else "")
 
 
@@ -166,7 +173,7 @@ class Tail(io.RawIOBase):
         return len(chunk)
 
     def text(self, patience: float | None = 1) -> str:
-        """It waits that many seconds for the pipe to close."""
+        """Return the kept text, after waiting up to `patience` seconds for the pipe's end."""
         if self._reader:
             self._reader.join(patience)
         return self._content.decode(errors="replace")
@@ -177,7 +184,7 @@ class Tail(io.RawIOBase):
 
 
 def whole_numbers(text: str) -> list[int]:
-    """As in "You need $16." A decimal, such as a time, is none."""
+    """Find the whole numbers in a text, as in "You need $16." Decimals, such as times, are not."""
     return list(map(int, _WHOLE_NUMBER.findall(text)))
 
 

@@ -32,7 +32,7 @@ def parse(text: str, grammar: Callable[[], object]) -> Node:
 
 
 def walk(node: Node) -> Iterator[Node]:
-    """The node and all below it, in the order of the text."""
+    """Yield a node and all its descendants, in the order of the text."""
     waiting = [node]
     while waiting:
         yield (node := waiting.pop())
@@ -44,11 +44,11 @@ def text_of(node: Node | None) -> str:
 
 
 def edited(text: str, edits: Iterable[Edit]) -> str:
-    """The edits come in the order of `walk`. One inside a piece that was replaced is dropped."""
+    """Apply edits, given in the order of `walk`. An edit inside a replaced piece is dropped."""
     content, pieces, done = text.encode(), [], 0
 
     def place(numbered: tuple[int, Edit]) -> tuple[int, int, int]:
-        """At one place: what closes a node, innermost first; what opens one; the widest change."""
+        """Sort by position. In a tie: closings, innermost first; openings; the widest change."""
         number, edit = numbered
         if edit.end > edit.start:
             return edit.start, 2, -edit.end

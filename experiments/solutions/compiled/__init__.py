@@ -1,4 +1,5 @@
 """Solutions in C, C++, Java and JavaScript.
 
-A language has a module, a driver in `drivers`, and an entry in `registry`. The rest is shared.
+Each language has a module, a driver in `drivers`, and a place in `registry`. The rest is shared. A
+*driver* is a small program in the solution's own language that calls it; see `driver_host`.
 """

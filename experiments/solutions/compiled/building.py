@@ -16,7 +16,7 @@ from experiments.text.files import replace_file
 
 T = TypeVar("T")
 
-BUILDS = "builds"  # the one folder beside its description in which a worker may write
+BUILDS = "builds"  # the folder for builds; unlike the rest of its parent, a worker may write here
 _NO_CHECKS = "it could not be built with our step counters and bounds checks, so none were used"
 
 
@@ -25,12 +25,12 @@ class Built:
     command: Words
     counts: bool
     notes: list[str]
-    digest: str  # of all that the build made, and so of every header or class that went into it
+    digest: str  # a hash of all the build's files, so it covers every header or class used
     compiled_by: str
 
 
 def build_once(language: Language, job: Build) -> Built:
-    """The build outlasts this worker."""
+    """Build a solution, or reuse the build that an earlier worker has saved."""
     job.folder.mkdir(parents=True, exist_ok=True)
     return Built(**_saved(job.folder / "built", lambda: asdict(_build(language, job))))
 
@@ -41,7 +41,7 @@ def _build(language: Language, job: Build) -> Built:
     except UnreadableError:
         scratch = job.folder.parent
         can_count = _saved(scratch / language.name, partial(_try_toolchain, language, scratch))
-        # Where counting takes edits of ours, only a build without them can blame the file.
+        # If counting needs our edits to the code, blame the file only if it also fails without.
         if not job.counted or job.diagnoses or (can_count and language.has_checks):
             raise
     return _attempt(language, replace(job, counted=False, notes=[_NO_CHECKS]))
@@ -54,7 +54,10 @@ def _attempt(language: Language, job: Build) -> Built:
 
 
 def _try_toolchain(language: Language, scratch: Path) -> bool:
-    """Build a solution of our own. True if that works with counters too."""
+    """Build our own sample to test the toolchain, and return whether step counters work too.
+
+    Raise a MachineError if the sample does not build at all.
+    """
     root, folder = parse(language.sample, language.grammar), Path(tempfile.mkdtemp(dir=scratch))
     job = partial(Build, language.sample, root, next(language.functions(root)), folder, folder)
     for counted in (True, False):
@@ -70,6 +73,7 @@ def _try_toolchain(language: Language, scratch: Path) -> bool:
 
 
 def _saved(path: Path, work: Callable[[], T]) -> T:
+    """Return the JSON saved at `path`, first saving the result of `work` if there is none."""
     if not path.exists():
         replace_file(path, json.dumps(work()).encode())
     result: T = json.loads(path.read_bytes())

@@ -26,12 +26,8 @@ CC = Tool("cc", "a C compiler, such as gcc or clang", "CC")
 CXX = Tool("c++", "a C++ compiler, such as g++ or clang", "CXX")
 
 FLAGS = ("CFLAGS", "CXXFLAGS")  # variables with the user's own flags, for C and for C++
-_AGAINST_CHECKS = (
-    "-O",
-    "-flto",
-    "-static",
-    "-fprofile",
-)  # of those, only the timed build gets these
+# These would interfere with our checks, so only the timed build takes them from the user's flags.
+_AGAINST_CHECKS = ("-O", "-flto", "-static", "-fprofile")
 _HEADER_FILES = (".h", ".hpp", ".hh")
 _NAME_CLASH = re.compile("ambiguous|redecl|redefin|conflict|different kind|expected identifier")
 _NO_HEADER = re.compile("No such file|file not found")
@@ -59,7 +55,8 @@ _WRAPPED = [f"{prefix}mem{job}" for prefix in ("", "__asan_") for job in ("cpy",
 _WRAPS = ("-DGUESSBENCH_WRAPS", *(f"-Wl,--wrap={name}" for name in _WRAPPED))
 _C_HEADERS = "assert float limits math stdbool stdint stdio stdlib string"
 _USUAL_HEADERS = "algorithm cassert climits cmath cstdint cstdio cstdlib cstring limits vector"
-# LeetCode includes all of these, but each makes the build slower. So a word must first call for it.
+# LeetCode includes all of these, but each slows the build. So at first a header is included only if
+# the code uses its name, or one of the words after its colons.
 _OTHER_HEADERS = """array bitset chrono deque functional:function iomanip:setw iostream:cout:cin:ios
     list map memory numeric:iota:accumulate optional queue:priority_queue random ranges:views
     set:multiset span sstream:stringstream stack string tuple unordered_map unordered_set
@@ -67,7 +64,12 @@ _OTHER_HEADERS = """array bitset chrono deque functional:function iomanip:setw i
 
 
 def build(job: Build, is_cpp: bool) -> Words:
-    """Alone, and in the likeliest way. If that fails, the error says which other way to try."""
+    """Compile a solution with its driver, and return the command that runs it.
+
+    The first attempt compiles the file alone, with the headers that it most likely needs. If that
+    fails, the error decides what to try next: the author's other sources, none of our headers, or
+    all of them.
+    """
     headers = job.others(*_HEADER_FILES)
     hook = end_of_setup(job.function, "guessbench_enter();") if job.with_setup else []
     code = edited(job.text, [*_without_all_headers(job.root), *hook])
@@ -131,13 +133,13 @@ def _flags(job: Build, tool: Tool, users: list[str]) -> Iterator[str]:
         yield from _SANITIZES
     elif job.counted:
         job.notes.append(_NO_SANITIZER)
-        yield from ["-fno-sanitize-link-runtime"] * ("clang" in tool.version())  # it may lack that
+        yield from ["-fno-sanitize-link-runtime"] * ("clang" in tool.version())  # it may lack one
     for folder in _header_folders(job):
         yield from ("-iquote", str(folder), "-idirafter", str(folder))
 
 
 def _can_sanitize(job: Build, tool: Tool) -> bool:
-    """An empty program must build with it, and run."""
+    """Whether AddressSanitizer works here: an empty program must build with it, and run."""
     building = *tool.words(), *_SANITIZES, job.write("empty.c", "int main() {}"), "-o"
     run = partial(subprocess.run, cwd=job.folder, capture_output=True, env=environment_for(1))
     if run([*building, _executable(job, "empty.exe")]).returncode:
@@ -149,20 +151,29 @@ def _can_sanitize(job: Build, tool: Tool) -> bool:
 
 
 def _executable(job: Build, name: str) -> str:
-    """An empty file for the linker to fill. A confined one could not make it executable itself."""
+    """Create an empty executable file for the linker to fill, and return its name.
+
+    In the sandbox, the linker could not make its output executable itself.
+    """
     (job.folder / name).unlink(missing_ok=True)
     os.close(os.open(job.folder / name, os.O_CREAT | os.O_WRONLY, 0o700))
     return name
 
 
 def _header_folders(job: Build) -> list[Path]:
-    """Also the one above a header's, for `#include "game/table.h"`."""
+    """List the folders to search for the author's headers.
+
+    The parent of each header's folder is included, for `#include "game/table.h"`.
+    """
     headers = (path for path in job.beside if path.suffix.lower() in _HEADER_FILES)
     return list(dict.fromkeys([job.home, *(up for path in headers for up in path.parents[:2])]))
 
 
 def _other_sources(job: Build, is_cpp: bool) -> Iterator[str]:
-    """Those of the author's that define nothing a second time. Their `main` gets another name."""
+    """Yield the compiler arguments that add copies of the author's other source files.
+
+    A file that would define a function a second time is skipped, and each `main` is renamed.
+    """
     taken = {each.title for each in functions(job.root)}
     others = job.others(".cpp", ".cc", ".cxx") if is_cpp else job.others(".c")
     for index, (path, text) in enumerate(others.items()):
@@ -179,7 +190,7 @@ def _other_sources(job: Build, is_cpp: bool) -> Iterator[str]:
 
 
 def _without_all_headers(root: Node) -> Iterator[Edit]:
-    """The prelude stands in for bits/stdc++.h, which not every compiler has."""
+    """Remove any include of bits/stdc++.h, which some compilers lack. Our prelude replaces it."""
     includes = (each for each in walk(root) if each.type == "preproc_include")
     return (blanked(node) for node in includes if "bits/stdc++.h" in text_of(node))
 
@@ -214,7 +225,10 @@ def _c_prelude() -> str:
 
 
 def _cpp_preludes(root: Node) -> list[tuple[str, str]]:
-    """The likeliest and the widest, each with its standard."""
+    """Return two preludes of #include lines, each with the C++ standard to compile it under.
+
+    The first has the headers that the code most likely needs, and the second has all of them.
+    """
     others, words = [entry.split(":") for entry in _OTHER_HEADERS.split()], words_in(root)
 
     def prelude(more: list[list[str]]) -> str:

@@ -13,7 +13,7 @@ from experiments.workers.protocol import Failure, Kind, death
 
 SOURCE = "solution.src"
 DIAGNOSER = "diagnoser.exe"  # the build that also stops at an overflow
-_BAD_MEMORY = {  # by AddressSanitizer's word for it
+_BAD_MEMORY = {  # keyed by AddressSanitizer's name for the error
     "heap-buffer-overflow": "it goes past the end of memory from malloc or new",
     "heap-use-after-free": "it uses memory that it has freed",
 }
@@ -45,11 +45,14 @@ def explain_death(command: Words, exit_code: int, messages: str) -> Failure | No
 
 
 def _line_of_crash(program: str, messages: str, is_a_trap: bool) -> str:
-    """From the addresses that the driver has printed, where there is a tool to look them up."""
+    """Return " (line N)" for a crash, by looking up the stack that the driver has printed.
+
+    Return "" if addr2line is not installed, or finds no line.
+    """
     offsets = re.findall(rf"{re.escape(program)}(?:\(\+|(?:\(\) ?)?\[)(0x[0-9a-f]+)", messages)
     if not (offsets and (tool := shutil.which("addr2line"))):
         return ""
-    # An address on the stack is that of the instruction after a call. A trap's is its own.
+    # A return address points just after its call, so 1 is subtracted. A trap's address is exact.
     exact = offsets[1:2] if is_a_trap else []
     addresses = [hex(int(offset, 16) - (offset not in exact)) for offset in offsets]
     words = [tool, "-i", "-e", program, *addresses]

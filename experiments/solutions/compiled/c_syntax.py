@@ -28,23 +28,23 @@ def functions(root: Node) -> Iterator[Function]:
 
 
 def _definitions(root: Node) -> Iterator[tuple[Node, tuple[str, ...], str]]:
-    """Each with the classes and namespaces that it belongs to, and its name."""
+    """Yield each function's definition, the classes and namespaces around it, and its name."""
     defined = {name_of(each) for each in walk(root) if each.type == "preproc_def"}
     for node in (each for each in walk(root) if each.type == "function_definition"):
         above = [each for each in ancestors(node) if each.type.endswith((*_CLASSES, "definition"))]
         if any(each.type == "function_definition" for each in above):
-            continue  # a loop written as a macro looks like one
+            continue  # a loop written as a macro parses as a nested function
         if not _is_switched_off(node, defined):
             *scope, name = name_of(node).split("::")
             yield node, (*filter(None, map(name_of, reversed(above))), *scope), name
 
 
 def _is_switched_off(node: Node, defined: set[str]) -> bool:
-    """It stands in a branch of `#if 0`, `#ifdef` or the like that is not compiled."""
+    """Whether a node is in a branch of `#if 0`, `#ifdef` or the like that is not compiled."""
     for inner, outer in pairwise((node, *ancestors(node))):
         if outer.type == "preproc_ifdef":
             is_defined = name_of(outer) in defined or name_of(outer).startswith("__")
-            is_guard = outer.children[0].type == "#ifndef" and is_defined  # defined only inside
+            is_guard = outer.children[0].type == "#ifndef" and is_defined  # an include guard
             holds = is_guard or is_defined == (outer.children[0].type == "#ifdef")
         elif (condition := text_of(outer.child_by_field_name("condition"))) in ("0", "1"):
             holds = condition == "1"
@@ -56,7 +56,7 @@ def _is_switched_off(node: Node, defined: set[str]) -> bool:
 
 
 def _count(function: Node) -> int | None:
-    """Of its parameters, if those are at most two whole numbers."""
+    """Return the number of a function's parameters if they are at most two integers, else None."""
     declarator = function.child_by_field_name("declarator")
     if not (parameters := declarator.child_by_field_name("parameters") if declarator else None):
         return None

@@ -63,12 +63,15 @@ from experiments.workers.protocol import (
 )
 from experiments.workers.serve import Channel, guarded, keep_to_one_core, our_fault, without_paths
 
-JIT_SECONDS = 0.3  # of calls, after which a runtime has compiled the solution
+JIT_SECONDS = 0.3  # this much warm-up gives a JIT time to compile the solution
 LONGEST_LOOP = 0.1  # seconds
 
 
 def main() -> None:
-    """The last word, if any, is an n to warm up with, after which its timings are warm."""
+    """Build the solution and answer the harness's requests.
+
+    An optional last argument is an n to warm up with. If it is given, all calls are warm.
+    """
     channel = Channel()
     description, index, build, *last = sys.argv[1:]
     path, beside, language, text, notes, flags = load_description(description)
@@ -105,7 +108,7 @@ def main() -> None:
     for request in channel.requests():
         task, n = request.task, request.hi
         loops = request.loops if last else 1
-        # One call brings it back into the processor's caches, and shows if it sleeps or the like.
+        # One warm-up call refills the processor's caches, and shows how many fit in LONGEST_LOOP.
         if loops > 1 and isinstance(first := driver.call(task, n, is_warm=True), Timing):
             loops = min(loops, math.ceil(LONGEST_LOOP / (first.seconds - first.waited + 1e-9)))
         if task is Task.STEPS and not built.counts:
@@ -123,6 +126,8 @@ def _failure(path: Path, error: BaseException) -> Failure:
 
 
 class _Driver:
+    """The running driver process. It is started at the first call, and again after it has ended."""
+
     def __init__(self, command: Words, language: Language, path: str) -> None:
         self._command, self._language, self._path = command, language, path
         self._process: subprocess.Popen[bytes] | None = None
@@ -169,7 +174,10 @@ class _Driver:
             self._process = None
 
     def _reply(self, task: Task, n: int, loops: int, kind: str, rest: str) -> Reply | None:
-        """None for a line that the solution printed before the driver could silence it."""
+        """Parse a line from the driver into a reply.
+
+        Return None for a line that the solution printed before the driver could silence it.
+        """
         text = printable(without_paths(rest, self._path), 250)
         match kind, rest.split(" ", 5):
             case "returned", [seconds, cpu_seconds, queued, steps, calls, value]:

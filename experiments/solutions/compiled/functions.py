@@ -30,7 +30,7 @@ class Function:
     owners: tuple[str, ...] = ()  # the classes and namespaces around it, from the outside in
     arguments: int | None = None  # 1 for n, 2 for the ends of a range; None if it takes neither
     call: str = ""  # how the driver gets at it, if its name and owners do not say
-    owner_gets_n: bool = False  # instead, as in Game(n).cost()
+    owner_gets_n: bool = False  # n goes to its class's constructor, as in Game(n).cost()
 
     @property
     def title(self) -> str:
@@ -42,7 +42,7 @@ class Function:
 
     @property
     def body(self) -> Node | None:
-        """The statements, or the expression of an arrow function."""
+        """The function's block of statements, or the expression of an arrow function."""
         return next(filter(None, (n.child_by_field_name("body") for n in walk(self.node))), None)
 
     @property
@@ -77,7 +77,7 @@ def words_in(node: Node) -> set[str]:
 
 
 def names_reached(function: Function, functions: Iterable[Function]) -> set[str]:
-    """All that it mentions, also through the file's other functions."""
+    """Return every name that a function mentions, directly or through other functions."""
     mentions: dict[str, set[str]] = defaultdict(set)
     for each in functions:
         mentions[each.name] |= words_in(each.node)
@@ -85,11 +85,15 @@ def names_reached(function: Function, functions: Iterable[Function]) -> set[str]
 
 
 def blanked(node: Node) -> Edit:
+    """Return an edit that removes a node but keeps its line breaks, so that line numbers stay."""
     return Edit.of(node, "\n" * text_of(node).count("\n"))
 
 
 def needs_main(function: Function, root: Node, functions: list[Function]) -> bool:
-    """`main` itself, or what else it calls, works on a variable that this function uses too."""
+    """Whether `main` may have to run first, to set up a variable that this function uses.
+
+    That is so if `main`, or another function that it calls, uses the same global variable or field.
+    """
     own = names_reached(function, functions)
     others = [each for each in functions if each.name not in own]
     mains = (names_reached(each, others) for each in others if each.name == "main")
@@ -105,16 +109,19 @@ def needs_main(function: Function, root: Node, functions: list[Function]) -> boo
 
 
 def end_of_setup(function: Function | None, call: str) -> list[Edit]:
-    """With this call at its top, `main` is ended where it would begin to try the function out."""
+    """Return the edit that inserts `call` at the top of a function's body.
+
+    The driver uses that call to stop `main` once it has set things up and first calls the function.
+    """
     body = function.body if function else None
     return [Edit.after(body.children[0], call)] if body and text_of(body).startswith("{") else []
 
 
 def counters(root: Node, functions: Container[str], counter: str, own: set[str]) -> Iterator[Edit]:
-    """Count `steps` at the top of each loop's body, and of each of these kinds of function.
+    """Yield the edits that count a step at the top of each loop's body and each function's.
 
-    A body that makes a call which may hide a loop also counts `calls`. `own` names the file's own
-    functions, whose work is counted anyway.
+    `functions` has the types of node that are functions. A body that makes a call which may hide a
+    loop also counts `calls`. `own` names the file's own functions, whose work is counted anyway.
     """
     counted = {node: body for node in walk(root) if (body := _counted_body(node, functions))}
     bodies = set(counted.values())
@@ -138,7 +145,10 @@ def _counted_body(node: Node, functions: Container[str]) -> Node | None:
 
 
 def _may_hide_a_loop(node: Node, own: set[str]) -> bool:
-    """Any call may, unless it is known not to. So may a new array of some size, or a spread."""
+    """Whether a node may run a loop that our counters do not see.
+
+    Any call may, unless it is known not to. So may a new array of some size, or a spread.
+    """
     if node.type in ("spread_element", "dimensions_expr"):
         return True
     if not (arguments := node.child_by_field_name("arguments")):

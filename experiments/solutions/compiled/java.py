@@ -1,4 +1,4 @@
-"""Java. Each cold call gets a new class loader in one JVM, so no static field survives."""
+"""Building Java. Each cold call gets a new class loader in one JVM, so no static field survives."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -29,9 +29,9 @@ _HEAD = "package guessbench; " + "".join(f"import java.{name}.*; " for name in _
 _DRIVER = "guessbench.GuessbenchDriver"
 _TYPES = tuple(f"{kind}_declaration" for kind in ("class", "record", "interface", "enum"))
 _QUICK_START = ("-XX:+UseSerialGC", "-XX:-UsePerfData")  # the second also keeps it out of /tmp
-# Each cold call compiles its code anew, so it should do that early, and only the quick way.
+# The JIT compiles the code anew in each cold call, so it should start early, at its quickest tier.
 _SHORT_CALLS = ("-XX:TieredStopAtLevel=1", "-XX:CompileThresholdScaling=0.05")
-_OWN_FOLDERS = ("-Duser.home=.", "-Djava.io.tmpdir=.")  # it heeds neither HOME nor TMPDIR
+_OWN_FOLDERS = ("-Duser.home=.", "-Djava.io.tmpdir=.")  # Java ignores HOME and TMPDIR
 _STEP = "GuessbenchDriver.step()"
 _STATEMENT_LIKE = (
     "method_invocation",
@@ -55,7 +55,7 @@ def functions(root: Node) -> Iterator[Function]:
 
 
 def _count(method: Node) -> int | None:
-    """Of its parameters, if those are at most two whole numbers."""
+    """Return the number of a method's parameters if they are at most two integers, else None."""
     parameters = method.child_by_field_name("parameters")
     named = [p for p in parameters.named_children if "comment" not in p.type] if parameters else []
     types = [text_of(p.child_by_field_name("type")) for p in named]
@@ -94,7 +94,7 @@ def build(job: Build) -> Words:
             raise MachineError("it uses the class IO of Java 25; install that JDK") from None
         raise
     main = next((_class_of(each) for each in everything if each.name == "main"), "")
-    tiers = _SHORT_CALLS if job.counted else ()  # a time is taken with the JVM as it comes
+    tiers = _SHORT_CALLS if job.counted else ()  # timings use the JIT's default settings
     flags = (*_QUICK_START, *_OWN_FOLDERS, *tiers, "-Xmx1500m")
     java = (*JVM.words(), *flags, "-cp", str(job.folder / "classes"))
     if not (function := job.function):
@@ -105,7 +105,10 @@ def build(job: Build) -> Words:
 
 
 def _helpers(job: Build, others: dict[Path, tuple[str, Node]]) -> dict[Path, tuple[str, Node]]:
-    """The author's other files with a class that it needs, and that is not defined twice."""
+    """Pick the author's other files that define a class the solution needs, directly or not.
+
+    A file that would define a class a second time is skipped.
+    """
     helpers, needed, defined = {}, words_in(job.root), _classes(job.root)
     while path := next(
         (p for p, (_, r) in others.items() if _classes(r) & needed and not _classes(r) & defined),
@@ -129,7 +132,10 @@ def _ascii(name: str) -> str:
 
 
 def _ascii_names(code: str, roots: list[Node]) -> str:
-    """A class's name becomes a file's, and a method's an argument, so both must be ASCII."""
+    """Respell the code's identifiers in ASCII.
+
+    A class's name becomes a file name, and a method's name a command-line argument.
+    """
     names = set[str]().union(*map(words_in, roots))
     return re.sub(r"[\w$]+", lambda word: _ascii(word[0]) if word[0] in names else word[0], code)
 
@@ -141,7 +147,7 @@ def _counters(root: Node, roots: list[Node]) -> Iterator[Edit]:
 
 
 def _pair(roots: list[Node]) -> str:
-    """LeetCode supplies the Pair of JavaFX."""
+    """Return the code of a Pair class if the solution needs one. LeetCode supplies JavaFX's."""
     nodes = [node for root in roots for node in walk(root)]
     is_own = any(node.type in _TYPES and name_of(node) == "Pair" for node in nodes)
     if is_own or not any("Pair" in words_in(root) for root in roots):
@@ -151,13 +157,17 @@ def _pair(roots: list[Node]) -> str:
 
 
 def _packages(roots: list[Node]) -> str:
-    """A pattern for the packages that these files declare."""
+    """Return a regular expression for the packages that these files declare."""
     declared = (n for each in roots for n in each.named_children if n.type == "package_declaration")
     return "|".join(re.escape(text_of(node.named_children[-1])) for node in declared)
 
 
 def _in_our_package(root: Node, roots: list[Node], packages: str) -> Iterator[Edit]:
-    """One package, no public class whose name would have to be the file's, and a class for all."""
+    """Yield the edits that let a file compile in our package, under any file name.
+
+    They drop its package, redirect imports of the author's classes, take `public` off top-level
+    classes, and wrap methods that have no class in a class Solution.
+    """
     classes = "|".join(map(re.escape, ["*", *set[str]().union(*map(_classes, roots))]))
     for node in root.named_children:
         imported = text_of(node).rstrip("; ").split()[-1:]
@@ -178,7 +188,11 @@ def _in_our_package(root: Node, roots: list[Node], packages: str) -> Iterator[Ed
 
 
 def _lambda_counters(root: Node) -> Iterator[Edit]:
-    """A lambda's body may be an expression. If it may be void, a part of it is counted instead."""
+    """Yield the edits that count a step in each lambda whose body is an expression.
+
+    The expression is wrapped in a switch. If it may be void, its right-hand side or its first
+    argument is wrapped instead.
+    """
     for node in (each for each in walk(root) if each.type == "lambda_expression"):
         part = node.child_by_field_name("body")
         if part and part.type in _STATEMENT_LIKE:

@@ -1,4 +1,7 @@
-"""JavaScript. Each cold call runs the file anew, as the body of a function, in one node process."""
+"""Running JavaScript.
+
+Each cold call runs the file anew, as the body of a function, in one node process.
+"""
 
 import os
 import re
@@ -36,7 +39,7 @@ def functions(root: Node) -> Iterator[Function]:
 
 
 def _call(function: Node) -> str:
-    """An expression that gives the function, once the file has run."""
+    """Return an expression that evaluates to the function once the file has run, or "" if none."""
     holder = (
         function
         if function.type in ("function_declaration", "method_definition")
@@ -70,7 +73,7 @@ def _arguments(function: Node) -> int | None:
 
 
 def _is_inside_a_function(node: Node) -> bool:
-    """One that is called where it stands, only to give the file a scope, does not count."""
+    """Whether a node is nested in a function, other than a wrapper as in (function () {...})()."""
     functions = (each for each in ancestors(node) if each.type in _FUNCTIONS)
     return any(not f.parent or f.parent.type != "parenthesized_expression" for f in functions)
 
@@ -118,7 +121,10 @@ def _counters(root: Node) -> Iterator[Edit]:
 
 
 def _copy_modules(job: Build) -> Path:
-    """The author's other files, counted alike. Returns the copy of the file's folder."""
+    """Copy the author's other modules, with step counters if the build has them.
+
+    Return the folder among the copies that stands for the solution's own folder.
+    """
     others = job.others(".js", ".cjs", ".mjs")
     top, copies = os.path.commonpath([job.home, *others]), job.folder / "own"
     for path, text in others.items():
@@ -130,7 +136,7 @@ def _copy_modules(job: Build) -> Path:
 
 
 def _without_modules(root: Node) -> Iterator[Edit]:
-    """`import` and `export` may not stand in a function, so they become `require` and the like."""
+    """Rewrite `import` and `export` as CommonJS, since they are not allowed inside a function."""
     for node in root.named_children:
         declaration, value = map(node.child_by_field_name, ("declaration", "value"))
         if node.type == "export_statement" and (kept := declaration or value):
@@ -145,8 +151,11 @@ def _without_modules(root: Node) -> Iterator[Edit]:
 
 
 def demos(root: Node, function: Function) -> tuple[list[Node], str]:
-    """The top-level statements that read input, or that call the solver's functions without
-    setting a variable of its own; and such a variable, if one of them mentions any."""
+    """Return the file's demos, and one of the solver's variables that they mention, or "".
+
+    A demo is a top-level statement that reads input, or that calls the solver's functions without
+    setting a variable that those use.
+    """
     everything = list(functions(root))
     names, reached = {each.name for each in everything}, names_reached(function, everything)
     solving = [each.node for each in everything if each.name in reached]

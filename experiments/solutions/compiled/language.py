@@ -1,4 +1,4 @@
-"""What a language other than Python has to say about itself. All else is shared."""
+"""The description of a language other than Python, and the tools and builds that it uses."""
 
 import hashlib
 import os
@@ -35,7 +35,7 @@ class Tool:
 
     name: str
     install: str  # what to install to get it
-    variable: str = ""  # in the environment; it names another program in this one's place
+    variable: str = ""  # an environment variable, such as CC, that can name a replacement
 
     def words(self) -> Words:
         first, *rest = split_command(os.environ.get(self.variable, "")) or [self.name]
@@ -52,24 +52,24 @@ class Tool:
 
 @dataclass
 class Build:
-    """One function of a file, to be made into a process that speaks to `driver_host`."""
+    """A job to build one function of a file into a process that speaks to `driver_host`."""
 
     text: str  # the code, on the lines that it has in the file
     root: Node
     function: Function | None  # None: the whole is to be a program that reads n
     home: Path  # the folder of the user's file, which is only read
     folder: Path
-    counted: bool  # with counters and checks, and not for timing
+    counted: bool  # it has step counters and runtime checks, so it is not for timing
     with_setup: bool  # its `main` is run first
     beside: tuple[Path, ...] = ()  # the author's other files
     flags: tuple[str, ...] = ()  # the user's own, for the compiler
-    diagnoses: bool = False  # it stops at an overflow, and fills new memory the other way
-    is_timed: bool = False  # so it is built as its author would build it
-    compiled_by: str = ""  # the command, once one has worked
+    diagnoses: bool = False  # build the diagnoser, which `FoundFunction` describes
+    is_timed: bool = False  # it is for timing, so it is built as its author would build it
+    compiled_by: str = ""  # the compiler's command line, once one has worked
     notes: list[str] = field(default_factory=list)  # for the user, on how it was built
 
     def others(self, *suffixes: str) -> dict[Path, str]:
-        """The code in the author's other files of these kinds."""
+        """Return the code of each of the author's other files that has one of these suffixes."""
         paths = (path for path in self.beside if path.suffix.lower() in suffixes)
         return {path: without_odd_spaces(read_code(path).text) for path in paths}
 
@@ -78,7 +78,11 @@ class Build:
         return name
 
     def compile(self, words: Sequence[str], source: str) -> None:
-        """Raise the compiler's first error. One in `source` is kept for its other functions."""
+        """Run the compiler, and raise its first error as an UnreadableError.
+
+        An error in `source` is saved, so that the builds of the file's other functions can fail
+        without compiling it again.
+        """
         key = repr((words, str(self.home))).encode() + (self.folder / source).read_bytes()
         known = self.folder.parent / f"{hashlib.sha256(key).hexdigest()[:16]}.error"
         if known.exists():
@@ -110,7 +114,7 @@ class Build:
 
 
 def without_folders(word: str) -> str:
-    """A word of a command, with any absolute path in it cut down to its last part."""
+    """Shorten an absolute path in a word of a command, to its file name or to "..."."""
     if Path(word).is_absolute():
         return Path(word).name if Path(word).is_file() else "..."
     return re.sub(r"(^-\w|[=,])(/|[A-Za-z]:[/\\])[^,]*", r"\1...", word)
@@ -118,6 +122,8 @@ def without_folders(word: str) -> str:
 
 @dataclass(frozen=True)
 class Language:
+    """All that is particular to one language: how to recognize it, parse it and build it."""
+
     name: str
     labels: tuple[str, ...]  # its suffixes without their dot, and its other names on a fence
     grammar: Callable[[], object]  # such as tree_sitter_c.language
@@ -128,10 +134,10 @@ class Language:
     input_words: frozenset[str]  # a file that has one of these may be a program that reads n
     sample: str  # a solution that any working toolchain builds
     step_rate: int  # about how many of its steps take as long as one line of Python
-    has_top_level: bool = False  # statements outside functions, instead of a `main`
+    has_top_level: bool = False  # it runs statements outside functions, instead of a `main`
     has_checks: bool = False  # the compiler counts and checks, so the code needs no edits for it
     restarts: bool = False  # only a new process makes a cold call
-    # What to say of a driver that has died, given its command, exit code and standard error.
+    # Explains why a driver has died, given its command, exit code and standard error.
     explain_death: Callable[[Words, int, str], Failure | None] = lambda *_: None
-    # The top-level statements that only try a function out, and a variable of its that they touch.
+    # Finds the top-level statements that only try a function out, and a variable that both use.
     demos: Callable[[Node, Function], tuple[list[Node], str]] = lambda *_: ([], "")

@@ -1,4 +1,4 @@
-"""The code with braces in a file, its language, and its functions. Nothing is built here."""
+"""Finding the C, C++, Java or JavaScript in a file, and its functions. Nothing is built here."""
 
 import re
 from collections.abc import Iterator
@@ -58,11 +58,13 @@ _RAN_MAIN = "before each call its main was run, as far as it sets things up"
 
 @dataclass(frozen=True)
 class Snippet:
+    """A stretch of code in one language, taken from a file that may also hold prose."""
+
     language: Language
-    text: str  # with all other lines of the file empty
+    text: str  # the file's other lines are blank, so that line numbers stay the same
     notes: tuple[str, ...]
     is_certain: bool = True  # its language was named, or it nearly parses in that one
-    left_out: tuple[str, ...] = ()  # those notes that name lines of prose
+    left_out: tuple[str, ...] = ()  # the notes that list lines left out as prose
 
     @cached_property
     def root(self) -> Node:
@@ -101,7 +103,7 @@ def _snippets(block: Block, notes: tuple[str, ...]) -> Iterator[Snippet]:
 
 
 def _runs(text: str) -> Iterator[list[Chunk]]:
-    """The stretches of code between the prose. What has braces is code, even if it is broken."""
+    """Yield the stretches of code between the prose. Anything in braces is code, even if broken."""
     run: list[Chunk] = []
     for chunk in chunks_of(text):
         if chunk.is_braced and chunk.lines[0].rstrip().endswith(":"):
@@ -121,7 +123,7 @@ def _is_clean(text: str) -> bool:
 
 
 def _faults(code: str, language: Language) -> tuple[int, int]:
-    """Its syntax errors in that language; and for a tie, the fewer of its words the worse."""
+    """Score how badly the code fits a language: by syntax errors, then by fewest telltale words."""
     root = parse(code, language.grammar)
     errors = sum(node.is_error or node.is_missing for node in walk(root))
     return errors, -len(words_in(root) & language.telltales)

@@ -16,7 +16,7 @@ _CONTINUES_A_BODY = re.compile(r"\s+return\b.*[^;{}\s]\s*$")
 
 
 def without_prose(text: str) -> str:
-    """The code, with the other lines emptied. Broken code is kept, so that it stays broken."""
+    """Blank the lines of prose in a text. Broken code is kept, so that its error is reported."""
     code: list[Chunk] = []
     prose: list[Chunk] = []
     statements: list[ast.stmt] = []
@@ -33,7 +33,7 @@ def without_prose(text: str) -> str:
 
 
 def _pieces(chunks: list[Chunk]) -> Iterator[tuple[Chunk, list[ast.stmt] | None]]:
-    """Each chunk with its statements, or with None if it is not Python."""
+    """Yield each chunk with its statements, or with None if it is not Python."""
     while chunks:
         first = chunks[0]
         may_go_on = first.text.startswith("@") or re.search(
@@ -51,7 +51,7 @@ def _pieces(chunks: list[Chunk]) -> Iterator[tuple[Chunk, list[ast.stmt] | None]
 
 
 def _indented_pieces(chunk: Chunk) -> Iterator[tuple[Chunk, list[ast.stmt] | None]]:
-    """Code may be indented below a line of prose."""
+    """Look for code that is indented below a line of prose, in a chunk that does not parse."""
     head, *body = chunk.lines
     first = next((line for line in body if line.strip()), "")
     if (
@@ -73,7 +73,7 @@ def _statements(text: str) -> list[ast.stmt] | None:
 
 
 def _says_nothing(statement: ast.stmt) -> bool:
-    """Prose such as `Accepted`, `Output: 16` or `mine.py` happens to be Python."""
+    """Whether a statement is prose that happens to parse, such as `Accepted` or `Output: 16`."""
     match statement:
         case ast.Expr(value):
             return not isinstance(value, ast.Call | ast.Await) or ast.unparse(value).startswith(
@@ -85,7 +85,10 @@ def _says_nothing(statement: ast.stmt) -> bool:
 
 
 def _is_broken_code(chunk: Chunk, own_names: set[str]) -> bool:
-    """It defines something, goes on with a function's body, or works on the code's own names."""
+    """Whether a chunk that is not valid Python was still meant as code.
+
+    It was if it defines something, continues a function's body, or works on the code's own names.
+    """
     for line in chunk.lines:
         start = re.match(r"\s*(\w+)(?:[(\[]|\.\w+\(| *[-+]?=[^=])", line)
         if (

@@ -19,13 +19,15 @@ _INPUT_NAMES = {"input", "raw_input", "stdin", "fileinput", "argv", "argparse"}
 
 @dataclass(frozen=True, eq=False)
 class Callee:
+    """A function, method or whole script that could be called with an n, and how to call it."""
+
     name: str
     node: ast.stmt  # its definition or assignment
-    ending: str = "(n)"  # of its call, after its name
+    ending: str = "(n)"  # what follows its name in the call
     owner: str = ""  # its class
-    making: str = "()"  # what makes an object of that class
+    making: str = "()"  # the arguments that construct its class; "" to call it on the class itself
     is_inherited: bool = False
-    is_redefined: bool = False  # it replaces an earlier one
+    is_redefined: bool = False  # it replaces an earlier definition of the same name
 
     @property
     def title(self) -> str:
@@ -43,7 +45,7 @@ class Callee:
 
 
 def callees_of(statements: list[ast.stmt]) -> list[Callee]:
-    """Of those with one name, the last."""
+    """Find all that could be called with an n. If a name is defined twice, the last one counts."""
     found: list[Callee] = []
     seen = Counter[str]()
     for node in (inner for statement in statements for inner in _unnested(statement)):
@@ -55,7 +57,7 @@ def callees_of(statements: list[ast.stmt]) -> list[Callee]:
             found = [each for each in found if each.title != getattr(node, "name", "")]
         seen.update(each.title for each in own)
         found += own
-    # A method that is handed down may need its subclass, so it is tried there.
+    # An inherited method may need its subclass, so it is called only on the subclass.
     handed_down = {each.node for each in found if each.is_inherited}
     last = {each.title: each for each in found if each.is_inherited or each.node not in handed_down}
     found = [replace(each, is_redefined=seen[title] > 1) for title, each in last.items()]
@@ -79,7 +81,7 @@ def reads_input(statements: list[ast.stmt]) -> bool:
 
 
 def names_reached(callee: Callee, statements: list[ast.stmt]) -> set[str]:
-    """The callee's name, and all that it mentions, also through the file's other functions."""
+    """Return the callee's name and all it mentions, directly or through other functions."""
     node = callee.node
     own = [*node.decorator_list, *node.body] if isinstance(node, AnyFunction) else [node]
     return names_followed({callee.name}.union(*map(mentioned, own)), mentions_of(statements))
@@ -111,7 +113,7 @@ def is_stub(node: ast.stmt) -> bool:
 
 
 def _unnested(statement: ast.stmt) -> Iterator[ast.stmt]:
-    """The statement, or those that it holds if it is an `if`, a `try` or a `with`."""
+    """Yield a statement, or the statements in its body if it is an `if`, a `try` or a `with`."""
     if not isinstance(statement, ast.If | ast.Try | ast.With):
         yield statement
         return
@@ -124,7 +126,7 @@ def _bases(owner: ast.ClassDef) -> set[str]:
 
 
 def _without_abstract(earlier: list[Callee], subclass: ast.ClassDef) -> list[Callee]:
-    """A method of a base class that returns nothing is there to be overridden."""
+    """Drop the methods of a class's bases that return nothing: they are there to be overridden."""
     return [e for e in earlier if e.owner not in _bases(subclass) or returns_a_value(e.node)]
 
 

@@ -1,6 +1,7 @@
-"""Which top-level statements of a file only try its solver out. The text alone decides.
+"""Finding a file's demos, from its text alone.
 
-A demo would wait for input, or fill a cache before the first cold call, so it is not run.
+A *demo* is a top-level statement that only tries the solver out, such as `print(solve(10))`. It
+could wait for input, or fill a cache before the first cold call, so it is not run.
 """
 
 import ast
@@ -19,7 +20,7 @@ from experiments.solutions.python.names import (
     used,
 )
 
-WHOLE = "whole"  # the last word of a worker that is to run the demos too
+WHOLE = "whole"  # as a worker's last argument, this tells it to run the demos too
 _Declaration = Definition | ast.Import | ast.ImportFrom
 
 
@@ -30,8 +31,11 @@ class Demos:
 
 
 def demos_of(statements: list[ast.stmt], callee: Callee | None = None) -> Demos:
-    """Those that read input, that call the callee's functions without setting a variable of its
-    own, or that follow from such a statement. Code for `__main__` alone is one too."""
+    """Find the demos among a file's top-level statements.
+
+    A statement is a demo if it reads input, runs only under `__main__`, calls the callee's
+    functions without setting a variable that they use, or depends on an earlier demo.
+    """
     tree, mentions = ast.Module(statements, []), mentions_of(statements)
     functions = [node for node in ast.walk(tree) if isinstance(node, AnyFunction)]
     readers = {function.name for function in functions if reads_input(function.body)}
@@ -68,7 +72,7 @@ def demos_of(statements: list[ast.stmt], callee: Callee | None = None) -> Demos:
 
 
 def _own_names(callee: Callee, statements: list[ast.stmt], reached: set[str]) -> set[str]:
-    """The global names and the attributes that the callee uses, also through other functions."""
+    """Return the globals and attributes that the callee uses, also through other functions."""
     members = (m for s in statements for m in (s.body if isinstance(s, ast.ClassDef) else [s]))
     functions = [m for m in members if isinstance(m, AnyFunction) and m.name in reached]
     parts = [*functions, *([] if isinstance(callee.node, AnyFunction) else [callee.node])]
@@ -84,7 +88,7 @@ def _assigned(statement: ast.stmt) -> set[str]:
 
 
 def _set_from_inside(statement: ast.stmt) -> set[str]:
-    """The attributes that it assigns to, and the names that it declares global."""
+    """Return the attributes that a statement assigns to, and the names that it declares global."""
     nodes = list(ast.walk(statement))
     attributes = {n.attr for n in nodes if isinstance(n, ast.Attribute) and _is_store(n, ast.expr)}
     return attributes.union(*(node.names for node in nodes if isinstance(node, ast.Global)))
@@ -115,7 +119,7 @@ def _called(statement: ast.stmt) -> set[str]:
 
 
 def _called_in_strings(statement: ast.stmt) -> set[str]:
-    """The functions that are named as in `timeit("solve(100)")`."""
+    """Return the functions that are called inside a string, as in `timeit("solve(100)")`."""
     calls = (node for node in ast.walk(statement) if isinstance(node, ast.Call))
     texts = (arg.value for call in calls for arg in call.args if isinstance(arg, ast.Constant))
     return set(re.findall(r"(\w+)\(", " ".join(text for text in texts if isinstance(text, str))))

@@ -53,4 +53,4 @@ class _Sent(Solution):
 
 class _Unpickler(dill.Unpickler):  # type: ignore[misc]
     def persistent_load(self, _: str) -> object:
-        return threading.RLock()  # dill's own copy of one would be taken for ever
+        return threading.RLock()  # a new lock, since dill's copy of one would stay locked for ever

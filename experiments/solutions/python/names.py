@@ -13,7 +13,7 @@ def used(node: ast.AST) -> set[str]:
 
 
 def mentioned(node: ast.AST) -> set[str]:
-    """The names that are used, and those after a dot."""
+    """Return the names that code reads, and the attribute names that it uses after a dot."""
     return used(node) | {n.attr for n in ast.walk(node) if isinstance(n, ast.Attribute)}
 
 

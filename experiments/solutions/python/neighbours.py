@@ -1,4 +1,4 @@
-"""A module for the solution, in a copy of its folder, from which it can import its neighbours."""
+"""Loading a solution in a copy of its folder, where it can import its author's other files."""
 
 import os
 import sys
@@ -19,11 +19,15 @@ from experiments.workers.protocol import ROOT
 
 _PACKAGE = "guessbench_solution"  # no file name can clash with it
 _OURS = ("solvers", "experiments", "guessbench")
-IN_A_CLASS = "GUESSBENCH_CLASS"  # in the environment: our solvers are not to be imported
+IN_A_CLASS = "GUESSBENCH_CLASS"  # set in the environment when students may not import our solvers
 
 
 def isolated_module(path: Path, beside: Sequence[Path]) -> tuple[ModuleType, "Neighbours"]:
-    """It lives in a scratch copy of its files, so what it saves beside itself goes there."""
+    """Make an empty module for the solution, and the importer for its author's other files.
+
+    The module lives in a scratch copy of those files, so whatever it saves beside itself goes
+    there.
+    """
     copies = Path.cwd() / "copies"
     own = copy_into(copies, [path, *beside], MOST_BYTES)[path]
     os.chdir(own.parent)
@@ -40,7 +44,7 @@ def isolated_module(path: Path, beside: Sequence[Path]) -> tuple[ModuleType, "Ne
 
 
 class _WithoutOurSolvers(MetaPathFinder, Loader):
-    """All that is left of our packages is the means to declare a `Solver`."""
+    """Refuses imports of guessbench's packages, apart from a stand-in for declaring a `Solver`."""
 
     def find_spec(self, name: str, *_: object, **__: object) -> ModuleSpec | None:
         if name in ("solvers", "solvers.registry"):
@@ -58,7 +62,7 @@ class _WithoutOurSolvers(MetaPathFinder, Loader):
 
 
 class Neighbours(MetaPathFinder, Loader):
-    """Imports from the solution's folder, read as tolerantly as the solution itself.
+    """Imports modules from the solution's folder, reading them as tolerantly as the solution.
 
     The standard library comes first, so that one student's math.py cannot break another's import.
     """

@@ -1,7 +1,7 @@
-"""Having another Python read a file, so that this Python also loads it and calls it.
+"""Reading a file with another Python interpreter, which then also loads it and calls it.
 
-That Python needs nothing installed: it takes our modules from where they lie, and those that it
-runs import only the standard library.
+That Python needs nothing installed: it imports our modules from where they are, and those that it
+runs need only the standard library.
 """
 
 import pickle
@@ -21,7 +21,7 @@ _SAY_VERSION = "import platform as p; print(p.python_implementation() + ' ' + p.
 
 
 def version_of(python: str) -> str:
-    """Such as "CPython 3.14.0". An InputError says that guessbench cannot use that Python."""
+    """Return a Python's version, such as "CPython 3.14.0", or raise InputError if unusable."""
     try:
         said = _run([python, "-c", _SAY_VERSION]).decode(errors="replace").strip()
         major, minor = map(int, said.split()[-1].split(".")[:2])
@@ -41,7 +41,7 @@ def contents_of(
 
 
 def main() -> None:
-    """Run by the other Python. It prints the file's pickled Contents, or exits with a reason."""
+    """Print a file's pickled Contents, or exit with a reason. This runs in the other Python."""
     wanted, (scratch, path, *beside) = sys.argv[1], map(Path, sys.argv[2:])
     try:
         file = read_code(path)

@@ -1,4 +1,4 @@
-"""From a piece of text to Python 3 statements, with as few repairs as will do."""
+"""Parsing a piece of text into Python 3 statements, with as few repairs as possible."""
 
 import ast
 import io
@@ -31,11 +31,14 @@ class Parsed:
     tree: ast.Module
     notes: list[str]
     doubt: str = ""
-    left_out: tuple[str, ...] = ()  # notes of any lines of prose
+    left_out: tuple[str, ...] = ()  # the notes that list lines left out as prose
 
 
 def parse_python(text: str, *, is_cell: bool = False, is_source: bool = False) -> Parsed:
-    """A source file gets no repair that Python 2 would not make itself."""
+    """Parse text as Python 3, or else as Python 2, with the fewest repairs that make it parse.
+
+    A .py file (`is_source`) gets no repair, except that tabs are expanded as Python 2 would.
+    """
     if "\0" in text:
         raise SyntaxError("binary data", ("", text.count("\n", 0, text.index("\0")) + 1, 1, ""))
     errors: dict[bool, list[SyntaxError]] = {False: [], True: []}
@@ -63,7 +66,10 @@ def _either_python(text: str, notes: list[str]) -> Parsed:
 
 
 def _has_bare_comma_in_except(text: str, tree: ast.Module) -> bool:
-    """From Python 3.14 on, `except KeyError, e` parses again, but means something else."""
+    """Whether the code has Python 2's `except KeyError, e`.
+
+    From Python 3.14 on that parses again, but means something else.
+    """
     kinds = (node.type for node in ast.walk(tree) if isinstance(node, ast.ExceptHandler))
     tuples = (kind for kind in kinds if isinstance(kind, ast.Tuple))
     return any(not (ast.get_source_segment(text, kind) or "").endswith(")") for kind in tuples)
@@ -87,7 +93,10 @@ def _tree(text: str) -> ast.Module:
 def _repairs(
     text: str, is_cell: bool, is_source: bool, old_syntax: bool
 ) -> Iterator[tuple[str, list[str]]]:
-    """The text as it stands, and then with what editors and web pages do to it undone."""
+    """Yield the text as it is, and then with more of what editors and web pages do to it undone.
+
+    Each version comes with notes on the repairs made so far.
+    """
     notes = list[str]()
     yield (text.expandtabs() if is_source and old_syntax else text), notes
     if is_source:
@@ -104,7 +113,10 @@ def _repairs(
 
 
 def _without_magics(text: str) -> str:
-    """Only a line that begins a statement can be one: a continued line may start with % too."""
+    """Replace a notebook's magics, such as `%timeit f()`, with plain Python.
+
+    Only a line that begins a statement can be a magic: a continued line may start with % too.
+    """
     lines: list[str] = []
     for line in text.split("\n"):
         if (magic := _MAGIC.fullmatch(line)) and _is_complete(lines):

@@ -1,4 +1,4 @@
-"""Code that both Pythons can parse: the signs that it is Python 2, and making it mean the same."""
+"""Recognizing Python 2 code that also parses as Python 3, and making it behave as Python 2."""
 
 import ast
 import copy
@@ -15,7 +15,7 @@ _NEW_SYNTAX = (ast.JoinedStr, ast.Nonlocal, ast.NamedExpr, ast.Match, ast.AnnAss
 def has_signs(tree: ast.Module) -> bool:
     """Whether the code uses a name that only Python 2 has.
 
-    One that the file defines itself does not count, and nor does one whose absence it catches.
+    A name does not count if the file defines it, or uses it in a `try` that catches its absence.
     """
     own, nodes = bound_anywhere(tree), list(ast.walk(tree))
     tries = (node for node in nodes if isinstance(node, ast.Try) and _catches_a_lack(node))
@@ -55,7 +55,7 @@ def _is_sign(node: ast.AST, own: set[str]) -> bool:
 
 
 class _Python2(ast.NodeTransformer):
-    """Sends whatever differs between the two through `python2_runtime`."""
+    """Rewrites each operation that differs between Python 2 and 3 to use `python2_runtime`."""
 
     def __init__(self, tree: ast.Module) -> None:
         nodes = list(ast.walk(tree))

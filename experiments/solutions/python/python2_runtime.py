@@ -10,7 +10,7 @@ import sys
 from collections.abc import Callable, Iterable
 from typing import Any
 
-NAME = "_python2"  # of this module, in the solution's namespace
+NAME = "_python2"  # the name of this module in the solution's namespace
 MODULES = {"Queue": "queue", "cPickle": "pickle", "StringIO": "io", "__builtin__": "builtins"}
 
 
@@ -27,7 +27,7 @@ def divide(a: Any, b: Any) -> Any:
 
 
 def ranked(value: Any) -> Any:
-    """None is less than any number."""
+    """Return a key to compare a value by. As in Python 2, None is less than any number."""
     return -math.inf if value is None else value
 
 
@@ -42,7 +42,7 @@ def _listed(function: Callable[..., Iterable[Any]]) -> Callable[..., list[Any]]:
 
 
 def _round(number: float, digits: int = 0) -> float:
-    """Halves go away from zero, and the result is a float."""
+    """Round as Python 2 does: halves go away from zero, and the result is a float."""
     return math.copysign(math.floor(abs(number) * 10**digits + 0.5) / 10**digits, number)
 
 

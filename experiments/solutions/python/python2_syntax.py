@@ -48,7 +48,7 @@ def _edits(node: Node) -> Iterator[Edit]:
 
 
 def _unpacked_parameter(pattern: Node) -> Iterator[Edit]:
-    """As in `lambda (a, b): a + b`. It gets a plain name, and is unpacked in the body."""
+    """Give a tuple parameter, as in `lambda (a, b): a + b`, a name, and unpack it in the body."""
     assert pattern.parent
     assert pattern.parent.parent
     function, name = pattern.parent.parent, f"_tuple_{pattern.start_byte}"

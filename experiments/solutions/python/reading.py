@@ -64,7 +64,7 @@ def contents_of(file: CodeFile, beside: tuple[Path, ...], scratch: Path, wanted:
 
 
 def _command(callee: Callee, description: str, index: int, *how: str) -> SolverCommand:
-    """It may go as far as its answers can be checked."""
+    """Make the command for a callee's worker. Its limit is the largest n that we can check."""
     words = f"{__package__}.solution", description, str(index), *how
     is_program = callee.shape is Shape.PROGRAM
     return SolverCommand(

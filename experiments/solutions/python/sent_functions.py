@@ -38,8 +38,8 @@ _CAVEAT = (
 @dataclass(frozen=True)
 class SentFunction:
     entry: str
-    call: str  # in which it is named `sent`
-    file: str  # that its code came from
+    call: str  # the expression that calls the function, under the name `sent`
+    file: str  # the file that its code came from
     caveat: str
     modules: list[str]  # to be imported first
     search_path: list[str]
@@ -48,7 +48,7 @@ class SentFunction:
 
 
 class _Parts:
-    """Sees each object on its way into the pickle."""
+    """Inspects each object as it is pickled, for modules to import, memos, open files and locks."""
 
     def __init__(self) -> None:
         self.has_results = False
@@ -56,7 +56,7 @@ class _Parts:
 
     def look_at(self, part: object) -> str | None:
         if isinstance(part, io.IOBase) and part not in (sys.__stdout__, sys.__stderr__):
-            raise TypeError("it uses an open file")  # which the worker would open again, and empty
+            raise TypeError("it uses an open file")  # the worker would reopen and truncate it
         if inspect.ismodule(part):
             self.modules |= {name for name in sys.modules if name.startswith(f"{part.__name__}.")}
         self.has_results |= _holds_results(part)
@@ -64,7 +64,7 @@ class _Parts:
 
 
 def save_function(function: Any, scratch: Path) -> tuple[Path, str]:
-    """The file, and the function's name."""
+    """Pickle a function or class for a worker. Return the saved file and the function's name."""
     import dill  # unlike pickle, it sends what a notebook defines, with its helpers
 
     parts = _Parts()
@@ -73,7 +73,10 @@ def save_function(function: Any, scratch: Path) -> tuple[Path, str]:
         persistent_id = staticmethod(parts.look_at)
 
         def reducer_override(self, part: object) -> Any:
-            """dill takes code apart in a way that each new Python breaks. The worker's is ours."""
+            """Pickle code objects with marshal, since dill's way breaks with each new Python.
+
+            marshal is safe here because the worker runs the same Python as this process.
+            """
             if not isinstance(part, CodeType):
                 return NotImplemented
             # A copy, since the bytes for the original depend on who else refers to its parts.
@@ -122,7 +125,7 @@ def contents_of(path: Path) -> Contents:
 
 
 def _how_to_call(function: Any, name: str) -> tuple[str, str]:
-    """The method, if it is a class or an object with one, and the whole call."""
+    """Return the name of the method to call ("" for a plain function), and the whole call."""
     method, called, given, callee = "", function, list[None](), "sent"
     if inspect.isclass(function) or not callable(function):
         public = [m for m in dir(function) if m[0] != "_" and callable(getattr(function, m, None))]
@@ -145,6 +148,7 @@ def _how_to_call(function: Any, name: str) -> tuple[str, str]:
 
 
 def _holds_results(part: Any) -> bool:
+    """Whether an object looks like a memo that earlier calls have already filled."""
     is_namespace = isinstance(part, dict) and ("__name__" in part or "__module__" in part)
     if is_namespace or not (isinstance(part, dict | list | array.array) or _is_array(part)):
         return False

@@ -1,4 +1,4 @@
-"""Python code in a worker. A cold call is made in a fork, and any cache ends with that fork."""
+"""Calling Python code in a worker. A cold call is made in a fork, so any cache ends with it."""
 
 import gc
 import io
@@ -38,7 +38,7 @@ RECURSION_LIMIT = 10_000  # LeetCode raises it too, and solutions count on that
 
 
 class Solution(ABC):
-    """Code, and an expression that calls it with `n`, and for a range with `_lo` too."""
+    """A user's code, with an expression that calls it with `n`, and for a range with `_lo` too."""
 
     def __init__(self, expression: str, namespace: dict[str, Any]) -> None:
         sys.dont_write_bytecode = True
@@ -50,11 +50,11 @@ class Solution(ABC):
 
     @abstractmethod
     def fill(self, namespace: dict[str, Any]) -> None:
-        """With a copy of the code that has never been called."""
+        """Load a fresh copy of the code, which has never been called, into `namespace`."""
 
     @abstractmethod
     def failure(self, error: BaseException) -> Failure:
-        """What to report of an error in it."""
+        """Describe an exception from the user's code as a Failure."""
 
     def load(self) -> Ready | Failure:
         self.fill(self.namespace)
@@ -80,7 +80,7 @@ class Solution(ABC):
 
 
 def serve(make: Callable[..., Solution]) -> None:
-    """It is made of the worker's arguments."""
+    """Make a solution from the worker's arguments, load it, and answer the harness's requests."""
     channel, scratch = Channel(), Path.cwd()
     if isinstance(solution := guarded(partial(make, *sys.argv[1:]), our_fault), Failure):
         return channel.send(solution)
@@ -90,7 +90,7 @@ def serve(make: Callable[..., Solution]) -> None:
     kept = _all_in(scratch)
     gc.freeze()  # or a fork's first collection would copy all of our own objects
     for request in channel.requests():
-        same_call = partial(partial, solution.call, request.lo, request.hi)  # the fork is the copy
+        same_call = partial(partial, solution.call, request.lo, request.hi)  # the fork isolates it
         work = partial(guarded, partial(meters.measure, request, same_call), solution.failure)
         is_cold = CAN_FORK and request.task is not Task.WARM
         channel.send(_in_a_fork(work, scratch, kept) if is_cold else work())
@@ -123,7 +123,8 @@ def _all_in(folder: Path) -> set[str]:
 def _end_group(group: int) -> None:
     """End the processes that a call has left running.
 
-    Python's resource tracker ignores the first signal, and gets a second to free their /dev/shm.
+    Python's resource tracker ignores SIGTERM. It gets a second to free their shared memory before
+    SIGKILL follows.
     """
     with suppress(OSError):  # raised as soon as the group is empty
         os.killpg(group, signal.SIGTERM)
@@ -134,7 +135,11 @@ def _end_group(group: int) -> None:
 
 
 def _in_a_fork(call: Callable[[], Reply], scratch: Path, kept: set[str]) -> Reply:
-    """A cache may be a file too, so all that is in `scratch` and not `kept` is removed after."""
+    """Make a call in a forked process, and return its reply.
+
+    A cache may be a file too, so afterwards everything in `scratch` that is not in `kept` is
+    removed.
+    """
     receiving, sending = os.pipe()
     if not (child := os.fork()):
         try:

@@ -54,7 +54,7 @@ def _described(description: str, index: str, how: str = "") -> "_Function":
 
 
 def load_again() -> dict[str, Any]:
-    """In a process that `multiprocessing` has spawned. Returns the names of the solution."""
+    """Load the solution in a process that `multiprocessing` has spawned, and return its globals."""
     home = Path.cwd()
     os.chdir(tempfile.mkdtemp())  # for its own copy of the files
     solution = _described(*json.loads(os.environ[_DESCRIPTION]))
@@ -69,7 +69,7 @@ class _Function(Solution):
     def __init__(
         self, path: Path, beside: list[Path], source: Source, callee: Callee, is_whole: bool
     ) -> None:
-        """None of the user's code runs yet. Unless the file is to be run whole, no demo will."""
+        """Prepare the file without running any of it. Its demos are left out, unless `is_whole`."""
         self._module, self._neighbours = isolated_module(path, beside)
         for name, text in source.written_files.items():
             Path(name).write_text(text, encoding="utf-8")
@@ -90,7 +90,7 @@ class _Function(Solution):
 
     def load(self) -> Ready | Failure:
         ready = super().load()
-        for name in modules_imported(self._source.tree):  # or a call would, and that be counted
+        for name in modules_imported(self._source.tree):  # now, so that no call counts an import
             with suppress(Exception):
                 importlib.import_module(name)
         for note in self._notes():
@@ -129,7 +129,7 @@ class _Function(Solution):
 
 class _Program(_Function):
     def fill(self, namespace: dict[str, Any]) -> None:
-        """Nothing of it runs before it has its input."""
+        """Do nothing: a program must not run before it has its input."""
 
     def call(self, lo: int, hi: int) -> int:
         """Run the whole file with n as its input, and return the last number that it prints."""
@@ -139,12 +139,12 @@ class _Program(_Function):
         os.dup2(reading, 0)
         sys.argv.append(str(hi))
         ask = builtins.input
-        builtins.input = lambda prompt="": ask()  # a prompt is no answer
+        builtins.input = lambda prompt="": ask()  # keep prompts out of the output
         try:
             with captured_output() as output:
                 self._run_to_its_end()
         finally:
-            print(output.text(), end="")  # for whoever has asked what it prints
+            print(output.text(), end="")  # for Task.OUTPUT, which captures this
         if (answer := last_number(output.text())) is None:
             raise NotACostError(NO_NUMBER)
         return answer

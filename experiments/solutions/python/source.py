@@ -1,4 +1,4 @@
-"""From a file to Python 3 statements, with a note for each allowance made."""
+"""Parsing a file into Python 3 statements, with a note for each repair that it needed."""
 
 import ast
 import re
@@ -23,13 +23,13 @@ LONGEST_PROSE = 200_000  # characters; a longer text is data, and would take lon
 @dataclass
 class Source:
     blocks: list[Block]
-    written_files: dict[str, str]  # by a notebook's %%writefile cells
+    written_files: dict[str, str]  # what a notebook's %%writefile cells write, by file name
     statements: list[ast.stmt] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    flaw: str = ""  # the first block that is meant to be Python and is not
+    flaw: str = ""  # the syntax error in the first block that is meant to be Python and is not
     has_broken_solver: bool = False  # such a block defines getMoneyAmount
     doubt: str = ""
-    left_out: list[str] = field(default_factory=list)  # those notes that name lines of prose
+    left_out: list[str] = field(default_factory=list)  # the notes that list skipped lines of prose
 
     @property
     def is_notebook(self) -> bool:
@@ -100,7 +100,7 @@ def _parse_file(text: str, suffix: str) -> Source:
 
 
 def _parse_block(block: Block, suffix: str) -> Parsed:
-    """A source file or a cell is all code. In anything else there may be prose."""
+    """Parse a block as Python, leaving out any prose unless it is a .py file or a notebook cell."""
     if suffix in (".py", NOTEBOOK) or len(block.text) > LONGEST_PROSE:
         return parse_python(block.text, is_cell=suffix == NOTEBOOK, is_source=suffix == ".py")
     if block.label:

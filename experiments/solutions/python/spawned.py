@@ -1,6 +1,6 @@
-"""What a process of a solution's pool runs first, where it is started anew and not forked.
+"""The module that a solution's `multiprocessing` children run first, if spawned and not forked.
 
-It loads the solution again, so that the pool can find its functions by their names.
+It loads the solution again, so that the pool can find the solution's functions by their names.
 """
 
 from experiments.solutions.python.solution import load_again

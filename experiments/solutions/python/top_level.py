@@ -36,7 +36,7 @@ class TopLevel:
         self._supplied, self.lacking = _leetcode_names(statements)
 
     def run(self, namespace: dict[str, Any], may_exit: bool = False) -> None:
-        """Unless it may exit, the statements after an `exit()` are run too."""
+        """Run the statements in `namespace`. Unless `may_exit` is set, carry on after `exit()`."""
         namespace.update(self._supplied | {python2_runtime.NAME: python2_runtime})
         for code in self._statements:
             with suppress(*[] if may_exit else [SystemExit]):
@@ -44,7 +44,7 @@ class TopLevel:
 
 
 def _leetcode_names(statements: list[ast.stmt]) -> tuple[dict[str, object], list[str]]:
-    """The names of LeetCode's imports that the code mentions, and which of them it lacks."""
+    """Return the names from LeetCode's imports that the code uses, and those it never defines."""
     tree = ast.Module(statements, [])
     offered: dict[str, object] = {}
     modules = {name: importlib.import_module(name) for name in _MODULES.split()}

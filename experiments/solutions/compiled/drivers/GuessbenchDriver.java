@@ -17,7 +17,7 @@ import java.net.URLClassLoader;
 import java.nio.file.Paths;
 import java.util.Objects;
 
-/** The driver for Java. See driver_host.py for what it says. */
+/** The driver for Java. Its protocol is described in driver_host.py. */
 public class GuessbenchDriver {
     public static long steps, calls;
 
@@ -27,8 +27,8 @@ public class GuessbenchDriver {
     private static final long STACK_BYTES = 256 << 20;
 
     /**
-     * The arguments: the class, its method, how many ends that takes, and a class whose main is to run first.
-     * For a program that reads n: its class, and n.
+     * For a method, the arguments are its class, its name, its number of parameters, and a class
+     * whose main is to run first (or ""). For a program that reads n, they are its class and n.
      */
     public static void main(String[] arguments) {
         Runnable work = arguments.length == 2 ? () -> runProgram(arguments) : () -> serve(arguments);
@@ -52,7 +52,7 @@ public class GuessbenchDriver {
         }
     }
 
-    /** From Java 25, main need not be static, and need not take arguments. */
+    /** Run a class's main. From Java 25 on, it need not be static or take arguments. */
     private static void runMain(Class<?> owner, String n) throws Exception {
         Method main;
         try {
@@ -109,7 +109,7 @@ public class GuessbenchDriver {
         });
     }
 
-    /** It loads the solution's classes anew, and shares only this one. */
+    /** Make a loader that loads the solution's classes anew. Only the driver's class is shared. */
     private static ClassLoader newLoader() throws Exception {
         URL[] path = {Paths.get(System.getProperty("java.class.path")).toUri().toURL()};
         return new URLClassLoader(path, ClassLoader.getSystemClassLoader().getParent()) {
@@ -143,7 +143,7 @@ public class GuessbenchDriver {
         return "returned " + nanos / 1e9 + " " + cpuNanos / 1e9 + " " + queued / 1e9 + " " + steps + " " + calls + " " + shown;
     }
 
-    /** How long this thread has waited for a core in all. Only Linux says so. */
+    /** Return the total time that this thread has waited for a core, or 0 if not on Linux. */
     private static long queueNanos() {
         try (FileInputStream file = new FileInputStream("/proc/thread-self/schedstat")) {
             byte[] line = new byte[100];
@@ -170,7 +170,10 @@ public class GuessbenchDriver {
         return type == long.class || type == Long.class ? (Object) (long) n : null;
     }
 
-    /** It is given n if it needs that, or has no other constructor. An inner class needs an object of the class around it. */
+    /**
+     * Construct an object, passing n if needsN is set or no constructor works without it.
+     * An inner class also gets an object of the class around it.
+     */
     private static Object make(Class<?> type, int n, boolean needsN) throws Exception {
         Class<?> outer = Modifier.isStatic(type.getModifiers()) ? null : type.getEnclosingClass();
         int first = outer == null ? 0 : 1;
@@ -199,7 +202,7 @@ public class GuessbenchDriver {
         return (error instanceof ReflectiveOperationException ? "cannot we could not call it: " : "error ") + text;
     }
 
-    /** Debugging output costs next to nothing. */
+    /** A stream that discards the solution's debugging output, so that it costs almost no time. */
     private static class Silent extends PrintStream {
         Silent() {
             super(new OutputStream() {

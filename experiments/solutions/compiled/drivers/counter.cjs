@@ -1,8 +1,8 @@
-// The counter of steps, which the edited code calls. See driver_host.py for what it says.
+// The step counter that the edited code calls. The protocol is described in driver_host.py.
 "use strict";
 
 const BROKEN_OFF = 113;
-const exit = process.exit.bind(process); // the driver takes the usual one away from the solution
+const exit = process.exit.bind(process); // saved, as the driver replaces process.exit
 
 class Counter {
   steps = 0;

@@ -1,5 +1,5 @@
-/* The driver for C and C++, compiled after the solution. See driver_host.py for what it says.
-   It takes over before main does, or else once main has set things up. So main needs no other name. */
+/* The driver for C and C++, compiled after the solution. Its protocol is in driver_host.py.
+   It takes over before main starts, or once main has set things up, so main need not be renamed. */
 
 #undef int /* as in `#define int long long` */
 #include <signal.h>
@@ -23,7 +23,7 @@
 
 #ifdef __cplusplus
 #define GUESSBENCH_C extern "C"
-/* An object, made with n if it cannot be made without. */
+/* Construct an object, passing n only if it has no default constructor. */
 template <class T> auto guessbench_new(int, int) -> decltype(new T()) { return new T(); }
 template <class T> T *guessbench_new(int n, long) { return new T(n); }
 #else
@@ -59,7 +59,7 @@ GUESSBENCH_WRAP(memcpy, const void *)
 GUESSBENCH_WRAP(memmove, const void *)
 GUESSBENCH_WRAP(memset, int)
 #if __clang__
-#if __has_feature(address_sanitizer) /* which renames them */
+#if __has_feature(address_sanitizer) /* which renames these three functions */
 GUESSBENCH_WRAP(__asan_memcpy, const void *)
 GUESSBENCH_WRAP(__asan_memmove, const void *)
 GUESSBENCH_WRAP(__asan_memset, int)
@@ -86,7 +86,8 @@ __attribute__((constructor(101))) static void guessbench_watch_for_crashes(void)
 }
 
 #ifdef GUESSBENCH_FILLS
-/* Memory that was never set must not happen to hold zeros. AddressSanitizer sees to its own heap. */
+/* Fill the stack and the heap, so that memory that was never set does not hold zeros by luck.
+   AddressSanitizer fills its own heap. */
 __attribute__((constructor(102))) static void guessbench_fill_memory(void) {
     int fill = getenv("GUESSBENCH_FILL") ? atoi(getenv("GUESSBENCH_FILL")) : 1;
 #ifdef GUESSBENCH_OTHER_FILL
@@ -112,7 +113,7 @@ __attribute__((destructor)) static void guessbench_end(void) {
 }
 #else
 
-#ifdef _WIN32 /* clock_gettime takes a further library, and windows.h takes many common names */
+#ifdef _WIN32 /* clock_gettime needs another library, and windows.h defines many common names */
 union _LARGE_INTEGER;
 GUESSBENCH_C __declspec(dllimport) int __stdcall QueryPerformanceCounter(union _LARGE_INTEGER *);
 GUESSBENCH_C __declspec(dllimport) int __stdcall QueryPerformanceFrequency(union _LARGE_INTEGER *);
@@ -131,7 +132,7 @@ static double guessbench_seconds(clockid_t clock) {
 }
 #endif
 
-/* How long this thread has waited for a core in all. Only Linux says so. */
+/* Return the total time that this thread has waited for a core, or 0 if not on Linux. */
 static double guessbench_queue_seconds(void) {
     double nanoseconds = 0;
     FILE *file = fopen("/proc/thread-self/schedstat", "r");
@@ -156,7 +157,8 @@ static int guessbench_take_request(void) {
     return has_one;
 }
 
-/* Not as a long double, on whose size MinGW and the C library of Windows disagree. */
+/* Print the answer as an integer or a double. MinGW and the C library of Windows disagree on the
+   size of a long double, so that cannot be printed. */
 static void guessbench_print(long double answer) {
     long double size = answer < 0 ? -answer : answer;
     if (size < 18446744073709551616.0 && size == (unsigned long long)size)
@@ -169,7 +171,7 @@ static int guessbench_is_serving;
 static void guessbench_serve(void) {
     guessbench_is_serving = 1;
     do {
-        if (!GUESSBENCH_RUNS_MAIN) guessbench_steps = 0; /* the way here differs for the first */
+        if (!GUESSBENCH_RUNS_MAIN) guessbench_steps = 0; /* so the first counts like the rest */
         int agrees = 1;
         long double answer = 0;
         for (int call = 0; call < guessbench_loops; call++) {

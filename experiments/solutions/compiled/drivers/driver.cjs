@@ -1,4 +1,4 @@
-// The driver for JavaScript. See driver_host.py for what it says.
+// The driver for JavaScript. Its protocol is described in driver_host.py.
 "use strict";
 
 const fs = require("fs");
@@ -11,7 +11,8 @@ const Counter = require("./counter.cjs");
 
 const [file, home, copies, onlyCheck] = process.argv.slice(2);
 const code = fs.readFileSync(file, "utf8");
-// The author's own modules have copies that count. Packages and data are found at home.
+// The author's modules load from our copies, which count steps. Packages and data are found in
+// `home`, the folder of the author's file.
 const requirers = [copies, home].map((folder) => createRequire(path.join(folder, "solution.js")));
 const ownGlobals = new Set(Object.keys(globalThis));
 const [requests, cpuUsage] = [process.stdin, process.cpuUsage];
@@ -20,7 +21,7 @@ let printed; // the last thing that the solution has logged
 class MissingModule extends Error {}
 
 function compile() {
-  // In this context, not a new one, where every Math.max would be many times slower.
+  // Compile in this context. In a new one, every Math.max would be many times slower.
   return vm.compileFunction(code, ["guessbench", "require", "module", "exports"], { filename: "solution.js" });
 }
 
@@ -48,7 +49,7 @@ function load() {
   return solution;
 }
 
-// How long this thread has waited for a core in all. Only Linux says so.
+// Return the total time that this thread has waited for a core, or 0 if not on Linux.
 function queueSeconds() {
   try {
     return fs.readFileSync("/proc/thread-self/schedstat", "utf8").split(" ")[1] / 1e9;
@@ -85,8 +86,8 @@ async function serve() {
   process.exit = () => {
     throw new Error("it called process.exit");
   };
-  process.on("uncaughtException", () => {}); // from a trial's timer or promise
-  // A trial that reads its input must not get our requests.
+  process.on("uncaughtException", () => {}); // from a demo's timer or promise
+  // A demo that reads standard input must not get our requests.
   Object.defineProperty(process, "stdin", { value: Readable.from([]) });
   const readFile = fs.readFileSync;
   fs.readFileSync = (name, ...rest) => (name === 0 || name === "/dev/stdin" ? "" : readFile(name, ...rest));
@@ -97,7 +98,7 @@ async function serve() {
     const solution = kind === "warm" ? (warm ??= load()) : load();
     let reply;
     try {
-      // Once a demo is left out, what follows may fail for want of it.
+      // Top-level code may fail only because we left a demo out, so then the call is tried anyway.
       if (solution.loadError && !solution.hadDemo) throw solution.loadError;
       reply = await call(solution, ...numbers.map(Number));
     } catch (error) {

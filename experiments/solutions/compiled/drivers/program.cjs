@@ -1,3 +1,3 @@
-// Loaded before a program that reads n. See driver_host.py for what it says.
+// Loaded before a program that reads n, to report its steps at exit as driver_host.py describes.
 const counts = (globalThis.guessbench = new (require("./counter.cjs"))());
 process.on("exit", () => require("fs").writeSync(2, `\nguessbench counted ${counts.steps} ${counts.calls}\n`));
