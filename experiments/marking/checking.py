@@ -84,7 +84,10 @@ def _apply_decisions(request: CheckRequest, students: list[Student]) -> None:
     for each in students:
         each.decision = decisions.get(each.name, each.decision)
         if (entry := each.decision.entry) and request.program:
-            raise InputError(f"{each.name} is given an entry, but --program runs a whole file")
+            raise InputError(
+                f"--decisions names an entry for {each.name}, but --program runs a whole file; "
+                "remove that entry, or leave out --program"
+            )
         each.files = [
             replace(file, wanted=entry or file.wanted or request.entry or "") for file in each.files
         ]
@@ -233,8 +236,8 @@ def _without_an_entry(
     """
     if code := [file for file, own in read.items() if own.language or own.names]:
         names = [name for own in read.values() for name in own.names]
-        lacks = f"no {code[0].wanted}" if code[0].wanted else "nothing"
-        why, language = f"It has {lacks} that takes n and answers.", read[code[0]].language
+        lacks = f"no {code[0].wanted}" if code[0].wanted else "no function or program"
+        why, language = f"It has {lacks} that takes n and gives an answer.", read[code[0]].language
         advice = how_to_settle(names, language)
         return Mark(None, Verdict.UNCLEAR, language=language, why=why, advice=advice), code[0], ""
     last = [file for file in files if file.skip != EARLIER]

@@ -18,7 +18,7 @@ _MOST_BYTES = 5_000_000
 def read_decisions(path: Path, students: Sequence[Student]) -> dict[str, Decision]:
     """Return the decisions by student name. Each row must match exactly one of the students."""
     if not path.is_file() or path.stat().st_size > _MOST_BYTES:
-        raise InputError(f"--decisions {path} is no file of at most 5 MB; check the path")
+        raise InputError(f"--decisions {path} is not a file, or is over 5 MB; check the path")
     sheet = read_sheet(path, _COLUMNS)
     if "student" not in sheet.header or {"entry", "verdict"}.isdisjoint(sheet.header):
         cause = "the header needs the column student, and entry or verdict; save it as CSV"
@@ -43,7 +43,7 @@ def read_decisions(path: Path, students: Sequence[Student]) -> dict[str, Decisio
 def _student(who: str, students: Sequence[Student]) -> Student:
     """Find the one student who has this name or id, or raise an InputError."""
     if not who:
-        raise InputError("the student is empty; give a name or an id")
+        raise InputError("the student column is empty; give a name or an id")
 
     def spellings(student: Student) -> set[str]:
         without_id = student.name.removesuffix(f" ({student.id})")  # added to namesakes
@@ -77,7 +77,7 @@ def _decision(entry: str, verdict: str, reason: str) -> Decision:
     if entry:
         validate_entry(entry)
     if verdict and verdict.lower() not in list(Verdict):
-        raise InputError(f"{verdict[:40]!r} is no verdict; give one of {', '.join(Verdict)}")
+        raise InputError(f"{verdict[:40]!r} is not a verdict; give one of {', '.join(Verdict)}")
     if reason and not (entry or verdict):
         raise InputError("there is a reason, but no verdict; add one")
     return Decision(entry, Verdict(verdict.lower()) if verdict else None, reason)

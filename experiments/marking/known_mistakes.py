@@ -23,18 +23,18 @@ def charges_for_the_right_guess(n: int) -> set[int]:
 
 
 def takes_the_cheaper_side(n: int) -> set[int]:
-    """It takes the cheaper side of a guess. A sure win takes money for the dearer one."""
+    """It takes the cheaper side of a guess. A sure win must cover the more expensive one."""
     return _recurrence(n, join=min)
 
 
 def takes_the_dearest_guess(n: int) -> set[int]:
-    """It takes the dearest guess, although the player may choose the cheapest."""
+    """It takes the most expensive guess, although the player may choose the cheapest."""
     return _recurrence(n, choose=max)
 
 
 def swaps_min_and_max(n: int) -> set[int]:
-    """It has min and max the wrong way round: the player chooses the guess, and the secret the
-    side."""
+    """It has min and max the wrong way round: the player picks the cheapest guess (min), and must
+    cover its more expensive side (max)."""
     return _recurrence(n, choose=max, join=min)
 
 
@@ -49,7 +49,7 @@ def fills_in_the_wrong_order(n: int) -> set[int]:
 
 
 def forgets_the_lower_side(n: int) -> set[int]:
-    """It looks only at the higher side, although the lower one can be dearer."""
+    """It looks only at the higher side, although the lower one can cost more."""
     return _recurrence(n, join=lambda lower, higher: higher)
 
 
@@ -59,7 +59,7 @@ def counts_guesses(n: int) -> set[int]:
 
 
 def is_one_too_high(n: int) -> set[int]:
-    """It is always one too high. Nothing is paid but the wrong guesses."""
+    """It is always one too high. Only the wrong guesses are paid for."""
     return {solvers.min_cost(n) + 1}
 
 
@@ -79,8 +79,8 @@ def always_guesses_the_middle(n: int) -> set[int]:
 
 
 def tries_only_the_crossover(n: int) -> set[int]:
-    """It tries only the guesses where the lower side becomes the dearer one. An earlier guess can
-    be cheaper."""
+    """It tries only the guesses where the lower side becomes the more expensive one. An earlier
+    guess can be cheaper."""
     return {_shortcut(shortcuts.crossover, n)}
 
 

@@ -112,7 +112,7 @@ class Observer:
         elif n == LEETCODE_LIMIT + 1:
             self._notes.append(f"it stops at LeetCode's limit: at n = {n}, {failure.detail}")
         else:
-            self._notes.append(f"it fails at n = {n}, past what was asked: {failure.detail}")
+            self._notes.append(f"it fails at n = {n}, beyond the required sizes: {failure.detail}")
 
     def _around(self, miss: Miss, seen: Observations) -> Observations:
         """Collect a few more replies after a miss, because one failure alone shows no pattern."""

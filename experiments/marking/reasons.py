@@ -22,8 +22,8 @@ _RETURNS_MORE = Mistake(
 )
 _NEVER_SOLVED = Mistake(
     "never solves some range",
-    "No game costs that. A large starting value can come back like this, if some range was never "
-    "solved.",
+    "No game costs that. It may be the starting value of a minimum, such as infinity, which is "
+    "returned if some range was never solved.",
 )
 _STALE_STATE = Mistake(
     "keeps state between calls",
@@ -49,11 +49,11 @@ _HINTS = {
         "That often means that a range never gets smaller, or that a base case is missing."
     ),
     Kind.BAD_INDEX: (
-        "If that is the table: an index is a whole number from 0 to n + 1, and n goes up to 200."
+        "If the index is into your table, allow for indices from 0 to n + 1, with n up to 200."
     ),
     Kind.DIVISION: "In Python 3, / gives a float; // is needed to divide whole numbers.",
     Kind.MISSING_KEY: (
-        "If that is a range that was not stored: an empty one and a single number cost 0."
+        "If the missing key is a range, remember that an empty range and a single number cost 0."
     ),
 }
 
@@ -147,7 +147,7 @@ def _too_high(n: int, got: int, want: int) -> str:
 def _too_low(n: int, got: int, want: int) -> str:
     said = f"For n = {n} it says that {got} is enough, but it takes {want}"
     if n == 1:
-        return f"{said}: no game pays you."
+        return f"{said}: a cost cannot be negative."
     if n <= MOST_GUESSES_LISTED:
         costs = ", ".join(f"guess {k} can cost {_worst(k, n)}" for k in range(1, n + 1))
         shown = f"Every first guess can cost more: {costs}."

@@ -57,10 +57,10 @@ class CheckRequest:
         if self.entry and self.program:
             raise InputError("--entry names a function, and --program runs a whole file; give one")
         if self.require is not None and not self.growth:
-            raise InputError("--require needs the growth; leave out --no-growth")
+            raise InputError("--require needs the growth to be measured; leave out --no-growth")
         if self.require is not None and not self.allowed:
-            cure = "require polynomial, or one like n^3 or 'n^2 log n'"
-            raise InputError(f"{self.require!r} is no order; {cure}")
+            cure = "give polynomial, or an order like n^3 or 'n^2 log n'"
+            raise InputError(f"{self.require!r} is not an order of growth; {cure}")
 
     @property
     def allowed(self) -> Order | Family | None:

@@ -165,7 +165,7 @@ class Grade:
             return f"Your decision was applied to their new work, in {self.resubmitted_in}."
         if self.decision.verdict:
             return ""
-        which = "--entry or --decisions says which entry counts." if self._rivals else ""
+        which = "Say which function counts, with --entry or --decisions." if self._rivals else ""
         return f"{self.deciding.advice} {which}".strip()
 
 

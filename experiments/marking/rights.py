@@ -87,10 +87,10 @@ def why_not_confined(rights: Rights, environment: Mapping[str, str], scratch: Pa
         return str(error)
     if not allowed.exists():
         said = done.stderr.strip().rpartition("\n")[2]
-        return f"a confined Python does not start: {said}"
+        return f"Python does not start in the sandbox: {said}"
     if forbidden.read_bytes() != _UNCHANGED:
-        return "a forbidden write was not refused"
-    return "a forbidden change of a mode was not stopped" * (forbidden.stat().st_mode != mode)
+        return "the sandbox did not stop a forbidden write"
+    return "the sandbox did not stop a forbidden chmod" * (forbidden.stat().st_mode != mode)
 
 
 def _python_libraries() -> Iterator[Path]:

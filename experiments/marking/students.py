@@ -165,9 +165,11 @@ def _add_folder(
     if not system and _is_one_project(students):
         files = [replace(file, top=str(shown)) for student in students for file in student.files]
         students = [Student(_name_of(shown), files, str(shown))]
-        reading = "one person's project, since its entries belong together"
+        reading = "one person's project, since its files belong together"
     else:
-        reading = f"an export from {system}" if system else "a class, with one entry a student"
+        reading = (
+            f"an export from {system}" if system else "a class, with one file or folder per student"
+        )
     roster.students += students
     roster.assumptions.append(f"{shown} was taken for {reading}.")
     if not system and (doubtful := [each.name for each in students if _may_be_several(each)]):

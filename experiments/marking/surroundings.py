@@ -59,7 +59,7 @@ class Surroundings:
     def _confine(self, request: CheckRequest, program: Sequence[str]) -> None:
         words = (each for each in request.targets if isinstance(each, str | os.PathLike))
         targets = [*map(Path, words), *(self._named if self.is_class else ())]
-        why = "Windows has no means for it"
+        why = "guessbench has no sandbox for Windows"
         if sys.platform != "win32":
             rights, environment = installed(targets, program, not self.is_class, self._scratch)
             why = printable(why_not_confined(rights, environment, self._scratch))
@@ -67,11 +67,11 @@ class Surroundings:
             self._rights, self._environment = rights, environment
         elif self.is_class:
             raise InputError(
-                f"the students' code cannot be kept from your files here ({why}); "
+                f"no sandbox can keep the students' code from your files here ({why}); "
                 f"{_where_it_works()}, or give --unconfined to run it with your rights"
             )
         else:
-            print_error(f"warning: it runs with your own rights, as it cannot be confined ({why})")
+            print_error(f"warning: the code runs with your own rights, without a sandbox ({why})")
 
     def needed_by(self, student: Student) -> list[Path]:
         return needed_by(student.files, self._named if self.is_class else ())

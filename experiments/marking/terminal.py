@@ -62,7 +62,7 @@ def summary(book: Gradebook, is_class: bool) -> str:
         commonest = (f"{name} ({count})" for name, count in mistakes.most_common(_COMMONEST))
         lines.append(f"Commonest mistakes, going by the answers: {', '.join(commonest)}")
     if count := sum(mark.blames_machine for mark in worst):
-        lines.append(f"Unreadable for want of a tool or a module, so perhaps right: {count}")
+        lines.append(f"Unreadable because a tool or module is missing, so perhaps right: {count}")
     if count := len(book.passed_over):
         lines.append(f"Files not judged, such as helpers: {count} (--list-skipped names them)")
     if not is_class:
@@ -73,7 +73,7 @@ def summary(book: Gradebook, is_class: bool) -> str:
     if count := verdicts[Verdict.UNCLEAR]:
         lines.append(f"{count} unclear: a person should look")
     if (count := book.students - len(book.grades)) > 0:
-        lines.append(f"{count} more were not reached, and have no rows")
+        lines.append(f"{count} more students were not checked, and have no rows")
     return "\n".join([*lines, f"{verdicts[Verdict.RIGHT]} of {len(book.grades)} students right"])
 
 

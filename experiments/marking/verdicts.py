@@ -54,7 +54,7 @@ def verdict_of(
     if growth and growth.order == "1":
         if may_list_answers(files, seen.checked):
             why = "Its answers are right, but it seems to look them up in a list that it was given."
-            advice = "See where they come from. With --no-growth they are right."
+            advice = "See where its answers come from. With --no-growth its verdict is right."
             return replace(mark, verdict=Verdict.UNCLEAR, why=why, advice=advice)
         mark = replace(mark, growth=Growth(solver="", family=Family.UNKNOWN, detail=_AHEAD))
     return _against(allowed, mark) if allowed else mark
@@ -72,7 +72,7 @@ def _against(allowed: Order | Family, right: Mark) -> Mark:
         return right
     why = f"Its answers are right, but its counted work does not settle whether it is {allowed}."
     cause = f" ({right.growth.detail})" if right.growth and right.growth.detail else ""
-    advice = f"Read it{cause}; without --require it is right."
+    advice = f"Judge its growth by reading the code{cause}. Without --require its verdict is right."
     return replace(right, verdict=Verdict.UNCLEAR, why=why, advice=advice)
 
 

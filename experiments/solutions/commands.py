@@ -17,7 +17,7 @@ def parse_program(text: str, folder: Path) -> tuple[str, ...]:
     try:
         first, *rest = split_command(text)
     except ValueError:
-        raise InputError(f"{text!r} is no command; write it like 'ruby {{}}'") from None
+        raise InputError(f"{text!r} is not a command; write it like 'ruby {{}}'") from None
 
     def absolute(word: str) -> str:
         is_path = os.path.isfile(folder / word) or word.partition("/")[0] in (".", "..")  # noqa: PTH113

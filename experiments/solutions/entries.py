@@ -46,7 +46,9 @@ def validate_entry(text: str) -> None:
     with suppress(SyntaxError, ValueError):
         if text and (not is_expression(text) or "n" in used(ast.parse(text, mode="eval"))):
             return
-    raise InputError(f"{text!r} is no entry; give a name, or a call with n such as 'plan(n)[0]'")
+    raise InputError(
+        f"{text!r} is not an entry; give a function's name, or a call with n such as 'plan(n)[0]'"
+    )
 
 
 def read_files(

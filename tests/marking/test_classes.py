@@ -305,7 +305,7 @@ def test_the_gradebook_names_the_function_that_fails(cli, tmp_path):
     assert (sheet["B2"].value, len(sheet.conditional_formatting)) == ("unclear", 1)
     assert sheet["D2"].value.startswith("ann.py:get_money_amount: For n = 1")
     assert sheet["D2"].value.endswith("and right: ann.py:getMoneyAmount.")
-    assert (sheet["H1"].value, sheet["H2"].value[:7]) == ("advice", "--entry")
+    assert (sheet["H1"].value, "--entry" in sheet["H2"].value) == ("advice", True)
 
 
 @in_this_process

@@ -203,7 +203,7 @@ def test_nothing_of_a_classmates_or_ours_can_be_used(check, tmp_path):
             Path(name).stem: item for name, item in by_student(check(*targets, *FLAGS)).items()
         }
         assert [name for name, item in items.items() if item["verdict"] == "right"] == ["ann"]
-        assert all("cannot be imported in a class" in items[s]["why"] for s in ("ed", "flo"))
+        assert all("cannot be imported in a student" in items[s]["why"] for s in ("ed", "flo"))
     program = "import solvers; print(solvers.min_cost(int(input())))"
     folder = written(tmp_path / "programs", {"ann.py": program, "bob.py": program})
     items = check(folder, "--program", f"{sys.executable} {{}}", *FLAGS)
@@ -232,7 +232,7 @@ def test_where_no_write_is_refused_a_class_is_refused_and_one_file_runs(cli, tmp
     )
     status, _, message = cli("check", folder, *FLAGS)
     assert (status, ran.exists()) == (2, False)
-    assert all(word in message for word in ("was not refused", "WSL", "--unconfined"))
+    assert all(word in message for word in ("forbidden write", "WSL", "--unconfined"))
     status, _, message = cli("check", folder / "a.py", *FLAGS)
     assert (status, ran.exists(), "your own rights" in message) == (0, True, True)
     assert len(gb.check(folder, max_n=4, growth=False, unconfined=True)) == 2

@@ -64,11 +64,11 @@ def test_decisions_give_an_entry_or_a_verdict(check, tmp_path, delimiter, encodi
     ("rows", "cause"),
     [
         ("anne,,right,", "line 2: no student has the name or id 'anne'; did you mean ann?"),
-        ("ann,,fine,", "'fine' is no verdict"),
+        ("ann,,fine,", "'fine' is not a verdict"),
         ("ann,,right,\n11,,wrong,", "ann is also on line 2"),
         ("ann,,,Good.", "a reason, but no verdict"),
-        ("ann,f(,,", "is no entry"),
-        (",,right,", "the student is empty"),
+        ("ann,f(,,", "is not an entry"),
+        (",,right,", "the student column is empty"),
     ],
 )
 def test_a_bad_decision_is_refused_before_any_work(cli, tmp_path, ran, rows, cause):

@@ -89,7 +89,7 @@ def getMoneyAmount(n):
     assert marks.stat().st_ctime_ns == before.st_ctime_ns
 
 
-@pytest.mark.parametrize(("abi", "cause"), [(2, "write was not refused"), (3, "of a mode")])
+@pytest.mark.parametrize(("abi", "cause"), [(2, "forbidden write"), (3, "forbidden chmod")])
 def test_the_proof_fails_without_the_filter(cli, tmp_path, monkeypatch, abi, cause):
     import pyseccomp
 

@@ -190,7 +190,7 @@ def test_an_abort_is_told_in_words(check, tmp_path):
 
 def test_a_reason_does_not_ask_for_what_the_code_has(check):
     need("node")
-    assert "dearest" not in check(WORK / "shared_rows.js", *QUICK)[0]["why"]
+    assert "most expensive guess" not in check(WORK / "shared_rows.js", *QUICK)[0]["why"]
 
 
 @pytest.mark.parametrize("name", ["small_cache.py", "ArrayKeys.java", "../solutions/no_memo.py"])

@@ -134,7 +134,7 @@ def test_each_mistake_gets_its_reason(check):
     results = {r["submission"]: r for r in check(DATA / "mistakes")}
     for name, (n, reason) in {
         "min_for_max.py": (3, "guess 3 can cost 4."),
-        "max_for_min.py": (2, "takes the dearest guess"),
+        "max_for_min.py": (2, "takes the most expensive guess"),
         "adds_both_sides.py": (
             6,
             "Guess 3. If that is wrong it leaves 1..2 (which needs 1) or 4..6",
@@ -225,7 +225,7 @@ def test_only_a_demo_is_left_out_of_the_top_level(check_text, more, verdict):
             "SOLVER = Solver('mine', 'n', 9, lambda lo, hi: min_cost(hi, lo=lo))",
             "guessbench's own solvers",
         ),
-        ("def getMoneyAmount(*, n): return float(n - 1)", "whole numbers of another type"),
+        ("def getMoneyAmount(*, n): return float(n - 1)", "whole numbers but not of type int"),
         ("def f(n): return floor(n - 1)", "supplied names that LeetCode imports: floor"),
     ],
 )
@@ -318,4 +318,4 @@ def test_a_program_that_prints_more_after_its_answer_is_unclear(check_text):
 
 def test_a_gap_in_our_python_2_is_not_the_files_fault(check_text):
     (found,) = check_text("def getMoneyAmount(n): return min('inf', len(xrange(n - 1)))")
-    assert (found["verdict"], "our translation" in found["why"]) == ("unreadable", True)
+    assert (found["verdict"], "Python 2 translation" in found["why"]) == ("unreadable", True)

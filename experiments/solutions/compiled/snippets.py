@@ -53,7 +53,7 @@ _HEAD = re.compile(
 )
 
 BUILD_SECONDS = 60.0
-_RAN_MAIN = "before each call its main was run, as far as it sets things up"
+_RAN_MAIN = "its main was run before each call, to set up the variables that the function uses"
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,9 @@ class _Sent(Solution):
     def failure(self, error: BaseException) -> Failure:
         described = describe_error(error, self._about.file)
         if isinstance(error, FileNotFoundError):
-            return CannotRun(Status.ERROR, f"a worker needs absolute paths: {described}")
+            return CannotRun(
+                Status.ERROR, f"it runs in another folder, so it needs absolute paths: {described}"
+            )
         return Failure(Status.ERROR, described, kind=kind_of_exception(error, divides=True))
 
 

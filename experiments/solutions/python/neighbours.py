@@ -58,7 +58,7 @@ class _WithoutOurSolvers(MetaPathFinder, Loader):
     def _refuse(self, name: str) -> NoReturn:
         if name.startswith("__") or name == "registry":
             raise AttributeError(name)
-        raise ImportError("guessbench's own solvers cannot be imported in a class")
+        raise ImportError("guessbench's own solvers cannot be imported in a student's solution")
 
 
 class Neighbours(MetaPathFinder, Loader):

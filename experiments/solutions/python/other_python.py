@@ -50,7 +50,7 @@ def main() -> None:
     except SyntaxError as error:
         sys.exit(f"that Python finds a syntax error in it: {error.msg} (line {error.lineno})")
     except ImportError:  # of a library that guesses encodings, or that translates Python 2
-        sys.exit("another Python takes only Python 3 code that is saved as UTF-8")
+        sys.exit("to run in another Python, the file must be Python 3 code that is saved as UTF-8")
     except UnreadableError as error:
         sys.exit(str(error))
     sys.stdout.buffer.write(pickle.dumps(contents, protocol=5))

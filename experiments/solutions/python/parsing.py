@@ -19,7 +19,7 @@ _PYTHON2_NOTE = "read as Python 2, where / on integers rounds down"
 _MAGIC = re.compile(r"(\s*)(?:%time\s+(?P<code>.*)|(?P<target>[\w, ]+=\s*)?[%!?].*|[\w.*]+\?+\s*)")
 _FIXES: dict[str, Callable[[str], str]] = {
     "replaced unusual spaces": without_odd_spaces,
-    "removed the indentation of the whole": textwrap.dedent,
+    "removed the indentation that all its lines share": textwrap.dedent,
 }
 
 # What Python thinks of the style of a user's file is no business of ours.

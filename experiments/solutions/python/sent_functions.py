@@ -30,8 +30,9 @@ from solvers.registry import Solver, best
 SUFFIX = ".guessbench-function"
 _FEWEST_RESULTS = 4  # different numbers; a table that is not filled yet holds one or two
 _CAVEAT = (
-    "it carries a dict, list or array that already holds numbers, perhaps from earlier calls, and "
-    "that cannot be emptied; make a memo inside the function or with @cache, and constants a tuple"
+    "it uses a dict, list or array that already holds numbers, perhaps from earlier calls, and "
+    "that cannot be emptied; create any memo inside the function or use @cache, and keep "
+    "constants in a tuple"
 )
 
 
@@ -131,7 +132,7 @@ def _how_to_call(function: Any, name: str) -> tuple[str, str]:
         public = [m for m in dir(function) if m[0] != "_" and callable(getattr(function, m, None))]
         named = [m for m in public if is_named_like_the_solver(m, exactly=True)] or public
         if len(named) != 1:
-            raise TypeError(f"{name} is no function of n, and no class with getMoneyAmount")
+            raise TypeError(f"{name} is neither a function of n nor a class with getMoneyAmount")
         method, called = named[0], getattr(function, named[0])
         is_static = isinstance(inspect.getattr_static(function, method), staticmethod | classmethod)
         given = [None] if inspect.isclass(function) and not is_static else []

@@ -71,7 +71,7 @@ class Solution(ABC):
                 awaited(self._function(lo, hi))
             raise meters.no_cost("None", Kind.NOTHING, last_number(output.text()))
         if type(answer) is not int and isinstance(answer, Number) and answer % 1 == 0:  # type: ignore[operator]
-            self.note("took whole numbers of another type than int as answers")
+            self.note("its answers are whole numbers but not of type int; they were accepted")
         return answer
 
     def as_guest(self) -> Guest | Failure:

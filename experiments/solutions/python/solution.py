@@ -107,7 +107,7 @@ class _Function(Solution):
         said = describe_error(error, self._path, self._source.where)
         # Python 2 can compare anything, and its modules had more names.
         if hasattr(sys, "maxint") and re.search("not supported between|module .* has no", said):
-            return CannotRun(Status.ERROR, f"our translation of Python 2 falls short: {said}")
+            return CannotRun(Status.ERROR, f"our Python 2 translation cannot run it: {said}")
         divides = any(isinstance(node, ast.Div) for node in ast.walk(self._source.tree))
         return Failure(Status.ERROR, said, kind=kind_of_exception(error, divides))
 

@@ -66,7 +66,7 @@ def _give_methods_a_class(source: Source) -> None:
     source.statements = [
         owner if s is methods[0] else s for s in statements if s not in methods[1:]
     ]
-    source.notes.append("its methods stand in no class, so they were given one")
+    source.notes.append("its methods are outside any class, so they were put in a class Solution")
 
 
 def _parse_file(text: str, suffix: str) -> Source:
