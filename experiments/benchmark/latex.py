@@ -69,10 +69,10 @@ def times_tex(results: Results) -> str:
         about = filter(None, [why, "timed with the start of its program" * record.is_program])
         notes += [f"{_typewriter(record.name)}: {_in_math(words)}." for words in about]
     across = 1 + min(len(histories), _SOLVERS_ACROSS)
-    note = (
-        rf"\parbox{{{0.85 * across - 0.45:.2f}in}}{{\raggedright {' '.join(dict.fromkeys(notes))}}}"
-    )
-    lines += [r"\bottomrule\addlinespace", rf"\multicolumn{{{across}}}{{@{{}}l@{{}}}}{{{note}}}"]
+    lines += [
+        r"\bottomrule\addlinespace",
+        _across(across, " ".join(dict.fromkeys(notes)), 0.8 * across - 0.4),
+    ]
     return _tabular("summary.csv has every time.", "r" * across, lines)
 
 

@@ -10,6 +10,7 @@ from experiments.benchmark.analyse.comparison import (
     other_changes,
     pairs,
     time_changes,
+    wrong_answers,
 )
 from experiments.benchmark.analyse.findings import BUSY_SHARE
 from experiments.benchmark.analyse.gate import gate
@@ -39,7 +40,7 @@ _NO_TIMES = "the runs have repeated no solver at the same size; run both with th
 def compare(args: Namespace) -> int:
     a, b = read_results(args.a), read_results(args.b)
     times, answers = time_changes(a, b), list(changed_answers(a, b))
-    others = [*answers, *other_changes(a, b)]
+    others = [*wrong_answers(a, b), *answers, *other_changes(a, b)]
     remarks = [] if args.fail_slower is None else list(gate(a, b, args.fail_slower))
     is_shared = bool(pairs(a, b))
     if not times and not (others and is_shared) and not any(remark.fails for remark in remarks):
@@ -71,7 +72,8 @@ def compare(args: Namespace) -> int:
             print(printable(remark.text, 1000))
         else:
             print_error(f"warning: {printable(remark.text, 1000)}")
-    return FAILED if answers or any(remark.fails for remark in remarks) else FINE
+    is_wrong = answers or any(map(b.is_wrong, b.histories))
+    return FAILED if is_wrong or any(remark.fails for remark in remarks) else FINE
 
 
 def _table(changes: list[Change]) -> str:

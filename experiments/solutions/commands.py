@@ -18,6 +18,9 @@ def parse_program(text: str, folder: Path) -> tuple[str, ...]:
         first, *rest = split_command(text)
     except ValueError:
         raise InputError(f"{text!r} is not a command; write it like 'ruby {{}}'") from None
+    if operators := {"|", "<", ">", "&&", "||"}.intersection(rest):
+        cure = "n is on standard input anyway, and sh -c '...' starts a shell"
+        raise InputError(f"no shell reads the command, so {min(operators)} cannot work; {cure}")
 
     def absolute(word: str) -> str:
         is_path = os.path.isfile(folder / word) or word.partition("/")[0] in (".", "..")  # noqa: PTH113
@@ -31,6 +34,8 @@ def find_tool(name: str, folder: Path) -> str:
     has_folder = Path(name).name != name
     place = (folder / os.path.expanduser(name)).absolute() if has_folder else name  # noqa: PTH111
     if not (found := shutil.which(place)):
+        if not has_folder and shutil.which((folder / name).absolute()):
+            raise InputError(f"{name!r} is not on the PATH; write ./{name} for the one in {folder}")
         where = f"at {place}; build it" if has_folder else "on the PATH; install it"
         raise InputError(f"there is no program {name!r} {where} first")
     return str(Path(found).absolute())

@@ -87,7 +87,7 @@ def _cell(table: Table, i: int, j: int) -> dict[str, Any]:
             {
                 "guess": k - puzzle.lo,
                 "sides": [[a - puzzle.lo, b - puzzle.lo] if a <= b else None for a, b in sides],
-                "dearerSide": int(higher >= lower),
+                "costlierSide": int(higher >= lower),
                 "chances": list(map(_chance, puzzle.chances(i, k, j))),
                 "total": format_amount(total),
                 "isBest": total == cost,

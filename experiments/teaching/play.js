@@ -45,7 +45,7 @@
       found = k;
       return show("");
     }
-    const side = isAdversary ? option.dearerSide : Number(secret > k);
+    const side = isAdversary ? option.costlierSide : Number(secret > k);
     left = option.sides[side];
     heard.set(k, game.answers[side]);
     if (game.passFail && left[0] === left[1]) found = left[0];

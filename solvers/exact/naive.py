@@ -1,6 +1,6 @@
 """The rules of the game, written as a recursion.
 
-Guess k. If it is wrong, pay k and go on in whichever side is dearer, since the secret may be
+Guess k. If it is wrong, pay k and go on in whichever side costs more, since the secret may be
 there. The best guess is the one for which that comes to least. Every guess is tried, so the
 answer is exact.
 

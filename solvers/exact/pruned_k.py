@@ -1,8 +1,8 @@
 """The same table, trying only the guesses that can be best: fewer than half of them.
 
 - Some best guess lies outside the lower third of the range, so the scan starts there.
-- As the guess rises, the lower side never gets cheaper and the higher side never dearer. Once the
-  lower side is the dearer one, every later guess costs more, so the scan stops there.
+- As the guess rises, the lower side never gets cheaper and the higher side never costlier. Once the
+  lower side is the costlier one, every later guess costs more, so the scan stops there.
 
 Both are proved in docs/algorithms.md. The popular rule of trying the upper half only is wrong: it
 gives 50 for 9..20, where 49 is enough. Pruning buys a constant factor; the time is still cubic.

@@ -45,7 +45,7 @@ def reach(
         left_out = j - span(depth, depth * j - budget)
         if left_out < lo:
             return lo
-        if (depth + 1) * left_out > budget:  # one more guess is too dear, so the span is the most
+        if (depth + 1) * left_out > budget:  # one more guess is too costly, so the span is the most
             return left_out + 1
         k = first_affordable(max(lower_third(lo, j), next(floors, lo)), j, budget)
         if guesses is not None:

@@ -46,7 +46,7 @@ def test_format_1_opens_whole(folder, cli):
     assert page.count('src="data:image/png') == len(list((folder / "plots").iterdir())) > 5
     assert not re.search(r'<script|src="(?!data:|#)', page)
     assert all((folder / link).exists() for link in re.findall('href="(?!data:|#)(.*?)"', page))
-    assert page.index("<img") < page.index("<h2>")
+    assert page.index("<img") < page.index("<h2")
     assert (folder / "explore.html").exists()
     for words in (
         "3.00<sup>n</sup>",

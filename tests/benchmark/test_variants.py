@@ -196,10 +196,9 @@ def test_compare_matches_by_label_alone():
     assert matched(a, b) == {"old": "old", "new": "new"}
 
 
-def test_compare_names_a_changed_entry_and_a_wrong_answer_past_the_timed_sizes(cli, tmp_path):
-    (file := tmp_path / "a.py").write_text(
-        f"{RIGHT}\ndef f(n, bad): return cost(1, n) + (n == bad)"
-    )
+def test_compare_names_a_changed_entry_and_a_late_wrong_answer(cli, tmp_path):
+    code = "def f(n, bad): return cost(1, n) + (n == bad)"
+    (file := tmp_path / "a.py").write_text(f"{RIGHT}\n{code}")
     options = {"sizes": [4], "budget": 0.01}
     gb.run({"w": {"file": file, "entry": "f(n, 0)"}}, out=tmp_path / "a", **options)
     with pytest.warns(UserWarning, match="WRONG"):
@@ -239,7 +238,8 @@ def test_a_timeout_at_the_largest_size_is_no_failure(study, tmp_path):
     assert re.search(r"70 & timed out & [\d.]+ ms \$\\pm\$ \d+\\%", table)
     (tmp_path / "growth.tex").write_text(growth_tex(results), encoding="ascii")
     page = r"""\documentclass{article}\usepackage{booktabs}\begin{document}
-               \setbox0=\vbox{\hbox{\input{times}}\hbox{\input{growth}}}\typeout{width \the\wd0}\box0\end{document}"""
+               \setbox0=\vbox{\hbox{\input{times}}\hbox{\input{growth}}}
+               \typeout{width \the\wd0}\box0\end{document}"""
     (tmp_path / "paper.tex").write_text(page, encoding="ascii")
     latex = [shutil.which("pdflatex"), "-halt-on-error", "paper"]
     log = subprocess.check_output(latex, cwd=tmp_path, text=True, errors="replace")
