@@ -3,6 +3,9 @@
 To add a solver, put a file in solvers/exact/ that defines a function `cost(lo, hi)` and sets
 `SOLVER = Solver(name, claimed, limit, function=cost)`. The commands, the run and the tests then
 find it. docs/extending.md has an example.
+
+Keep no answers between calls, also not in a module that the file imports. Choose the limit with
+care: the solver with the largest one is the default, and is the first to check the others.
 """
 
 import importlib

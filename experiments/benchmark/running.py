@@ -118,10 +118,10 @@ def _count(
         solver: SolverCommand, workers: Workers, referee: Referee
     ) -> tuple[list[WorkCount], TimingMethod]:
         history = histories[solver]
-        best = in_one_process(solver, max(settings.sizes or [solver.limit]))
+        preferred = in_one_process(solver, max(settings.sizes or [solver.limit]))
         with Caller(solver, workers, referee, settings.timeout, history) as caller:
-            rows = list(count_for_plan(caller, best, settings))
-            method = choose_method(caller, best, largest_size(best, history, settings))
+            rows = list(count_for_plan(caller, preferred, settings))
+            method = choose_method(caller, preferred, largest_size(preferred, history, settings))
             return [*rows, *count_for_plan(caller, method.command, settings)], method
 
     methods = {}

@@ -1,7 +1,8 @@
 """Choose a way to time a solver in which no cache helps it.
 
-A *cold* call is one that no cache survives into. Making each call cold is slow, so we prefer many
-calls in one process. To see if that is fair, we make one call that way and count the steps of a
+A *cold* call is one that no cache survives into. Only a new process for each call makes sure of
+that, which is slow. So we prefer many calls in one process, with a Python file loaded anew for
+each. To see if that is fair, we make one call that way and count the steps of a
 second. If it takes fewer steps than a cold call did, an answer has survived.
 """
 
@@ -25,6 +26,7 @@ from experiments.workers.protocol import (
 WARM_UP_N = 10
 MOST_STEPS_TO_LOAD = 750_000  # the most for top-level code that is rerun for every sample
 _OUR_STEPS = 20  # steps of our code around a call, which vary with the way of calling
+_CHEAP_STEPS = 20_000
 _NOISE_SECONDS = 0.005
 _KEEPS_STATE = "a second call does not repeat the first one's work"
 
@@ -53,8 +55,11 @@ def choose_method(caller: Caller, best: SolverCommand, largest: int) -> TimingMe
     fails, each call is timed cold, and the result's `remark` tells the user why.
     """
     solver, history = caller.solver, caller.history
-    if solver.is_ours or not largest:  # the file of a built-in solver is run anew for every call
+    if not largest:
         return TimingMethod(best)
+    if solver.is_ours:  # its file is run anew for every call, so only an import can hold a cache
+        cheap = [n for n, steps in history.steps.items() if n <= 32 and steps < _CHEAP_STEPS]
+        return TimingMethod(best, keeps_answers=_keeps_answers(caller, cheap[-1:]))
     sizes = [n for n in history.steps if n < largest]
     sizes += [largest] * (largest in history.steps | history.broken_off)
     if solver.guest:

@@ -47,7 +47,7 @@ class History:
         has_failed = row.status not in (Status.OK, Status.SKIPPED)
         if isinstance(row, WorkCount):
             self.counts[row.n, row.lo] = row
-            # On 1..n a sample will meet the same fault, and put it in the timings.
+            # Only a fault on a shifted range stops the solver here. A sample meets those on 1..n.
             stops = row.status.is_fault and row.lo > 1
         else:
             self.samples.setdefault(row.n, []).append(row)

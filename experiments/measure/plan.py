@@ -6,7 +6,8 @@ Each job takes one *sample*, which is one timing of one solver at one size. Samp
       round     goes once through the sizes; a batch has three or more
         turn    times the solvers at one size, back to back and in random order
 
-A slow size is in fewer rounds, and a still slower one in fewer batches. `runner` does the jobs.
+A slow size is in fewer rounds, and a still slower one in fewer batches. One turn also times the
+next smaller size before and after its own, to show how the time grows. `runner` does the jobs.
 """
 
 import math
@@ -37,7 +38,7 @@ class Job:
 
     solver: SolverCommand
     n: int
-    round: int = 1  # which of this solver's samples at n it is
+    round: int = 1  # the CSV column: it numbers this solver's samples at n, over all batches
     batch: int | None = None
     turn: int | None = None
     loops: int = 1

@@ -21,7 +21,7 @@ class Ruling:
 class Referee:
     """Checks answers against a panel of solvers, asking the one with the largest limit first.
 
-    A solver that fails or is outvoted leaves the panel.
+    A solver leaves the panel once it has failed, or has been found wrong.
     """
 
     def __init__(
@@ -41,7 +41,8 @@ class Referee:
     def judge(self, solver: SolverCommand, lo: int, hi: int, reply: Reply) -> Ruling:
         """Check a solver's reply for lo..hi, and turn a wrong answer into a failure.
 
-        A disagreement gets a second opinion, so that one faulty solver cannot condemn the rest.
+        The answer is right if either of the first two solvers that reach this size agrees, so one
+        faulty solver cannot condemn the rest. If none reaches it, it passes with no `against`.
         """
         if not isinstance(reply, Answer):
             return Ruling(reply)

@@ -47,7 +47,7 @@ class Sample(Row, file="timings.csv", key="solver n round"):
 
     solver: str
     n: int
-    round: int
+    round: int  # numbers this solver's samples at n, from 1 and over all batches
     loops: int | None = None
     seconds: float | None = None
     cpu_seconds: float | None = None

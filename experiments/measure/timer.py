@@ -51,11 +51,11 @@ class Timer:
         if isinstance(outcome.reply, Timing) and not outcome.reply.disturbs:
             return outcome
         # A failure counts only if no other user's code can have caused it.
-        is_own = all(each.is_ours for each in self._sharing if each != solver)
+        is_its_fault = all(each.is_ours for each in self._sharing if each != solver)
         if is_shared:
             self._apart.add(solver)
             self._start_anew()
-        return outcome if is_own or not is_shared else self.time(solver, n, timeout, loops)
+        return outcome if is_its_fault or not is_shared else self.time(solver, n, timeout, loops)
 
     def with_yardstick(
         self, solver: SolverCommand, n: int, timeout: float, loops: int
@@ -68,7 +68,7 @@ class Timer:
         outcome = self.time(solver, n, timeout, loops)
         self._since += outcome.spent
         after = self._time_yardstick() if self._since > YARDSTICK_EVERY else before
-        return outcome, before and after and (before + after) / 2
+        return outcome, (before + after) / 2 if before and after else None
 
     def _time_yardstick(self) -> float | None:
         reply = self.time(YARDSTICK, yardstick.N, YARDSTICK.load_seconds).reply
@@ -79,7 +79,7 @@ class Timer:
     def _shared_command(self, solver: SolverCommand) -> SolverCommand:
         """Return the command that calls the solver in this batch's shared process, and start that.
 
-        The processes of two batches start together, which on two cores takes half as long. The
+        The next batch's process is loaded at the same time, on the other core, and then waits. The
         batch's number is in the command only so that the pool tells them apart.
         """
         shared, batch = solver.hosted(self._sharing), self.batch

@@ -1,8 +1,8 @@
 """Measure a call inside a worker: its time, its steps or its memory.
 
 Throughout, `fresh()` loads a new copy of the solver, and returns a call that is ready to be made.
-That copy has never been called, so no cache can carry over. Building it is not part of the call's
-measurement.
+That copy has never been called, so no cache in the solver's own file can carry over. One in a
+module that it imports can, and `measure.caches` tests for that. Building the copy is not timed.
 """
 
 import gc

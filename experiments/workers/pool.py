@@ -27,7 +27,7 @@ class Outcome:
     """A worker's reply, and how long the harness waited for it."""
 
     reply: Reply
-    spent: float = 0.0  # seconds for the call
+    spent: float = 0.0  # seconds from request to reply, with any loading of the solver
 
 
 class Workers:

@@ -55,7 +55,7 @@ class Kind(StrEnum):
 class Task(StrEnum):
     """What a worker can be asked to do.
 
-    All but WARM are cold calls: nothing that an earlier call left behind can reach them.
+    All but WARM start from a new copy of the solver's code, without what earlier calls left in it.
     """
 
     ANSWER = "answer"  # replies with an Answer
@@ -89,7 +89,7 @@ class SolverCommand:
 
     name: str
     limit: int  # the most numbers that a range may hold
-    words: tuple[str, ...]  # the command that starts its worker
+    words: tuple[str, ...]  # the command line that starts its worker, as in sys.argv
     tasks: frozenset[Task]
     # The command for a build without checks and counters, if there is one.
     timing_words: tuple[str, ...] = ()

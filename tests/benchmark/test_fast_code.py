@@ -65,7 +65,7 @@ def test_a_solver_whose_answers_outlive_its_process_is_not_ranked(tmp_path, monk
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setattr("experiments.measure.ladder.MOST_STEPS", 30_000)
     results, *_ = run_with(tmp_path, TIMING / "on_disk.py", 40)
-    assert results.why_not_compared("on_disk.py") == "keeping its answers between processes"
+    assert results.why_not_compared("on_disk.py") == "keeping its answers between calls"
     assert "keeps its answers between" in " ".join(cautions(results))
 
 

@@ -149,7 +149,7 @@ if not os.path.exists(n := sys.argv[1]):
 print(open(n).read())"""
     text = f"[kept]\nfile = 'a.py'\nprogram = '{PYTHON} a.py {{n}}'"
     output = study(text, "--n", 20, "--solvers", "bottom-up", "--budget", 0.01, a_py=code)[1]
-    assert "kept: it is not ranked, as it keeps its answers between processes" in output
+    assert "kept: it is not ranked, as it keeps its answers between calls" in output
 
 
 def test_resuming_refuses_a_changed_variant(study, cli, tmp_path):

@@ -179,6 +179,17 @@ def test_a_broken_solver_file_gets_one_line(checkout, name, text, words):
     assert (done.returncode, done.stderr.count("\n"), words in done.stderr) == (2, 1, True)
 
 
+def test_an_added_solver_with_a_cache_in_an_import_is_not_ranked(checkout):
+    helper = "import functools, solvers.exact.bottom_up as b\ncost = functools.cache(b.cost)"
+    (checkout / "solvers" / "helper.py").write_text(helper)
+    imports = "from solvers.helper import cost\nfrom solvers.registry import Solver\n"
+    (checkout / "solvers" / "exact" / "mine.py").write_text(
+        f"{imports}SOLVER = Solver('mine', 'n^3', 40, cost)"
+    )
+    output = run_all(checkout, "--solvers", "mine,naive", "--n", "6", "--budget", "0.01").stdout
+    assert ("mine: it is not ranked" in output, "naive: it is not" in output) == (True, False)
+
+
 @posix_only
 @pytest.mark.parametrize("module", ["experiments/__init__.py", "solvers/inputs.py"])
 def test_ctrl_c_during_the_imports(checkout, module):

@@ -125,7 +125,7 @@ def _how_timed(results: Results) -> Iterator[str]:
     yield from (f"{each.name}: {each.timing}." for each in functions if each.timing)
     for record in results.records:
         if record.keeps_answers:
-            yield f"{record.name}: it is not ranked, as it keeps its answers between processes."
+            yield f"{record.name}: it is not ranked, as it keeps its answers between calls."
         elif results.why_not_compared(record.name) and not results.is_wrong(record.name):
             yield f"{record.name}: it is not ranked, as it only looks up stored answers."
         if (share := _share_off_a_core(results.histories[record.name])) > OFF_A_CORE:

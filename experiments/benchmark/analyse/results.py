@@ -190,7 +190,7 @@ class Results:
         if self.is_wrong(solver):
             return self.failure_words(solver)
         if any(each.name == solver and each.keeps_answers for each in self.records):
-            return "keeping its answers between processes"
+            return "keeping its answers between calls"
         is_lookup = self.looks_up(solver, max(self.histories[solver].times, default=1))
         return "only looking answers up" if is_lookup else ""
 
