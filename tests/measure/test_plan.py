@@ -77,6 +77,12 @@ def test_a_plan_is_a_list_that_can_be_read():
     ]
 
 
+def test_repeats_are_taken_whatever_the_budget():
+    plan = plan_for(lambda n: n**3, Settings(0.1, 10, (300, 900), repeats=9))
+    for n in (300, 900):
+        assert [job.batch for job in plan if job.n == n] == sorted([*range(1, 9)] * 2)
+
+
 @pytest.mark.parametrize(
     ("steps", "wanted"), [(lambda n: 7 * 3**n // 3, [14, 15]), (lambda n: 2 * n**3, [100, 200])]
 )

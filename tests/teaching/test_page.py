@@ -211,7 +211,7 @@ def test_the_grid_takes_only_its_own_plain_arrow_keys(explore, clicked, key, cel
 @pytest.mark.parametrize("n", [3, 10, 20])
 def test_no_cell_is_hidden_or_moved_by_a_click(explore, width, n):
     page = explore(n, width=width)
-    for column in (min(n, 5), n, 2):
+    for column in (min(n, 5), n, n - 2, 2):
         cell = page.locator("#grid tr").nth(1).locator("td").nth(column - 1)
         cell.scroll_into_view_if_needed()
         before = cell.bounding_box()
