@@ -53,7 +53,7 @@ ONCE, FOR_AN_INTERVAL = Repeats(1), Repeats(4)
 # From the smallest size up, each gets the first of these that keeps within its share of the budget.
 _SHARES = {Repeats(BATCHES, ROUNDS): 0.65, Repeats(BATCHES): 0.85, FOR_AN_INTERVAL: 1.0}
 # The share of the budget for default sizes. The rest is for slow ones up to LEETCODE_LIMIT.
-_FOR_DEFAULT_SIZES = 0.7
+_FOR_DEFAULT_SIZES = 0.6
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,10 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from experiments.solutions.faults import kind_of_message
 from experiments.solutions.found import INT_LIMIT, Contents, FoundFunction, Shape
@@ -87,7 +87,7 @@ def serve_program(
         channel.send(_run(command, request, path, explain_death))
 
 
-def environment_for(n: int) -> dict[str, str]:
+def environment_for(n: int, most_steps: int = 0) -> dict[str, str]:
     """Return the environment for a call at n, which sets what new memory holds in C and C++.
 
     In a checked build, new memory holds a large number for even n and a negative one for odd n. It
@@ -95,13 +95,11 @@ def environment_for(n: int) -> dict[str, str]:
     second.
     """
     fill = "190" if n % 2 else "1"
-    return os.environ | {"GUESSBENCH_FILL": fill, "ASAN_OPTIONS": _SANITIZER.format(fill)}
-
-
-def start(words: Sequence[str], n: int, most_steps: int = 0) -> "subprocess.Popen[bytes]":
-    pipe = subprocess.PIPE
-    environment = environment_for(n) | {"GUESSBENCH_MOST_STEPS": str(most_steps)}
-    return subprocess.Popen(words, stdin=pipe, stdout=pipe, stderr=pipe, env=environment)
+    return os.environ | {
+        "GUESSBENCH_MOST_STEPS": str(most_steps),
+        "GUESSBENCH_FILL": fill,
+        "ASAN_OPTIONS": _SANITIZER.format(fill),
+    }
 
 
 def step_count(cost: int, n: int, steps: str, calls: str) -> StepCount:
@@ -120,19 +118,30 @@ def _run(
     explain_death: Callable[[int, str], Failure | None],
 ) -> Reply:
     task, n = request.task, request.hi
-    cpu_start, began = children_seconds(), time.perf_counter()
-    try:
-        process = start(words, n, request.most_steps)
-    except OSError as error:
-        return CannotRun(Status.ERROR, f"the program cannot be started: {error.strerror}")
-    with process:
-        assert process.stdin
-        tails = Tail(process.stdout), Tail(process.stderr)
-        with suppress(OSError), process.stdin:
-            process.stdin.write(f"{n}\n".encode())
+    environment = environment_for(n, request.most_steps)
+    with ExitStack() as stack:
+        # All is made ready before the clock starts, since a small program takes only a millisecond.
+        stdin, feed = (stack.enter_context(each) for each in _pipe())
+        with feed:
+            feed.write(f"{n}\n".encode())
+        (read_out, stdout), (read_err, stderr) = (map(stack.enter_context, _pipe()) for _ in "12")
+        tails = Tail(read_out), Tail(read_err)
+        cpu_start, began = children_seconds(), time.perf_counter()
+        try:
+            process = subprocess.Popen(
+                words, stdin=stdin, stdout=stdout, stderr=stderr, env=environment
+            )
+        except OSError as error:
+            return CannotRun(Status.ERROR, f"the program cannot be started: {error.strerror}")
+        finally:
+            stdout.close()
+            stderr.close()
+        _wait_without_reaping(process)
+        exited, queued = time.perf_counter(), queue_seconds(process.pid)
+        process.wait()
         output, messages = (tail.text(patience=None) for tail in tails)
-        queued = _queue_seconds_at_exit(process.pid)
-    seconds = time.perf_counter() - began
+    # A process that it has left behind may have printed the answer later.
+    seconds = max(exited, tails[0].last_written) - began
     if task is Task.OUTPUT:
         return Output(output)
     if process.returncode:
@@ -150,10 +159,17 @@ def _run(
     return timing_of(cost, 1, seconds, children_seconds() - cpu_start, queued)
 
 
-def _queue_seconds_at_exit(pid: int) -> float:
+def _pipe() -> tuple[BinaryIO, BinaryIO]:
+    reading, writing = os.pipe()
+    return os.fdopen(reading, "rb"), os.fdopen(writing, "wb")
+
+
+def _wait_without_reaping(process: "subprocess.Popen[bytes]") -> None:
+    """Wait for a process to end. On Linux its record of waits for a core can then still be read."""
     if sys.platform == "linux":
-        os.waitid(os.P_PID, pid, os.WEXITED | os.WNOWAIT)  # its record stays until it is reaped
-    return queue_seconds(pid)
+        os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
+    else:
+        process.wait()
 
 
 class Tail(io.RawIOBase):
@@ -161,6 +177,7 @@ class Tail(io.RawIOBase):
 
     def __init__(self, pipe: Any = None) -> None:
         self._content, self._reader = b"", None
+        self.last_written = 0.0  # by time.perf_counter
         if pipe:
             self._reader = threading.Thread(target=self._take_all, args=[pipe], daemon=True)
             self._reader.start()
@@ -170,6 +187,7 @@ class Tail(io.RawIOBase):
 
     def write(self, chunk: Any) -> int:
         self._content = (self._content + bytes(chunk))[-_KEPT_BYTES:]
+        self.last_written = time.perf_counter()
         return len(chunk)
 
     def text(self, patience: float | None = 1) -> str:

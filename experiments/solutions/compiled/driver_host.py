@@ -35,9 +35,9 @@ from experiments.solutions.program import (
     N_PLACEHOLDER,
     NOT_COUNTED,
     Tail,
+    environment_for,
     last_number,
     serve_program,
-    start,
     step_count,
 )
 from experiments.text.display import printable
@@ -146,7 +146,10 @@ class _Driver:
 
     def call(self, task: Task, n: int, is_warm: bool, loops: int = 1, most_steps: int = 0) -> Reply:
         if not (process := self._process):
-            process = self._process = start(self._command, n)
+            pipe, environment = subprocess.PIPE, environment_for(n)
+            process = self._process = subprocess.Popen(
+                self._command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment
+            )
             self._messages = Tail(process.stderr)
         assert process.stdin
         assert process.stdout
