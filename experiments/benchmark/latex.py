@@ -58,7 +58,8 @@ def times_tex(results: Results) -> str:
     lines, notes = list[str](), [r"One call, with its 95\% interval."]
     for block in blocks:
         tried = sorted({n for own in block for n in own.samples if time_cell(own, n)})
-        shown = _thinned(tried, max(_MOST_ROWS // len(blocks) - 2, 2))
+        largest = {max(own.times, default=0) for own in block} | {*tried[-1:]}
+        shown = _thinned(tried, largest, max(_MOST_ROWS // len(blocks) - 2, 2))
         notes += ["Not every size that was timed is shown."] * (shown != tried)
         header = " & ".join(["$n$", *(_heading(own.name) for own in block)])
         rows = [_row_of_times(n, block) for n in shown]
@@ -81,9 +82,9 @@ def _row_of_times(n: int, block: list[History]) -> str:
     return " & ".join(_in_math(cell) or "--" for cell in cells) + r" \\"
 
 
-def _thinned(sizes: list[int], most: int) -> list[int]:
-    """Choose at most that many sizes: the largest, and then the roundest, such as 10 and 200."""
-    by_roundness = sorted(sizes, key=lambda n: (n != sizes[-1], len(str(n).rstrip("0")), -n))
+def _thinned(sizes: list[int], wanted: set[int], most: int) -> list[int]:
+    """Choose at most that many sizes: the wanted ones, and then the roundest, such as 200."""
+    by_roundness = sorted(sizes, key=lambda n: (n not in wanted, len(str(n).rstrip("0")), -n))
     return sorted(by_roundness[:most])
 
 
