@@ -95,7 +95,7 @@ def test_the_findings(results):
 
 def test_faster_is_said_at_the_largest_shared_size(results):
     _, pruned, _, lookup = speeds(results)
-    assert pruned.startswith("pruned-k is faster than bottom-up at n = 100, by a factor of 2.08")
+    assert pruned.startswith("pruned-k is faster than bottom-up at n = 64, by a factor of 1.905")
     assert lookup == "lookup is not compared with any other: it is only looking answers up."
     assert "reverse" not in "".join(speeds(results))
 
@@ -239,13 +239,13 @@ def test_the_titles(folder, run):
         "growth": "Plain recursion takes exponential time; remembering the ranges makes it cubic "
         "naive needs 4.3 s for n = 16, and bottom-up 8 s for n = 200",
         "normalised": "Time divided by its order: a right order levels off",
-        "ranking": "At n = 100, quadratic leads: 34.3× as fast as pruned-k",
+        "ranking": "At n = 64, quadratic leads: 24× as fast as pruned-k",
         "faster": "quadratic gets furthest: n = 512 in 370 ms",
         "guesses": "At n = 128, pruning tries 45% of the guesses",
         "steps": "Counting steps shows the growth with no noise",
         "memory": "A memo or a table takes quadratic memory",
         "memo": "Why a memo works: 295,245 calls ask about just 91 ranges",
-        "speedup": "At n = 100, quadratic is 71× as fast as bottom-up",
+        "speedup": "At n = 64, quadratic is 46× as fast as bottom-up",
         "one_second": "One second buys n = 840 with the best solver, and n = 14 with the worst",
         "cost": "At n = 1,000, binary search needs 19% more money than the optimum",
         "cost_ratio": "The optimum creeps toward n log₂ n: 87% of it at 10¹²",
