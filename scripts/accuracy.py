@@ -20,7 +20,8 @@ import plain_loops
 
 from experiments.benchmark.analyse.clock import clock_factor
 from experiments.benchmark.analyse.gate import gate
-from experiments.benchmark.analyse.results import Results, load_results
+from experiments.benchmark.analyse.loading import load_results
+from experiments.benchmark.analyse.results import Results
 from experiments.benchmark.request import RunRequest, open_run
 from experiments.benchmark.store.manifest import this_machine
 from experiments.benchmark.variants import variant_of

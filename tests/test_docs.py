@@ -12,7 +12,7 @@ import pytest
 from support import ROOT
 
 import solvers
-from experiments.benchmark.analyse.results import load_results
+from experiments.benchmark.analyse.loading import load_results
 from experiments.text.display import duration
 from solvers.formatting import format_count
 

@@ -41,7 +41,7 @@ def run(
     """
     given = dict(locals())  # the request's fields have the names of these arguments
     from experiments.api import arguments
-    from experiments.benchmark.analyse.results import load_results
+    from experiments.benchmark.analyse.loading import load_results
     from experiments.benchmark.report import write_report
     from experiments.benchmark.request import RunRequest, open_run
 
@@ -61,7 +61,7 @@ def run(
 
 def load(folder: PathLike | None = None) -> Run:
     """Open a result folder, by default the newest in results/. Nothing is written."""
-    from experiments.benchmark.analyse.results import load_results
+    from experiments.benchmark.analyse.loading import load_results
     from experiments.benchmark.store.folder import newest_folder
     from experiments.text.notation import parse_path
 

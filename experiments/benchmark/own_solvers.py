@@ -3,7 +3,8 @@
 import hashlib
 import platform
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 
 from experiments.benchmark.own_files import (
@@ -44,7 +45,7 @@ class OwnSolver:
     command: SolverCommand
     claimed: str
     built: Ready  # what the worker of the timed build says of that
-    tools: dict[str, str]  # the version of its compiler or runtime, by the program's name
+    tools: dict[str, str] = field(default_factory=dict)  # versions, by the compiler or runtime
     variant: Variant | None = None
 
     @property
@@ -92,7 +93,11 @@ def load_own_solvers(sources: Sequence[object], timeout: float, scratch: Path) -
                 own_solvers += (each.named(_name_by_file(each, len(found))) for each in found)
     if not own_solvers:
         raise InputError("there is no solver in that folder; name a file that holds one")
-    return list(_told_apart(own_solvers))
+    versions = cache(toolchain_versions)  # each asks a compiler, so once for a language is enough
+    return [
+        replace(own, tools=versions(own.function.language) | own.tools)
+        for own in _told_apart(own_solvers)
+    ]
 
 
 def _variant(variant: Variant, workers: Workers, referee: Referee, timeout: float) -> OwnSolver:
@@ -105,7 +110,7 @@ def _variant(variant: Variant, workers: Workers, referee: Referee, timeout: floa
             raise InputError(f"{file.shown} holds several solvers ({entries}); name one as entry")
         if file.flags and own.function.language not in (C.name, CPP.name):
             raise InputError("`flags` is for C and C++; give any other command as `program`")
-    return replace(own.named(variant.label), variant=variant, tools=own.tools | python)
+    return replace(own.named(variant.label), variant=variant, tools=python)
 
 
 def _name_by_file(own: OwnSolver, solvers_in_file: int) -> str:
@@ -173,7 +178,6 @@ def _own_solver(entry: Entry, caller: Caller) -> OwnSolver:
         replace(solver, name=caller.declared.name, limit=caller.limit),
         printable(caller.declared.claimed),
         built if isinstance(built, Ready) else Ready(),
-        toolchain_versions(entry.function.language),
     )
 
 

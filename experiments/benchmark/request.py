@@ -10,7 +10,8 @@ from modulefinder import ModuleFinder
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from experiments.benchmark.analyse.results import load_results, solver_named
+from experiments.benchmark.analyse.loading import load_results
+from experiments.benchmark.analyse.results import solver_named
 from experiments.benchmark.report import write_report
 from experiments.benchmark.running import execute_run
 from experiments.benchmark.store.folder import lock_folder, new_folder, newest_folder, writing_to

@@ -1,17 +1,16 @@
 """Variants: solvers that the user has labelled, in a study file or in a dict from Python."""
 
 import os
-import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from experiments.text.display import printable
 from experiments.text.files import decode
 from solvers.inputs import InputError
-from solvers.registry import names
+from solvers.registry import get
 
 KEYS = ("file", "entry", "flags", "python", "program")
 MOST_BYTES = 100_000
@@ -89,7 +88,7 @@ def variant_of(label: object, given: object, study: Path | None = None) -> Varia
             raise InputError("a label must be one line of text")
         if len(label) > LONGEST_LABEL:
             raise InputError(f"a label may have {LONGEST_LABEL} characters; shorten it")
-        if re.sub(r"[-_]", "", label.strip().lower()) in (n.replace("-", "") for n in names()):
+        if _names_a_built_in(label.strip()):
             raise InputError("that is the name of a built-in solver; choose another label")
         if not isinstance(given, Mapping):
             return Variant(label.strip(), given)
@@ -101,6 +100,12 @@ def variant_of(label: object, given: object, study: Path | None = None) -> Varia
         if settings.get("program") and (others := set(settings) - {"file", "program"}):
             raise InputError(f"`program` is the whole command, so {min(others)} has no effect")
         return Variant(label.strip(), settings.pop("file"), study=study, **settings)
+
+
+def _names_a_built_in(label: str) -> bool:
+    with suppress(InputError):
+        return bool(get(label))
+    return False
 
 
 def _text_of(key: object, value: object) -> str:

@@ -8,7 +8,8 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from experiments.benchmark.analyse.results import Results, load_results
+from experiments.benchmark.analyse.loading import load_results
+from experiments.benchmark.analyse.results import Results
 from experiments.benchmark.report import write_report
 from experiments.benchmark.request import RunRequest, open_run
 from experiments.benchmark.store.folder import newest_folder

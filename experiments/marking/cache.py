@@ -44,7 +44,7 @@ class Cache:
         self._folder, self._tools = folder, cache(_tools)
         self._shared = _digest(flags, is_class, _guessbench(), _program(request.program or ""))
 
-    def entry_for(self, files: Sequence[UserFile], needed: Sequence[Path]) -> Path:
+    def file_for(self, files: Sequence[UserFile], needed: Sequence[Path]) -> Path:
         """Return the path of the cache file for a student's files.
 
         The path does not depend on where the class's folder is, or on what its zip is called.
@@ -56,17 +56,17 @@ class Cache:
         contents = [(path.name, _content(path)) for path in needed]
         return self._folder / f"{_digest(self._shared, about, contents)}.marks"
 
-    def load(self, entry: Path, files: Sequence[UserFile]) -> list[Mark]:
+    def load(self, cache_file: Path, files: Sequence[UserFile]) -> list[Mark]:
         """Return the saved marks, or [] if the file is missing or damaged or a tool has changed."""
         with suppress(OSError):
-            checksum, _, text = entry.read_bytes().decode(errors="replace").partition("\n")
-            if checksum == _digest(entry.name, text):
+            checksum, _, text = cache_file.read_bytes().decode(errors="replace").partition("\n")
+            if checksum == _digest(cache_file.name, text):
                 saved = json.loads(text)
                 if all(self._tools(name) == tools for name, tools in saved["tools"]):
                     return [_mark(each, _shown(files)) for each in saved["marks"]]
         return []
 
-    def save(self, entry: Path, files: Sequence[UserFile], marks: Sequence[Mark]) -> None:
+    def save(self, cache_file: Path, files: Sequence[UserFile], marks: Sequence[Mark]) -> None:
         """Save the marks, unless one blames this machine, which may be fixed by the next check."""
         if any(mark.blames_machine for mark in marks):
             return
@@ -74,7 +74,7 @@ class Cache:
         records = [asdict(mark) | {"file": _shown(files).index(mark.file)} for mark in marks]
         text = json.dumps({"tools": tools, "marks": records})
         with suppress(OSError):  # a cache that cannot be written must not stop the check
-            replace_file(entry, f"{_digest(entry.name, text)}\n{text}".encode())
+            replace_file(cache_file, f"{_digest(cache_file.name, text)}\n{text}".encode())
 
 
 def _shown(files: Sequence[UserFile]) -> list[str]:

@@ -110,11 +110,13 @@ def _check_students(
         for s in students
     )
     kept = request.cache and Cache(request.cache, request, surroundings.is_class)
-    entries = {}
+    cache_files = {}
     for student, grade in waiting:
         if kept and not student.is_a_function:
-            entries[student.name] = kept.entry_for(student.files, surroundings.needed_by(student))
-            grade.marks = kept.load(entries[student.name], student.files)
+            cache_files[student.name] = kept.file_for(
+                student.files, surroundings.needed_by(student)
+            )
+            grade.marks = kept.load(cache_files[student.name], student.files)
             grade.is_from_cache = grade.is_finished = bool(grade.marks)
     to_run = sum(not grade.is_from_cache for _, grade in waiting)
     cores_each = max((request.jobs or cores()) // max(to_run, 1), 1)
@@ -138,8 +140,8 @@ def _check_students(
                         return Observer(function, caller, request).observe(cores_each, on_progress)
 
                 _check_student(place, grade, partial(_judge, observe, request, place.needed))
-            if kept and student.name in entries:
-                kept.save(entries[student.name], student.files, grade.marks)
+            if kept and student.name in cache_files:
+                kept.save(cache_files[student.name], student.files, grade.marks)
         _finish(grade, student.files)
         on_progress(1)
 

@@ -44,7 +44,7 @@ class History:
         return row
 
     def add(self, row: Sample | WorkCount) -> None:
-        has_failed = row.status not in (Status.OK, Status.SKIPPED)
+        has_failed = row.status.is_failure
         if isinstance(row, WorkCount):
             self.counts[row.n, row.lo] = row
             # Only a fault on a shifted range stops the solver here. A sample meets those on 1..n.

@@ -65,10 +65,9 @@ def _why_struck_off(history: History, n: int) -> str:
 
 def _sharing_a_process(histories: Histories) -> list[SolverCommand]:
     """Return the solvers that may share a process: they run in our Python, and have not failed."""
-    passed = Status.OK, Status.SKIPPED
     return [
         solver
         for solver, history in histories.items()
         if solver.guest and solver.python == sys.executable and not history.stop
-        if all(count.status in passed for count in history.counts.values())
+        if not any(count.status.is_failure for count in history.counts.values())
     ]

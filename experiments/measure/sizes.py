@@ -12,7 +12,7 @@ from experiments.measure.rows import Family, WorkCount
 from experiments.measure.settings import LEETCODE_LIMIT, Settings
 from experiments.measure.work import Work
 from experiments.text.display import duration, round_up
-from experiments.workers.protocol import SolverCommand, Status, Task
+from experiments.workers.protocol import SolverCommand, Task
 from solvers.formatting import format_count
 
 # Every n while an exponential can follow, then two sizes to each doubling, then far apart.
@@ -160,8 +160,7 @@ def _within(costs: Mapping[int, float], budget: float) -> dict[int, Repeats]:
 
 
 def _failed_rungs(history: History) -> list[int]:
-    passed = Status.OK, Status.SKIPPED
-    return [n for n, rung in history.rungs.items() if rung.status not in passed]
+    return [n for n, rung in history.rungs.items() if rung.status.is_failure]
 
 
 def _past_the_timeout(seconds: float) -> str:

@@ -121,10 +121,10 @@ def _run(
     environment = environment_for(n, request.most_steps)
     with ExitStack() as stack:
         # All is made ready before the clock starts, since a small program takes only a millisecond.
-        stdin, feed = (stack.enter_context(each) for each in _pipe())
+        stdin, feed = _pipe(stack)
         with feed:
             feed.write(f"{n}\n".encode())
-        (read_out, stdout), (read_err, stderr) = (map(stack.enter_context, _pipe()) for _ in "12")
+        (read_out, stdout), (read_err, stderr) = _pipe(stack), _pipe(stack)
         tails = Tail(read_out), Tail(read_err)
         cpu_start, began = children_seconds(), time.perf_counter()
         try:
@@ -159,9 +159,11 @@ def _run(
     return timing_of(cost, 1, seconds, children_seconds() - cpu_start, queued)
 
 
-def _pipe() -> tuple[BinaryIO, BinaryIO]:
+def _pipe(stack: ExitStack) -> tuple[BinaryIO, BinaryIO]:
+    """Return the reading and the writing end of a new pipe, which the stack closes."""
     reading, writing = os.pipe()
-    return os.fdopen(reading, "rb"), os.fdopen(writing, "wb")
+    ends = os.fdopen(reading, "rb"), os.fdopen(writing, "wb")
+    return stack.enter_context(ends[0]), stack.enter_context(ends[1])
 
 
 def _wait_without_reaping(process: "subprocess.Popen[bytes]") -> None:

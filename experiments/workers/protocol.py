@@ -32,6 +32,11 @@ class Status(StrEnum):
     SKIPPED = "skipped"
 
     @property
+    def is_failure(self) -> bool:
+        """Whether the call was made and failed in any way, also by running into a limit."""
+        return self not in (Status.OK, Status.SKIPPED)
+
+    @property
     def is_fault(self) -> bool:
         """Whether the solver is to blame: it was wrong or crashed, and did not just hit a limit."""
         return self in (Status.WRONG, Status.ERROR)

@@ -10,7 +10,7 @@ from support import DATA, need
 
 import guessbench as gb
 from experiments.benchmark.analyse.findings import cautions
-from experiments.benchmark.analyse.results import load_results
+from experiments.benchmark.analyse.loading import load_results
 from experiments.benchmark.own_solvers import load_own_solvers
 from experiments.measure.caches import in_one_process
 from experiments.measure.rows import Sample

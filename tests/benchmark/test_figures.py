@@ -11,7 +11,7 @@ from matplotlib.text import Text
 from support import ROOT, need, read_csv
 
 import guessbench as gb
-from experiments.benchmark.analyse.results import load_results
+from experiments.benchmark.analyse.loading import load_results
 from experiments.benchmark.draw.curves import line_with_band
 from experiments.benchmark.draw.figures import FIGURES
 from experiments.benchmark.draw.timing import growth

@@ -10,8 +10,8 @@ from paper import OnPaper, PaperWorkers, command, write_run
 
 import guessbench as gb
 from experiments.benchmark.analyse.gate import gate
+from experiments.benchmark.analyse.loading import load_results
 from experiments.benchmark.analyse.matching import matched
-from experiments.benchmark.analyse.results import load_results
 from experiments.benchmark.store.manifest import SolverRecord
 from experiments.measure import yardstick
 from experiments.measure.settings import Settings

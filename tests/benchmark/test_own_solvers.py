@@ -8,7 +8,7 @@ import pytest
 from support import DATA, need, read_csv
 
 import guessbench as gb
-from experiments.benchmark.analyse.results import load_results
+from experiments.benchmark.analyse.loading import load_results
 from solvers.exact import bottom_up
 from solvers.registry import Solver
 

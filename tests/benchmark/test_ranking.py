@@ -8,8 +8,8 @@ from support import read_csv, report_tables
 
 import guessbench as gb
 from experiments.benchmark.analyse.findings import findings
+from experiments.benchmark.analyse.loading import load_results
 from experiments.benchmark.analyse.ranking import ranking, time_words
-from experiments.benchmark.analyse.results import load_results
 from experiments.measure.estimates import Estimate
 from experiments.measure.settings import Settings
 from experiments.workers.protocol import Answer, Failure, Status

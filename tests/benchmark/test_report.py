@@ -15,8 +15,8 @@ from support import ROOT, read_csv, report_tables
 import guessbench as gb
 from experiments.benchmark.analyse.clock import clock_words
 from experiments.benchmark.analyse.findings import findings, verdicts
+from experiments.benchmark.analyse.loading import load_results
 from experiments.benchmark.analyse.one_second import sizes_in_one_second
-from experiments.benchmark.analyse.results import load_results
 from experiments.benchmark.analyse.speeds import speeds
 from experiments.benchmark.report import write_report
 from experiments.measure.rows import Family, Growth, Sample

@@ -12,7 +12,7 @@ from support import DATA, KNOWN, ROOT, read_csv
 
 import guessbench as gb
 from experiments.benchmark.analyse.findings import cautions, findings
-from experiments.benchmark.analyse.results import load_results
+from experiments.benchmark.analyse.loading import load_results
 from experiments.benchmark.store.rows import Calls, Cost, Counterexample
 from experiments.measure.rows import Sample, WorkCount
 from solvers.inputs import InputError

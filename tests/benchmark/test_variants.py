@@ -13,8 +13,8 @@ import pytest
 from support import DATA, ROOT, need, read_csv
 
 import guessbench as gb
+from experiments.benchmark.analyse.loading import load_results
 from experiments.benchmark.analyse.matching import matched
-from experiments.benchmark.analyse.results import load_results
 from experiments.benchmark.latex import growth_tex, times_tex
 from experiments.benchmark.store.manifest import SolverRecord
 from experiments.measure.sizes import BATCHES, Repeats

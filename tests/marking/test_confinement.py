@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import DATA, need
+from support import DATA, need, written
 
 import guessbench as gb
 from experiments.marking import rights
@@ -87,13 +87,6 @@ ACTS = {
 }
 TEMPLATES = dict(zip(ACTS, (PYTHON, C, JAVA, SCRIPT), strict=True))
 LANDLOCK_NEEDED = {"connect": 4, "signal": 6, "named": 9, "udp": 10}
-
-
-def written(folder, files):
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text, encoding="utf-8")
-    return folder
 
 
 def by_student(items):

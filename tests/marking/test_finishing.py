@@ -11,7 +11,7 @@ from functools import partial
 
 import openpyxl
 import pytest
-from support import DATA, ROOT, need, read_csv
+from support import DATA, ROOT, need, read_csv, written
 
 import guessbench as gb
 from experiments.marking import cache, checking
@@ -21,13 +21,6 @@ WRONG = "def getMoneyAmount(n): return n"
 UNCLEAR = "def plan(n): return [0, 0, 1, 2, 4][n], 'a plan'"
 QUICK = ("--no-growth", "--max-n", 4)
 CANVAS = {"ann_11_901_a.py": RIGHT, "bo_12_902_b.py": WRONG, "josé_13_903_c.py": UNCLEAR}
-
-
-def written(folder, files):
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text, encoding="utf-8")
-    return folder
 
 
 def verdicts(items):

@@ -1,19 +1,19 @@
-"""Everything that a result folder holds, and what follows from it."""
+"""The rows of one run, and what follows from them about each solver."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import combinations
 from pathlib import Path
 from statistics import median
 from typing import Any, Self
 
 import solvers
-from experiments.benchmark.store.manifest import Manifest, SolverRecord, read_manifest
-from experiments.benchmark.store.reading import R, SavedRows, read_rows
-from experiments.benchmark.store.rows import RECORDED, Counterexample, Guesses, Ratio, Summary
+from experiments.benchmark.store.manifest import Manifest, SolverRecord
+from experiments.benchmark.store.reading import R
+from experiments.benchmark.store.rows import Counterexample, Guesses, Ratio, Summary
 from experiments.measure.estimates import Estimate
 from experiments.measure.growth import name_growth
 from experiments.measure.history import History
@@ -79,7 +79,8 @@ class Results:
         rows: dict[str, list[Sample | WorkCount]] = defaultdict(list)
         for kind in (Sample, WorkCount):
             for row in self.tables.get(kind, []):
-                rows[row.solver] += [] if self._only_shows_a_start(row) else [row]
+                if not self._only_shows_a_start(row):
+                    rows[row.solver].append(row)
         return {name: History.of(name, rows[name]) for name in names}
 
     def _only_shows_a_start(self, row: Sample | WorkCount) -> bool:
@@ -91,7 +92,7 @@ class Results:
         """A solver's time at n = 1, which for a program is that of its start."""
         return History.of(solver, (row for row in self.rows(Sample) if row.n == 1)).estimates.get(1)
 
-    @property
+    @cached_property
     def records(self) -> list[SolverRecord]:
         saved = {record.name: record for record in self.manifest.solvers}
         return [saved.get(name, SolverRecord(name, "", 0)) for name in self.histories]
@@ -164,7 +165,7 @@ class Results:
     @cached_property
     def failures(self) -> list[Sample | WorkCount]:
         """The failed samples, and any wrong answer or crash that happened only during counting."""
-        samples = [s for s in self.rows(Sample) if s.status not in (Status.OK, Status.SKIPPED)]
+        samples = [s for s in self.rows(Sample) if s.status.is_failure]
         seen = {(sample.solver, sample.status) for sample in samples}
         faults = [p for p in self.rows(WorkCount) if p.status.is_fault]
         new = (p for p in faults if (p.solver, p.status) not in seen)
@@ -189,15 +190,17 @@ class Results:
         """Why a solver's times are not compared with others', such as "wrong at n = 24"; or ""."""
         if self.is_wrong(solver):
             return self.failure_words(solver)
-        if any(each.name == solver and each.keeps_answers for each in self.records):
+        if self._keeps_answers(solver):
             return "keeping its answers between calls"
         is_lookup = self.looks_up(solver, max(self.histories[solver].times, default=1))
         return "only looking answers up" if is_lookup else ""
 
     def is_spared_work(self, solver: str, n: int) -> bool:
         """Whether stored answers, of any kind, are in a solver's time at n."""
-        keeps_answers = any(each.name == solver and each.keeps_answers for each in self.records)
-        return keeps_answers or self.looks_up(solver, n)
+        return self._keeps_answers(solver) or self.looks_up(solver, n)
+
+    def _keeps_answers(self, solver: str) -> bool:
+        return any(each.name == solver and each.keeps_answers for each in self.records)
 
     def looks_up(self, solver: str, n: int) -> bool:
         """Whether a user's solver does no work of its own at n, so that its time says nothing."""
@@ -251,22 +254,6 @@ def solver_named(name: str, known: Collection[str]) -> str:
     return found[0]
 
 
-def load_results(folder: Path) -> Results:
-    manifest = read_manifest(folder)
-    for name in (Sample.FILE, WorkCount.FILE):
-        if manifest.ended and not (folder / name).exists():
-            raise InputError(f"{folder / name} is missing; put it back")
-    files = {kind: read_rows(folder, kind) for kind in RECORDED if (folder / kind.FILE).exists()}
-    tables = {kind: saved.rows for kind, saved in files.items()}
-    warnings = []
-    if manifest.samples is not None and manifest.samples != len(tables.get(Sample, [])):
-        warnings.append(f"{Sample.FILE} had {manifest.samples} rows; rows were added or lost")
-    for kind, saved in files.items():
-        _restore_costs(saved, kind.FILE)
-        warnings += saved.warnings
-    return Results(manifest, tables, tuple(warnings))
-
-
 def _summary(history: History, n: int) -> Summary:
     """One solver's row of summary.csv at n. If any sample there failed, it has no time."""
     samples = history.samples[n]
@@ -292,24 +279,3 @@ def _summary(history: History, n: int) -> Summary:
         estimate_low=estimate.low,
         estimate_high=estimate.high,
     )
-
-
-def _restore_costs(saved: SavedRows[Any], file: str) -> None:
-    """Compute again each cost that a spreadsheet has rounded, and warn of any other such number."""
-    for cell in saved.rounded:
-        row, number = saved.rows[cell.row], cell.number
-        warning = f"{file}, line {cell.line}: {cell.column} {number}"
-        exact = exact_cost(row.n) if cell.column == "cost" else None
-        if exact is None or abs(exact - number.value) >= number.unit:
-            saved.warnings.append(f"{warning}, and was left out")
-            continue
-        saved.rows[cell.row] = replace(row, cost=exact)
-        if exact != number.value:
-            saved.warnings.append(f"{warning}, and was computed again")
-
-
-@cache
-def exact_cost(hi: int, lo: int = 1) -> int | None:
-    with suppress(InputError):
-        return solvers.min_cost(hi, lo=lo)
-    return None

@@ -1,7 +1,8 @@
 """The plain tables of the report: what failed, and every time. Each has a header."""
 
+from experiments.benchmark.analyse.loading import exact_cost
 from experiments.benchmark.analyse.ranking import time_words
-from experiments.benchmark.analyse.results import FAILED, Results, exact_cost
+from experiments.benchmark.analyse.results import FAILED, Results
 from experiments.benchmark.store.rows import Cost
 from experiments.measure.history import History
 from experiments.measure.rows import Sample
