@@ -1,3 +1,3 @@
 """The harness. Data flows one way: measure → store → analyse → draw. Nothing here is public."""
 
-__version__ = "2.0.0"
+__version__ = "3.0.0"

@@ -18,7 +18,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 import plain_loops
 
-from experiments.benchmark.analyse.clock import clock_factor
+from experiments.benchmark.analyse.clock import time_rate
 from experiments.benchmark.analyse.gate import gate
 from experiments.benchmark.analyse.loading import load_results
 from experiments.benchmark.analyse.results import Results
@@ -30,13 +30,15 @@ from experiments.measure.rows import Sample
 from experiments.measure.settings import BASELINE
 from experiments.text.display import columns, duration
 from solvers.exact import bottom_up
+from solvers.formatting import format_count
 
 BOTTOM_UP = Path(bottom_up.__file__).read_text(encoding="utf-8").partition("SOLVER =")[0]
 COPY = BOTTOM_UP + "def getMoneyAmount(n):\n    {}\n    return cost(1, n)\n"
 
 
 def main() -> None:
-    parts = {"copies": _copies, "defaults": _defaults, "slower": _slower, "languages": _languages}
+    parts = {"plain": _plain, "copies": _copies, "defaults": _defaults, "slower": _slower}
+    parts["languages"] = _languages
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=[*parts, "variants"])
     parser.add_argument("--python", default=sys.executable, help="another, for the variants")
@@ -47,6 +49,27 @@ def main() -> None:
         for name in [only] if only else parts:
             for line in parts[name](Path(scratch)):
                 print(line, flush=True)
+
+
+def _plain(scratch: Path) -> Iterator[str]:
+    """Compare each built-in solver's times with a plain loop's, where a call takes 0.1 ms or more.
+
+    Each figure is the median of three default runs, with the plain loop right after each.
+    """
+    ratios: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
+    for seed in range(3):
+        for name, history in _run(scratch, seed, False).histories.items():
+            times = {n: seconds for n, seconds in history.times.items() if seconds >= 1e-4}
+            for n, plain in zip(times, plain_loops.built_in_seconds(name, times), strict=True):
+                ratios[name][n].append(times[n] / plain)
+    rows = [("solver", "sizes", "lowest", "at n", "median", "highest", "at n")]
+    for name, own in ratios.items():
+        by_size = sorted((median(each), n) for n, each in own.items())
+        (low, low_n), (high, high_n) = by_size[0], by_size[-1]
+        middle = median(ratio for ratio, _ in by_size)
+        cells = f"{low:.2f}", format_count(low_n), f"{middle:.2f}", f"{high:.2f}"
+        rows.append((name, str(len(own)), *cells, format_count(high_n)))
+    yield columns(rows, "<>>>>>>")
 
 
 def _copies(scratch: Path) -> Iterator[str]:
@@ -71,23 +94,23 @@ def _copies(scratch: Path) -> Iterator[str]:
 
 
 def _defaults(scratch: Path) -> Iterator[str]:
-    quiet, busy = ([_run(scratch, seed, load) for seed in range(5)] for load in (False, True))
+    quiet, busy = ([_run(scratch, seed, load) for seed in range(3)] for load in (False, True))
     plans = {
         frozenset(Counter((s.solver, s.n) for s in r.rows(Sample)).items()) for r in quiet + busy
     }
-    yield f"sizes and numbers of samples in 5 quiet and 5 busy runs: {len(plans)} different"
+    yield f"sizes and numbers of samples in 3 quiet and 3 busy runs: {len(plans)} different"
     orders = Counter(
-        ", ".join(g.order or g.family for g in r.growth.values()) for r in quiet + busy
+        ", ".join(str(g.order or g.family) for g in r.growth.values()) for r in quiet + busy
     )
     yield from (f"orders in {times} runs: {found}" for found, times in orders.items())
     for name in quiet[0].growth:
         for load, runs in (("quiet", quiet), ("busy", busy)):
-            factors = [factor for r in runs if (factor := clock_factor(r.growth[name]))]
-            values, ends = [f.value for f in factors], [f.ends for f in factors if f.ends]
-            widest = max((high / low) ** 0.5 - 1 for low, high in ends)
+            rates = [rate for r in runs if (rate := time_rate(r.growth[name]))]
+            values, ends = [f.value for f in rates], [f.ends for f in rates if f.ends]
+            widest = max((high - low) / 2 for low, high in ends)
             overlaps = [max(a[0], b[0]) <= min(a[1], b[1]) for a, b in combinations(ends, 2)]
             yield (
-                f"{name}, {load}: ×{min(values):.2f} to ×{max(values):.2f}, up to ± {widest:.1%}; "
+                f"{name}, {load}: {min(values):.2f} to {max(values):.2f}, up to ± {widest:.2f}; "
                 f"{sum(overlaps)} of {len(overlaps)} pairs of intervals overlap"
             )
     yield from _gate("unchanged", (quiet, busy), (quiet, busy))

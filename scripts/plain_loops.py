@@ -3,7 +3,7 @@
 import subprocess
 import sys
 import timeit
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -85,6 +85,19 @@ _COMMANDS = {  # to build, and to run
     ".js": ([], ["node", "loop.js"]),
 }
 SUFFIXES = tuple(_SOLVERS)
+_BUILT_IN_LOOP = """import statistics, sys, timeit, solvers
+cost = solvers.get(sys.argv[1]).function
+for n in map(int, sys.argv[2:]):
+    timer = timeit.Timer(lambda: cost(1, n), "import gc; gc.enable()")
+    first = timer.timeit(1)
+    print(statistics.median(timer.repeat(1 + int(0.2 / first), 1)))
+"""
+
+
+def built_in_seconds(name: str, sizes: Iterable[int]) -> list[float]:
+    """Time a built-in solver at each size, as the median of the calls that fit in 0.2 s."""
+    words = [sys.executable, "-c", _BUILT_IN_LOOP, name, *map(str, sizes)]
+    return list(map(float, subprocess.check_output(words, cwd=Path(__file__).parents[1]).split()))
 
 
 def prepare(

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
+from experiments.benchmark.running import prepare_to_time
 from experiments.benchmark.store.manifest import SolverRecord, new_manifest, write_manifest
 from experiments.benchmark.store.writing import write_rows
 from experiments.measure.caller import Caller
@@ -10,8 +11,7 @@ from experiments.measure.plan import make_plan
 from experiments.measure.referee import Referee
 from experiments.measure.rows import Sample, WorkCount
 from experiments.measure.runner import run_plan
-from experiments.measure.settings import Settings
-from experiments.measure.sizes import count_for_plan
+from experiments.measure.settings import BUDGET, Settings
 from experiments.workers.pool import Outcome
 from experiments.workers.protocol import (
     BROKEN_OFF,
@@ -39,7 +39,7 @@ class OnPaper:
     faults: dict = field(default_factory=dict)  # from which n on, and the reply
 
 
-DEFAULT = Settings(4, 10)
+DEFAULT = Settings(BUDGET, 10)
 
 
 def command(name, limit=1000, is_ours=True):
@@ -93,11 +93,14 @@ def measure(workers, settings=DEFAULT, before=(), seed=0):
         for name, own in workers.solvers.items()
     }
     referee, rows = Referee(workers, settings.timeout, PANEL), []
+    sizes = {}
     for solver, history in histories.items():
         with Caller(solver, workers, referee, settings.timeout, history) as caller:
-            rows += count_for_plan(caller, solver, settings)
+            prepared = prepare_to_time(caller, settings)
+        rows += prepared.new_counts
+        sizes[solver] = prepared.sizes
     workers.timed.clear()
-    plan = make_plan(histories, settings, seed)
+    plan = make_plan(sizes, settings, seed)
     return rows + list(run_plan(plan, histories, workers, referee, settings.timeout))
 
 

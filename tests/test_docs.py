@@ -48,7 +48,7 @@ def test_the_readme_table_is_the_reference_run():
     results = load_results(ROOT / "results" / "reference")
     for name, history in results.histories.items():
         growth, (n, seconds) = results.growth[name], max(history.times.items())
-        cells = [growth.order or growth.family, format_count(n), duration(seconds, 2)]
+        cells = [str(growth.order or growth.family), format_count(n), duration(seconds, 2)]
         assert re.search(rf"(?m)^\| `{name}` \|.*{re.escape(' | '.join(cells))} \|$", README)
 
 

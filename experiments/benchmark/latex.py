@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from experiments.benchmark.analyse.clock import clock_words, order_factor, order_words
+from experiments.benchmark.analyse.clock import time_growth, time_span
 from experiments.benchmark.analyse.ranking import ranking
 from experiments.benchmark.analyse.results import Results
 from experiments.benchmark.analyse.tables import time_cell
@@ -26,21 +26,22 @@ def growth_tex(results: Results) -> str:
     ratios = {p.solver: p.ratio for p in ranked.places if p.solver != baseline} if ranked else {}
     ratio_heading = ("time over the", f"baseline's, $n = {n}$") if ratios else ("", "")
     lines = [
-        rf"order & time grew & {ratio_heading[0]} \\",
+        rf"order & time grows as & {ratio_heading[0]} \\",
         rf"& (95\% interval) & {ratio_heading[1]} \\",
         r"\midrule",
     ]
     for name, growth in results.growth.items():
-        factor, sizes = clock_words(growth) or ("--", "")
-        theory = f"theory: {order_words(growth)}" * bool(order_factor(growth))
+        rate, _, rate_ends = time_growth(growth).partition(" ")
+        grown = f"{_formula(rate)} {rate_ends}" if rate else "--"
+        sizes = f"from n = {time_span(growth)}" * bool(rate)
         ratio, *ends = ratios[name].digits() if name in ratios else ["--" * bool(ratios)]
         interval = f"({' to '.join(ends)})" if ends else ""
         title = f"{_typewriter(name)} {_in_math(results.failure_words(name))}".strip()
         ratio = "baseline" if ratios and name == baseline else ratio
         lines += [
             _across(3, title) + r" \\",
-            rf"{_order(growth)} & {_in_math(factor)} & {ratio} \\",
-            rf"{_in_math(theory)} & {_in_math(sizes)} & {interval} \\[3pt]",
+            rf"{_order(growth)} & {grown} & {ratio} \\",
+            rf"& {_in_math(sizes)} & {interval} \\[3pt]",
         ]
     return _tabular("The order is counted, and the rest is timed.", "lll", [*lines, r"\bottomrule"])
 
@@ -128,7 +129,7 @@ def _order(growth: Growth) -> str:
         return str(growth.family)
     counted_to = f" to {format_count(growth.counted_to_n or 0)}" * bool(growth.order)
     timed = " (timed)" * (growth.basis is Basis.TIME)
-    return _formula(growth.order or str(growth)) + _in_math(counted_to) + timed
+    return _formula(str(growth.order or growth)) + _in_math(counted_to) + timed
 
 
 def _formula(text: str) -> str:

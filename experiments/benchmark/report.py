@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from experiments.benchmark.analyse.clock import falls_short
 from experiments.benchmark.analyse.findings import (
     busy_machine,
     findings,
@@ -129,7 +128,6 @@ def _write_page(
         ranking=ranking_table(results),
         starts=list(program_starts(results)),
         times=times_tables(results),
-        falls_short=any(map(falls_short, results.growth.values())),
         by_bytes=[name for name, own in results.growth.items() if own.basis is Basis.BYTES],
         stops=[
             row

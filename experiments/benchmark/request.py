@@ -10,6 +10,7 @@ from modulefinder import ModuleFinder
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from experiments import __version__
 from experiments.benchmark.analyse.loading import load_results
 from experiments.benchmark.analyse.results import solver_named
 from experiments.benchmark.report import write_report
@@ -126,6 +127,11 @@ def _new(request: RunRequest, scratch: Path) -> OpenRun:
 def _resumed(request: RunRequest, scratch: Path) -> OpenRun:
     folder = request.out or newest_folder()
     manifest = read_manifest(folder)
+    if (began := manifest.versions.get("guessbench")) != __version__:
+        raise InputError(
+            f"guessbench {began} began this run, and only that version can resume it; this is "
+            f"{__version__}. `guessbench report` opens it as it is"
+        )
     own = _own_solvers(request, manifest.settings, scratch)
     _refuse_changes(request, manifest, [each.record(folder).sha256 for each in own])
     given = {each.command.name: each for each in own}

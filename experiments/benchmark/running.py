@@ -6,9 +6,9 @@ run.
 
 import sys
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -22,16 +22,17 @@ from experiments.benchmark.store.writing import (
     read_to_resume,
     write_rows,
 )
-from experiments.measure.caches import TimingMethod, choose_method, in_one_process
 from experiments.measure.caller import Caller
+from experiments.measure.doubts import Doubt, TimingMethod, choose_method
 from experiments.measure.history import History
+from experiments.measure.ladder import climb, count_at
 from experiments.measure.parallel import in_parallel
-from experiments.measure.plan import Histories, Job, make_plan
+from experiments.measure.plan import Job, make_plan
 from experiments.measure.referee import Referee
 from experiments.measure.rows import Row, Sample, WorkCount
-from experiments.measure.runner import is_done, run_plan
+from experiments.measure.runner import Histories, is_done, run_plan
 from experiments.measure.settings import Settings
-from experiments.measure.sizes import SHORT_LIST, count_for_plan, largest_size
+from experiments.measure.sizes import SHORT_LIST, Sizes, choose_sizes
 from experiments.text.display import print_error
 from experiments.text.progress import IN_NOTEBOOK, tqdm
 from experiments.workers.built_in import built_in_command
@@ -43,6 +44,15 @@ from solvers.registry import best, get
 
 LARGEST_TABLE = 1250  # it takes about a second
 _BAR = "measuring {percentage:3.0f}%|{bar:30}| {elapsed}, {remaining} left{postfix}"
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """What is settled about one solver before any timing."""
+
+    new_counts: list[WorkCount]
+    sizes: Sizes
+    method: TimingMethod
 
 
 def execute_run(
@@ -101,36 +111,39 @@ def _histories(folder: Path, solvers: Sequence[SolverCommand]) -> tuple[Historie
 
 def _measure(folder: Path, manifest: Manifest, histories: Histories, scratch: Path) -> Manifest:
     """Count on all cores, plan, and time. The manifest gains how each solver was timed."""
-    methods = _count(folder, histories, manifest.settings, scratch)
-    write_manifest(folder, manifest := _with_methods(manifest, methods))
-    timed = {methods[history.name].command: history for history in histories.values()}
-    plan = make_plan(timed, manifest.settings, manifest.seed)
-    _time(folder, plan, timed, manifest.settings, scratch)
+    settings = manifest.settings
+
+    def prepare(solver: SolverCommand, workers: Workers, referee: Referee) -> Prepared:
+        with Caller(solver, workers, referee, settings.timeout, histories[solver]) as caller:
+            return prepare_to_time(caller, settings)
+
+    prepared = []
+    with closing(in_parallel(prepare, [*histories], scratch, settings.timeout)) as counted:
+        for each in tqdm(counted, "counting", len(histories), leave=False, disable=None):
+            prepared.append(each)
+            for row in each.new_counts:
+                append_row(folder, row)
+    records = map(_with_method, manifest.solvers, (each.method for each in prepared))
+    write_manifest(folder, manifest := replace(manifest, solvers=tuple(records)))
+    sizes = {each.method.command: each.sizes for each in prepared}
+    plan = make_plan(sizes, settings, manifest.seed)
+    _time(folder, plan, dict(zip(sizes, histories.values(), strict=True)), settings, scratch)
     return manifest
 
 
-def _count(
-    folder: Path, histories: Histories, settings: Settings, scratch: Path
-) -> dict[str, TimingMethod]:
-    """Save each solver's counts, and return the way in which each is to be timed."""
+def prepare_to_time(caller: Caller, settings: Settings) -> Prepared:
+    """Count one solver, choose its sizes, and test it for stored answers and caches there.
 
-    def count(
-        solver: SolverCommand, workers: Workers, referee: Referee
-    ) -> tuple[list[WorkCount], TimingMethod]:
-        history = histories[solver]
-        preferred = in_one_process(solver, max(settings.sizes or [solver.limit]))
-        with Caller(solver, workers, referee, settings.timeout, history) as caller:
-            rows = list(count_for_plan(caller, preferred, settings))
-            method = choose_method(caller, preferred, largest_size(preferred, history, settings))
-            return [*rows, *count_for_plan(caller, method.command, settings)], method
-
-    methods = {}
-    with closing(in_parallel(count, [*histories], scratch, settings.timeout)) as counted:
-        for rows, method in tqdm(counted, "counting", len(histories), leave=False, disable=None):
-            methods[method.command.name] = method
-            for row in rows:
-                append_row(folder, row)
-    return methods
+    A user's solver may have stored the answer for any size. So it is counted at each size that will
+    be timed, or in a long list at the largest.
+    """
+    solver = caller.solver
+    counts = list(climb(caller, solver.limit))
+    sizes = choose_sizes(solver, caller.history, settings)
+    timed = list(sizes.timed)
+    if not solver.is_ours:
+        counts += count_at(caller, timed[-1:] if len(timed) > SHORT_LIST else timed)
+    return Prepared(counts, sizes, choose_method(caller, max(timed, default=0)))
 
 
 def _time(
@@ -159,14 +172,11 @@ def _time(
                 bar.write(describe_failure(sample), file=sys.stderr)
 
 
-def _with_methods(manifest: Manifest, methods: Mapping[str, TimingMethod]) -> Manifest:
-    def with_method(record: SolverRecord) -> SolverRecord:
-        method = methods[record.name]
-        # On resuming, a cache may be full already, and so no longer show.
-        keeps_answers = record.keeps_answers or method.keeps_answers
-        return replace(record, timing=method.remark, keeps_answers=keeps_answers)
-
-    return replace(manifest, solvers=tuple(map(with_method, manifest.solvers)))
+def _with_method(record: SolverRecord, method: TimingMethod) -> SolverRecord:
+    cold = method.why_cold and f"{method.why_cold}, so each call is timed in a process of its own"
+    # On resuming, a cache may be full already, and so no longer show.
+    keeps_answers = record.keeps_answers or method.why_not_ranked is Doubt.KEEPS_ANSWERS
+    return replace(record, timing=cold or "", keeps_answers=keeps_answers)
 
 
 def _referee(workers: Workers, histories: Histories, settings: Settings) -> Referee:

@@ -14,7 +14,7 @@ from experiments.benchmark.analyse.results import Results
 from experiments.benchmark.analyse.speeds import head_to_head
 from experiments.text.display import columns, html_table, printable
 
-_NUMBERS = ("up to n", "largest n", "time")  # these columns are aligned to the right
+_NUMBERS = ("timed at n", "time at last")  # these columns are aligned to the right
 
 
 def summary_text(results: Results, where: str) -> str:

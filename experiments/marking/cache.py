@@ -20,6 +20,7 @@ from typing import Any
 
 from experiments.marking.request import CheckRequest
 from experiments.marking.result import FirstFailure, Mark, Verdict
+from experiments.measure.order import Order
 from experiments.measure.rows import Basis, Family, Growth
 from experiments.solutions.compiled.registry import LANGUAGES
 from experiments.solutions.files import UserFile
@@ -86,7 +87,9 @@ def _mark(record: dict[str, Any], shown: list[str]) -> Mark:
     failure, growth = record["first_failure"], record["growth"]
     if growth:
         basis = growth["basis"] and Basis(growth["basis"])
-        growth = Growth(**growth | {"family": Family(growth["family"]), "basis": basis})
+        order = growth["order"] and Order(**growth["order"])
+        typed = {"family": Family(growth["family"]), "basis": basis, "order": order}
+        growth = Growth(**growth | typed)
     return replace(
         Mark(**record),
         verdict=Verdict(record["verdict"]),

@@ -6,7 +6,7 @@ from itertools import chain
 from experiments.measure.caller import Caller
 from experiments.measure.growth import name_growth
 from experiments.measure.ladder import climb, count_rung
-from experiments.measure.order import Order, parse_order
+from experiments.measure.order import Order
 from experiments.measure.rows import Basis, Family, Growth
 
 
@@ -27,7 +27,7 @@ def exceeds(growth: Growth | None, allowed: Order | Family) -> bool | None:
         return None
     if growth.family is Family.EXPONENTIAL or isinstance(allowed, Family):
         return growth.family is Family.EXPONENTIAL
-    if order := parse_order(growth.order):
-        return order > allowed
+    if growth.order:
+        return growth.order > allowed
     gap = (growth.rate or 0) - allowed.power
     return None if growth.basis is Basis.TIME or abs(gap) < 0.45 else gap > 0

@@ -5,6 +5,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
+from experiments.measure.order import CONSTANT
 from experiments.measure.rows import Growth
 from experiments.text.display import format_sizes, html_table, printable
 
@@ -68,7 +69,9 @@ class Mark:
     @property
     def growth_text(self) -> str:
         growth = self.growth
-        return growth.order if growth and growth.order not in ("", "1") else str(growth or "")
+        return str(
+            growth.order if growth and growth.order not in (None, CONSTANT) else growth or ""
+        )
 
     def as_result(self, grade: "Grade") -> "CheckResult":
         growth, failure = self.growth, self.first_failure
@@ -79,7 +82,7 @@ class Mark:
             str(self.verdict),
             asdict(failure) if failure else None,
             format_sizes(self.checked),
-            {"family": str(growth.family), "rate": growth.rate, "order": growth.order}
+            {"family": str(growth.family), "rate": growth.rate, "order": str(growth.order or "")}
             if growth
             else None,
             [note for note in dict.fromkeys((self.cause, *self.notes, about_growth)) if note],

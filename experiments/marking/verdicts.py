@@ -12,7 +12,7 @@ from experiments.marking.misses import Miss
 from experiments.marking.observing import Observations
 from experiments.marking.reasons import NEVER_SET, earlier_calls, explain, explain_slow
 from experiments.marking.result import FirstFailure, Mark, Verdict, unreadable
-from experiments.measure.order import Order
+from experiments.measure.order import CONSTANT, Order
 from experiments.measure.rows import Family, Growth
 from experiments.measure.settings import LEETCODE_LIMIT
 from experiments.solutions.entries import Entry
@@ -51,7 +51,7 @@ def verdict_of(
             mark = replace(mark, verdict=Verdict.UNCLEAR, why=why, advice=advice, mistake="")
         omitted = (f" We {note}." for note in function.left_out)
         return replace(mark, why=mark.why + "".join(omitted))
-    if growth and growth.order == "1":
+    if growth and growth.order == CONSTANT:
         if may_list_answers(files, seen.checked):
             why = "Its answers are right, but it seems to look them up in a list that it was given."
             advice = "See where its answers come from. With --no-growth its verdict is right."

@@ -1,9 +1,9 @@
-"""Measure a solver: count its work, time it, and say how its work grows.
+"""Measure a solver, in four steps that each build on the one before.
 
-1. `ladder` counts the work, and `work` turns those counts into expected seconds.
-2. `sizes` and `plan` decide what to time, and `caches` how to time it so that no cache helps.
-3. `runner` goes through the plan. `timer` takes each sample, `referee` checks its answer, and a
-   `history` keeps the rows.
-4. `estimates` gives times and ratios their confidence intervals. `growth` names the growth, with
-   the help of `order` and `fitting`.
+1. Count. `ladder` counts the solver's steps, and `work` turns them into expected seconds.
+2. Plan. `sizes` chooses the sizes to time, and `plan` lists the samples.
+3. Time. `runner` goes through the plan: `timer` takes a sample, and `referee` checks its answer.
+4. Estimate. `estimates` gives times and ratios their intervals, and `growth` names the growth.
+
+A `history` holds one solver's rows. `doubts` finds what would make a time or a count misleading.
 """

@@ -1,31 +1,25 @@
 """Times and ratios with their 95% confidence intervals, and the wording of a ratio.
 
 One process is a little faster or slower than the next for its whole life, so its samples do not
-count as separate evidence. Each batch is first reduced to one number:
-
-    samples     .... .... .... .... .... .... .... ....     several from each new process
-    batches      b    b    b    b    b    b    b    b       their median time, or median ratio
-    groups      |---------|---------|---------|---------|   four to ten, of neighbouring batches
-
-A slow spell of the machine outlasts a batch, but seldom a group of batches. So Student's t interval
-is taken across the groups. It is taken of logarithms, since noise multiplies a time.
+count as separate evidence. Each batch is reduced to one number, the logarithm of its median time.
+Student's t interval is then taken across the batches. Logarithms serve because noise multiplies a
+time, and because they make a ratio exactly the quotient of its two times.
 """
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import pairwise
 from statistics import fmean, median
 
 from experiments.measure.rows import Sample
 from solvers.formatting import format_count
 
-Turns = Mapping[tuple[int, int], float]  # a number for each (batch, turn)
+Batches = Mapping[int, float]  # the logarithm of the median time in each batch
 
-# Student's t for 95%, by the number of groups of batches. Fewer than four give no interval.
-STUDENT = {4: 3.182, 5: 2.776, 6: 2.571, 7: 2.447, 8: 2.365, 9: 2.306, 10: 2.262}
+# Student's t for 95%, by the number of batches. Fewer than four give no interval.
+STUDENT = {4: 3.182, 5: 2.776, 6: 2.571, 7: 2.447, 8: 2.365}
 LAYOUT_MARGIN = 0.006  # the layout of memory can favour one solver by this share in every batch
 
 
@@ -45,14 +39,15 @@ class Estimate:
         """Apply a monotonic function to the value and to the ends of the interval."""
         return Estimate(function(self.value), *sorted(map(function, self.ends or ())))
 
-    def digits(self) -> list[str]:
-        """Format the value and the interval's ends, with as many decimals as its width calls for.
+    def digits(self, decimals: int | None = None) -> list[str]:
+        """Format the value and the interval's ends, by default with the decimals that it needs.
 
         The ends are rounded outwards, so that no interval shrinks.
         """
         low, high = self.ends or (0, self.value / 10)
         width = max(high - low, abs(self.value) / 1000) or 0.1
-        decimals = max(0, -math.floor(math.log10(min(width / 3, abs(self.value) / 10 or 1))))
+        if decimals is None:
+            decimals = max(0, -math.floor(math.log10(min(width / 3, abs(self.value) / 10 or 1))))
         scale = 10**decimals
         ends = math.floor(round(low * scale, 6)) / scale, math.ceil(round(high * scale, 6)) / scale
         return [f"{number:.{decimals}f}" for number in (self.value, *(ends if self.ends else ()))]
@@ -69,68 +64,40 @@ class Speed(StrEnum):
     NOT_COMPARED = "not compared"  # there is no interval to judge by
 
 
-def mean_of(batches: Sequence[float], feels_spells: bool = False) -> Estimate:
-    """Estimate the mean of one number from each batch, given in the order of the batches.
+def mean_of(values: Sequence[float], shared_error: float = 0.0) -> Estimate:
+    """Estimate the mean of one value from each batch.
 
-    Slow spells of the machine cancel out of a ratio, so an outlying batch there is an accident, and
-    is trimmed. In a time they are part of the truth, so pass `feels_spells`: then every batch
-    counts, and the groups of batches are as long as possible.
+    `shared_error` is the size of any error that all batches share, which their spread cannot show.
     """
-    count = min(len(batches), min(STUDENT) if feels_spells else max(STUDENT))
-    if count not in STUDENT:
-        return Estimate(fmean(batches))
-    cuts = [len(batches) * index // count for index in range(count + 1)]
-    average = fmean if feels_spells else _middle_mean
-    groups = [average(batches[start:end]) for start, end in pairwise(cuts)]
-    mean = fmean(groups)
-    margin = STUDENT[count] * math.dist(groups, [mean] * count) / math.sqrt(count * (count - 1))
+    mean, count = fmean(values), len(values)
+    if count < min(STUDENT):
+        return Estimate(mean)
+    standard_error = math.dist(values, [mean] * count) / math.sqrt(count * (count - 1))
+    margin = math.hypot(STUDENT[min(count, max(STUDENT))] * standard_error, shared_error)
     return Estimate(mean, mean - margin, mean + margin)
 
 
-def by_turn(samples: Iterable[Sample], in_yardsticks: bool = False) -> Turns:
-    """Return the mean time of the samples in each turn, in seconds or in yardsticks.
-
-    Older result folders begin each size with a call that belongs to no turn. It is left out.
-    """
-    turns, places = defaultdict(list), Counter[int]()
+def by_batch(samples: Iterable[Sample], in_yardsticks: bool = False) -> Batches:
+    """Reduce each batch to the logarithm of their median, in seconds or yardsticks."""
+    times = defaultdict(list)
     for sample in samples:
-        unit = sample.yardstick if in_yardsticks else 1.0
-        if sample.batch and (sample.turn or sample.round > 1) and unit:
-            places[sample.batch] -= 1  # a folder with no turns uses the place in the batch instead
-            turns[sample.batch, sample.turn or places[sample.batch]].append(
-                sample.own_seconds / unit
-            )
-    return {turn: fmean(seconds) for turn, seconds in turns.items()}
+        if sample.batch is not None and (unit := sample.yardstick if in_yardsticks else 1.0):
+            times[sample.batch].append(sample.own_seconds / unit)
+    return {batch: math.log(median(own)) for batch, own in times.items()}
 
 
-def time_of(samples: Sequence[Sample]) -> Estimate:
-    """Estimate the typical time of one call.
+def time_of(batches: Batches) -> Estimate:
+    """Estimate the typical time of one call, the geometric mean of the batches' medians."""
+    return mean_of(list(batches.values())).mapped(math.exp)
 
-    The minimum would show only the machine's rare best moments, and is unsteady. It is used only
-    for samples that belong to no turn.
+
+def ratio_of(own: Batches, other: Batches) -> Estimate | None:
+    """Estimate the ratio of two times, or return None if they share no batch.
+
+    The two are compared batch by batch, so a slow process or a slow spell falls on both.
     """
-    if turns := by_turn(samples):
-        logs = [math.log(median(batch)) for batch in _by_batch(turns)]
-        return mean_of(logs, feels_spells=True).mapped(math.exp)
-    return Estimate(min(sample.own_seconds for sample in samples))
-
-
-def ratio_of(own: Turns, other: Turns) -> Estimate | None:
-    """Estimate the ratio of two times from the turns that they share, or return None if none.
-
-    The samples of one turn were taken back to back, so a slow spell falls on both.
-    """
-    ratios = {turn: seconds / other[turn] for turn, seconds in own.items() if turn in other}
-    logs = [median(map(math.log, batch)) for batch in _by_batch(ratios)]
-    return _widened(mean_of(logs), LAYOUT_MARGIN).mapped(math.exp) if logs else None
-
-
-def _widened(mean: Estimate, margin: float) -> Estimate:
-    """Widen the interval by a further, independent error of size `margin`."""
-    if mean.high is None:
-        return mean
-    both = math.hypot(mean.high - mean.value, margin)
-    return Estimate(mean.value, mean.value - both, mean.value + both)
+    logs = [own[batch] - other[batch] for batch in own if batch in other]
+    return mean_of(logs, LAYOUT_MARGIN).mapped(math.exp) if logs else None
 
 
 def time_in_yardsticks(*sizes: Sequence[Sample]) -> Estimate | None:
@@ -138,16 +105,9 @@ def time_in_yardsticks(*sizes: Sequence[Sample]) -> Estimate | None:
 
     Given the samples of several sizes, return the geometric mean over those sizes.
     """
-    batches = zip(*(_by_batch(by_turn(each, in_yardsticks=True)) for each in sizes), strict=False)
-    logs = [fmean(median(map(math.log, turns)) for turns in batch) for batch in batches]
-    return mean_of(logs).mapped(math.exp) if logs else None
-
-
-def _by_batch(turns: Turns) -> list[list[float]]:
-    batches = defaultdict(list)
-    for (batch, _), value in turns.items():
-        batches[batch].append(value)
-    return [batches[batch] for batch in sorted(batches)]
+    each = [by_batch(samples, in_yardsticks=True) for samples in sizes]
+    shared = [batch for own in each[:1] for batch in own if all(batch in other for other in each)]
+    return time_of({b: fmean(own[b] for own in each) for b in shared}) if shared else None
 
 
 def ratio_across_runs(own: Estimate, baseline: Estimate) -> Estimate:
@@ -184,9 +144,3 @@ def speed_sentence(name: str, baseline: str, n: int, ratio: Estimate) -> str:
             return f"{name} is slower than {baseline} {where}, by a factor of {ratio}"
         case neither:
             return f"{name} and {baseline} are {neither} {where}: their ratio of times is {ratio}"
-
-
-def _middle_mean(values: Sequence[float]) -> float:
-    """Return the mean of the values without their highest and lowest quarter."""
-    cut = len(values) // 4
-    return fmean(sorted(values)[cut : len(values) - cut])

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import combinations, pairwise
 from statistics import median
 
-from experiments.measure.order import Order, doublings, measured_power, order_of, parse_order
+from experiments.measure.order import CONSTANT, Order, doublings, measured_power, order_of
 from experiments.measure.rows import Family
 
 Series = Mapping[int, float]
@@ -25,12 +25,17 @@ _MOST_POINTS = 60  # `fit_times` compares all pairs of points, so it thins out a
 class Fit:
     family: Family
     rate: float | None = None  # the base of an exponential, the exponent of a polynomial
-    order: str = ""
+    order: Order | None = None
     reason: str = ""
+
+    @property
+    def is_below_cubic(self) -> bool:
+        """Whether this beats the plain table, which is cubic. That is a strong claim."""
+        return self.family is not Family.EXPONENTIAL and (self.rate or 0) < 2.5
 
     def __str__(self) -> str:
         if self.order or not self.rate:
-            return {"1": "a constant"}.get(self.order, self.order) or self.family
+            return "a constant" if self.order == CONSTANT else str(self.order or self.family)
         return f"{self.rate:.2f}^n" if self.family is Family.EXPONENTIAL else f"n^{self.rate:.1f}"
 
 
@@ -79,8 +84,8 @@ def extended(series: Series, fit: Fit, n: int) -> float:
     top = max(series, default=n)
     if n > top and fit.family is Family.EXPONENTIAL and fit.rate:
         return series[top] * math.exp(min((n - top) * math.log(fit.rate), 200))
-    if n > top and (order := parse_order(fit.order)):
-        return series[top] * order.at(n) / order.at(top)
+    if n > top and fit.order:
+        return series[top] * fit.order.at(n) / fit.order.at(top)
     if n > top and fit.rate:
         return float(series[top] * (n / top) ** fit.rate)
     return value_at(series, n)
@@ -92,10 +97,10 @@ def _fit_top_rungs(counts: Series) -> Fit:
         return Fit(Family.UNKNOWN, reason="too few sizes were counted")
     if base := _steady_base(counts):
         is_whole = abs(base - round(base)) < WHOLE_BASE_WITHIN
-        return Fit(Family.EXPONENTIAL, base, f"{round(base)}^n" if is_whole else "")
+        return Fit(Family.EXPONENTIAL, base, Order(base=round(base)) if is_whole else None)
     order, slopes = order_of(counts), _doubling_slopes(counts)
     if order and order.power == 0:
-        return Fit(Family.SUBLINEAR, order=str(order))
+        return Fit(Family.SUBLINEAR, order=order)
     far_back = [n for n in sizes if 10 <= n <= sizes[-1] / 1000]
     if far_back and slope(counts, far_back[-1], sizes[-1]) < SUBLINEAR_BELOW:
         return Fit(Family.SUBLINEAR)
@@ -121,7 +126,7 @@ def _fit_top_rungs(counts: Series) -> Fit:
 
 def _of_order(order: Order, counts: Series) -> Fit:
     rate = _doubling_slopes(counts)[-1] if order.has_log else measured_power(counts, order)
-    return Fit(Family.POLYNOMIAL, rate, str(order))
+    return Fit(Family.POLYNOMIAL, rate, order)
 
 
 def memory_exponent(peaks: Series) -> float | None:

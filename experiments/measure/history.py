@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self, TypeVar
 
-from experiments.measure.estimates import Estimate, Turns, by_turn, ratio_of, time_of
+from experiments.measure.estimates import Batches, Estimate, by_batch, ratio_of, time_of
 from experiments.measure.rows import Sample, WorkCount
-from experiments.workers.protocol import OPAQUE_LIBRARIES, Status
+from experiments.workers.protocol import Status
 
 Measured = TypeVar("Measured", Sample, WorkCount)
 
@@ -52,63 +52,44 @@ class History:
         else:
             self.samples.setdefault(row.n, []).append(row)
             stops = has_failed
-            for cached in ("estimates", "turns"):
+            for cached in ("batches", "estimates"):
                 vars(self).pop(cached, None)
         if stops and (self.stop is None or row.n < self.stop.n):
             self.stop = row
         self.is_broken |= row.status.is_fault or (has_failed and row.n <= 10 and row.spent >= 1)
 
     @cached_property
-    def estimates(self) -> dict[int, Estimate]:
-        """The estimated seconds of one call, at each size where no sample has failed."""
+    def batches(self) -> dict[int, Batches]:
+        """The times in each batch, at each size where no sample has failed."""
         return {
-            n: time_of(rows)
+            n: batches
             for n, rows in sorted(self.samples.items())
-            if all(row.status is Status.OK for row in rows)
+            if all(row.status is Status.OK for row in rows) and (batches := by_batch(rows))
         }
+
+    @cached_property
+    def estimates(self) -> dict[int, Estimate]:
+        return {n: time_of(batches) for n, batches in self.batches.items()}
 
     @property
     def times(self) -> dict[int, float]:
         return {n: estimate.value for n, estimate in self.estimates.items()}
-
-    @cached_property
-    def turns(self) -> dict[int, Turns]:
-        return {n: by_turn(self.samples[n]) for n in self.estimates}
-
-    def looks_up(self, n: int) -> bool:
-        """Return whether a call at n only looks its answer up, instead of computing it.
-
-        The sign is that the first counted size from n up takes no more steps than n = 4, or exactly
-        as many as the two sizes before it. Neither a compiled library nor a long call may suggest
-        other work.
-        """
-        steps = self.steps
-        rung = min((m for m in self.rungs if m >= max(n, 8)), default=0)
-        if rung not in steps:
-            return False
-        last_three = [steps.get(m) for m in self.rungs if m <= rung][-3:]
-        is_level = steps[rung] <= steps.get(4, 0) or last_three == [steps[rung]] * 3
-        is_seen = self.library not in OPAQUE_LIBRARIES and self.rung_seconds.get(rung, 0) < 0.01
-        return is_level and is_seen
-
-    def batches(self, n: int) -> int:
-        """Return the number of batches in which n was timed. More give a narrower interval."""
-        return len({batch for batch, _ in self.turns.get(n, ())})
 
     def ratio(self, n: int, other: Self, other_n: int) -> Estimate | None:
         """Estimate this solver's time at n divided by the time of `other` at `other_n`.
 
         `other` may be this same history. Return None unless the two were timed together.
         """
-        if n not in self.estimates or other_n not in other.estimates:
-            return None
-        own, theirs = self.samples[n], other.samples[other_n]
-        if own[-1].batch is None and min(len(own), len(theirs)) > 1:  # in a folder with no batches
-            return Estimate(self.estimates[n].value / other.estimates[other_n].value)
-        return ratio_of(self.turns[n], other.turns[other_n])
+        return ratio_of(self.batches.get(n, {}), other.batches.get(other_n, {}))
 
     def ratios_to(self, baseline: Self) -> dict[int, Estimate]:
         return {n: ratio for n in self.estimates if (ratio := self.ratio(n, baseline, n))}
+
+    @property
+    def repeated_times(self) -> dict[int, float]:
+        """The seconds of a call at each size, counted or timed, that was clocked more than once."""
+        timed = {n: seconds for n, seconds in self.times.items() if self.samples[n][1:]}
+        return dict(sorted((self.rung_seconds | timed).items()))
 
     @property
     def steps(self) -> dict[int, float]:

@@ -7,15 +7,15 @@ A call is broken off at a fixed number of steps, like a time limit at an online 
 that is too expensive costs no more than that, and nothing has to be predicted.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from math import inf
 from typing import Any
 
 from experiments.measure.caller import Caller
-from experiments.measure.growth import by_counts
 from experiments.measure.history import History
 from experiments.measure.rows import Family, WorkCount
 from experiments.measure.settings import LEETCODE_LIMIT
-from experiments.measure.work import outlasts_its_steps
+from experiments.measure.work import by_counts, outlasts_its_steps
 from experiments.workers.protocol import (
     BROKEN_OFF,
     Failure,
@@ -44,11 +44,19 @@ def step_limit(solver: SolverCommand) -> int:
 
 def climb(caller: Caller, limit: int) -> Iterator[WorkCount]:
     """Count the rungs up to `limit` that the caller's history still lacks."""
-    while n := next_rung(caller.solver, caller.history, limit):
+    while n := _next_rung(caller.solver, caller.history, limit):
         yield from count_rung(caller, n)
 
 
-def next_rung(solver: SolverCommand, history: History, limit: int) -> int | None:
+def count_at(caller: Caller, sizes: Iterable[int]) -> Iterator[WorkCount]:
+    """Count at these sizes too, as far as the first failure, if the solver can be counted."""
+    history = caller.history
+    for n in sizes if history.steps else ():
+        if not any(rung.status.is_failure for m, rung in history.rungs.items() if m < n):
+            yield from count_rung(caller, n)
+
+
+def _next_rung(solver: SolverCommand, history: History, limit: int) -> int | None:
     """Return the next size to count, or None once the climb is over."""
     rungs, resume_at = history.rungs, 0
     for n in RUNGS:
@@ -98,9 +106,10 @@ def count_rung(caller: Caller, n: int) -> Iterator[WorkCount]:
 
 
 def _steps_and_seconds(caller: Caller, n: int) -> dict[str, Any]:
-    """Count the steps at n, and time one plain call, which shows any work that steps miss.
+    """Count the steps at n, and time a plain call, which shows any work that steps miss.
 
-    Return both as cells for a `WorkCount`.
+    That call is made twice and the quicker counts, so one slow moment decides nothing. Return the
+    results as cells for a `WorkCount`.
     """
     most_steps = step_limit(caller.solver)
     cells = _with_reply({}, caller, Task.STEPS, n, most_steps=most_steps)
@@ -109,7 +118,7 @@ def _steps_and_seconds(caller: Caller, n: int) -> dict[str, Any]:
         return cells | {"status": Status.SKIPPED, "detail": detail, "broken_off_at": most_steps}
     if cells.get("status") is Status.SKIPPED:  # its compiler cannot count steps
         cells = {}
-    return _with_reply(cells, caller, Task.TIME, n)
+    return _with_reply(_with_reply(cells, caller, Task.TIME, n), caller, Task.TIME, n)
 
 
 def _with_reply(
@@ -124,7 +133,10 @@ def _with_reply(
     outcome = caller.call(task, n, lo, most_steps)
     reply, spent = outcome.reply, round(cells.get("spent", 0.0) + outcome.spent, 6)
     if isinstance(reply, Timing):
-        return cells | {"seconds": max(reply.seconds - reply.waited, 1e-9), "spent": spent}
+        return cells | {
+            "seconds": min(reply.own_seconds, cells.get("seconds", inf)),
+            "spent": spent,
+        }
     if isinstance(reply, Failure):
         return vars(reply) | {"spent": spent, "got": reply.cost}
     # What the first call has counted stands, since a cache on disk would help a later one.

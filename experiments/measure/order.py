@@ -23,19 +23,28 @@ SMALLEST = 6  # below this n, special cases outweigh any order
 FEWEST_DOUBLINGS = 4  # four sizes give three gains, and so two ratios of gains
 
 
-@dataclass(frozen=True, order=True)
+@dataclass(frozen=True)
 class Order:
-    """The order of growth n^power, or n^power log n."""
+    """The order of growth n^power, n^power log n, or with a base above 1, base^n."""
 
-    power: int
+    power: int = 0
     has_log: bool = False
+    base: int = 1
+
+    def __gt__(self, other: "Order") -> bool:
+        return (self.base, self.power, self.has_log) > (other.base, other.power, other.has_log)
 
     def __str__(self) -> str:
+        if self.base > 1:
+            return f"{self.base}^n"
         power = {0: "", 1: "n"}.get(self.power, f"n^{self.power}")
         return f"{power} log n".strip() if self.has_log else power or "1"
 
     def at(self, n: int) -> float:
-        return float(n**self.power) * (math.log2(max(n, 2)) if self.has_log else 1)
+        return float(self.base**n * n**self.power) * (math.log2(max(n, 2)) if self.has_log else 1)
+
+
+CONSTANT = Order()
 
 
 @dataclass(frozen=True)
@@ -111,7 +120,7 @@ def order_of(counts: Mapping[int, float]) -> Order | None:
     if len(doublings(counts)) < FEWEST_DOUBLINGS:
         return None
     if len({count for n, count in counts.items() if n >= 16}) == 1:
-        return Order(0)
+        return CONSTANT
     for power in reversed(range(HIGHEST_POWER + 1)):
         own, below = gains_of(counts, power), gains_of(counts, power - 1)
         assert own

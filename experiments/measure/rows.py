@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, ClassVar, dataclass_transform
 
-from experiments.measure.order import parse_order
+from experiments.measure.order import CONSTANT, Order
 from experiments.workers.protocol import Status
 
 
@@ -93,7 +93,7 @@ class WorkCount(Row, file="work.csv", key="solver n lo"):
     library: str = ""
     signal: int | None = None
     broken_off_at: int | None = None  # the limit of steps, if the call went past it
-    seconds: float | None = None  # one plain call's time; rough, as other counts ran beside it
+    seconds: float | None = None  # the quicker of two plain calls, made beside other counts
     got: int | None = None  # the answer, if it was a wrong whole number
 
 
@@ -109,7 +109,7 @@ class Growth(Row, file="growth.csv", key="solver"):
     claimed: str = ""
     agrees: bool | None = None
     detail: str = ""
-    order: str = ""  # such as n^2 log n; empty unless the counts support one
+    order: Order | None = None  # such as n^2 log n; None unless the counts support one
     time_rate_low: float | None = None
     time_rate_high: float | None = None
     time_from_n: int | None = None
@@ -123,13 +123,15 @@ class Growth(Row, file="growth.csv", key="solver"):
             return False
         if self.family is not other.family:
             return families.index(self.family) > families.index(other.family)
-        if (own := parse_order(self.order)) and (theirs := parse_order(other.order)):
-            return own > theirs
+        if self.order and other.order:
+            return self.order > other.order
         return (self.rate or 0) > (other.rate or 0) + 0.5
 
     def __str__(self) -> str:
-        if "log" in self.order or self.order == "1":  # no rate would say that
-            return "constant" if self.order == "1" else self.order
+        if self.order == CONSTANT:
+            return "constant"
+        if self.order and self.order.has_log:  # no rate would say that
+            return str(self.order)
         if self.family is Family.EXPONENTIAL:
             return f"{self.rate:.2f}^n"
         return f"n^{self.rate:.2f}" if self.family is Family.POLYNOMIAL else str(self.family)

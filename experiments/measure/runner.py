@@ -5,16 +5,18 @@ For each job, `timer` has a worker time the call, `referee` checks the answer, a
 """
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from experiments.measure.history import History
-from experiments.measure.plan import Histories, Job
+from experiments.measure.plan import Job
 from experiments.measure.referee import Referee
 from experiments.measure.rows import Sample
 from experiments.measure.timer import Timer
 from experiments.workers.pool import Workers
 from experiments.workers.protocol import SolverCommand, Status
 from solvers.formatting import format_count
+
+Histories = Mapping[SolverCommand, History]
 
 
 def run_plan(
@@ -35,7 +37,7 @@ def run_plan(
             continue
         if job.batch != timer.batch:
             timer.start_batch(job.batch or 0, _sharing_a_process(histories))
-        outcome, yardstick = timer.with_yardstick(job.solver, job.n, timeout, job.loops)
+        outcome, yardstick = timer.sample(job.solver, job.n, timeout)
         ruling = referee.judge(job.solver, 1, job.n, outcome.reply)
         yield history.record(
             Sample,

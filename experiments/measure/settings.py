@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-BUDGET, QUICK_BUDGET = 4.0, 0.6  # seconds of timing for each solver
+BUDGET, QUICK_BUDGET = 10.0, 0.8  # seconds of timing for each solver
 TIMEOUT = 10.0  # seconds for one call
 LEETCODE_LIMIT = 200  # the largest n that LeetCode asks, and so the one that every reader knows
 EXAMPLE_SIZE = 10  # a report shows the game on this many numbers

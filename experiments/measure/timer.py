@@ -4,15 +4,17 @@ The Python solvers of a batch share one process, a `workers.host`. Every other s
 of its own. Either way, the request goes out through `workers.pool`.
 """
 
+import math
 from dataclasses import replace
 
 from experiments.measure import yardstick
+from experiments.measure.sizes import SHORTEST_SAMPLE
 from experiments.workers.built_in import built_in_command
+from experiments.workers.meters import TWO_ANSWERS
 from experiments.workers.pool import Outcome, Workers
 from experiments.workers.protocol import SolverCommand, Task, Timing
 
 YARDSTICK = built_in_command(yardstick.SOLVER, yardstick.__file__)
-YARDSTICK_EVERY = 0.005  # seconds of samples between two timings of the yardstick
 
 
 class Timer:
@@ -29,14 +31,33 @@ class Timer:
         self._commands: dict[SolverCommand, SolverCommand] = {}  # how each is called in this batch
         self._apart: set[SolverCommand] = set()  # the solvers that may no longer share
         self._yardstick: float | None = None  # the yardstick's latest time
-        self._since = 0.0  # seconds of samples since then
 
     def start_batch(self, batch: int, sharing: list[SolverCommand]) -> None:
         """Stop the last batch's workers. The solvers in `sharing` will share one new process."""
         self.batch, self._sharing = batch, [*sharing, YARDSTICK]
         self._start_anew()
 
-    def time(self, solver: SolverCommand, n: int, timeout: float, loops: int = 1) -> Outcome:
+    def sample(self, solver: SolverCommand, n: int, timeout: float) -> tuple[Outcome, float | None]:
+        """Take one sample. Also return the mean of the yardstick's times before and after it."""
+        before = self._yardstick or self._time_yardstick()
+        outcome = self._time(solver, n, timeout)
+        if not solver.is_cold:  # the first loop is a warm-up, as is the call before it
+            for _ in range(2):
+                outcome = self._looped_if_short(solver, n, timeout, outcome)
+        after = self._time_yardstick()
+        return outcome, (before + after) / 2 if before and after else None
+
+    def _looped_if_short(
+        self, solver: SolverCommand, n: int, timeout: float, last: Outcome
+    ) -> Outcome:
+        """Replace the timing of a short call by that of a loop which lasts SHORTEST_SAMPLE."""
+        if not isinstance(short := last.reply, Timing) or short.own_seconds >= SHORTEST_SAMPLE:
+            return last
+        loop = self._time(solver, n, timeout, math.ceil(SHORTEST_SAMPLE / short.own_seconds))
+        differs = isinstance(loop.reply, Timing) and loop.reply.cost != short.cost
+        return Outcome(TWO_ANSWERS if differs else loop.reply, last.spent + loop.spent)
+
+    def _time(self, solver: SolverCommand, n: int, timeout: float, loops: int = 1) -> Outcome:
         """Time up to `loops` calls on 1..n.
 
         If the sample fails or leaves a thread running, the solver leaves the shared process. If
@@ -55,25 +76,11 @@ class Timer:
         if is_shared:
             self._apart.add(solver)
             self._start_anew()
-        return outcome if is_its_fault or not is_shared else self.time(solver, n, timeout, loops)
-
-    def with_yardstick(
-        self, solver: SolverCommand, n: int, timeout: float, loops: int
-    ) -> tuple[Outcome, float | None]:
-        """Take one sample. Also return the mean of the yardstick's times before and after it.
-
-        Short samples reuse the yardstick's last time, until YARDSTICK_EVERY seconds have gone by.
-        """
-        before = self._yardstick or self._time_yardstick()
-        outcome = self.time(solver, n, timeout, loops)
-        self._since += outcome.spent
-        after = self._time_yardstick() if self._since > YARDSTICK_EVERY else before
-        return outcome, (before + after) / 2 if before and after else None
+        return outcome if is_its_fault or not is_shared else self._time(solver, n, timeout, loops)
 
     def _time_yardstick(self) -> float | None:
-        reply = self.time(YARDSTICK, yardstick.N, YARDSTICK.load_seconds).reply
-        self._yardstick = reply.seconds - reply.waited if isinstance(reply, Timing) else None
-        self._since = 0.0
+        reply = self._time(YARDSTICK, yardstick.N, YARDSTICK.load_seconds).reply
+        self._yardstick = reply.own_seconds if isinstance(reply, Timing) else None
         return self._yardstick
 
     def _shared_command(self, solver: SolverCommand) -> SolverCommand:

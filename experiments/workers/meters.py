@@ -2,7 +2,7 @@
 
 Throughout, `fresh()` loads a new copy of the solver, and returns a call that is ready to be made.
 That copy has never been called, so no cache in the solver's own file can carry over. One in a
-module that it imports can, and `measure.caches` tests for that. Building the copy is not timed.
+module that it imports can, and `measure.doubts` tests for that. Building the copy is not timed.
 """
 
 import gc
@@ -48,7 +48,7 @@ if sys.platform != "win32":
 Call = Callable[[], object]
 Fresh = Callable[[int, int], Call]
 
-LONGEST_BUILDING = 0.01  # seconds to build one sample's copies; past that it loops fewer calls
+LONGEST_BUILDING = 0.004  # seconds to build one sample's copies; past that it loops fewer calls
 TWO_ANSWERS = Failure(Status.WRONG, "gave two different answers for the same n")
 _RESOLUTION = time.get_clock_info("perf_counter").resolution
 

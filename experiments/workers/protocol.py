@@ -100,7 +100,7 @@ class SolverCommand:
     timing_words: tuple[str, ...] = ()
     step_rate: int = 1  # about how many of its steps take as long as one line of Python
     load_seconds: float = 10.0  # its worker gets at least this long to start
-    cold_start: float = 0.003  # about how many seconds it takes to make a call cold
+    cold_start: float = 0.003  # about the seconds that it takes to make a call cold, or else 0
     takes_ranges: bool = False  # it accepts ranges other than 1..n, used only for MEMORY
     guest: tuple[str, ...] = ()  # for Python, the module and arguments by which a `host` loads it
     # Given a warm-up size as a last argument, its timing worker loops calls in one process.
@@ -109,6 +109,11 @@ class SolverCommand:
     is_ours: bool = False  # it is a built-in solver
     # The interpreter that runs its `host`.
     python: str = field(default_factory=lambda: sys.executable)
+
+    @property
+    def is_cold(self) -> bool:
+        """Whether each call needs a new process, so that calls cannot be warmed up or looped."""
+        return self.cold_start > 0
 
     def hosted(self, sharing: Sequence[Self] = ()) -> Self:
         """Return the command that runs this solver in a `host`.
@@ -120,7 +125,7 @@ class SolverCommand:
         words = module_command("experiments.workers.host", listed, python=self.python)
         seconds = sum(each.load_seconds for each in guests)
         return replace(
-            self, words=words, seat=guests.index(self), load_seconds=seconds, cold_start=2e-5
+            self, words=words, seat=guests.index(self), load_seconds=seconds, cold_start=0.0
         )
 
     def for_timing(self) -> Self:
@@ -160,6 +165,11 @@ class Timing(Answer):
     loops: int = 1
     waited: float = 0.0  # the part of `seconds` spent waiting for a core
     disturbs: bool = False  # the solver has left a thread or a timer running
+
+    @property
+    def own_seconds(self) -> float:
+        """The time of one call, without the wait for a core."""
+        return max(self.seconds - self.waited, 1e-9)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ import guessbench as gb
 from experiments.benchmark.analyse.findings import cautions
 from experiments.benchmark.analyse.loading import load_results
 from experiments.benchmark.own_solvers import load_own_solvers
-from experiments.measure.caches import in_one_process
+from experiments.measure.doubts import in_one_process
 from experiments.measure.rows import Sample
 from experiments.workers.pool import Workers
 from experiments.workers.protocol import Task
@@ -152,7 +152,7 @@ def getMoneyAmount(n):
     assert (status, "its steps were not visible" in output) == (0, True)
     assert {line for line in log.read_text().splitlines() if line.startswith("24 ")} == {"24 1"}
     growth = load_results(tmp_path / "run").growth["jit.py"]
-    assert (growth.order, growth.rate) == ("", None)
+    assert (growth.order, growth.rate) == (None, None)
 
 
 def test_a_run_does_not_resume_after_a_header_was_edited(tmp_path, cli):

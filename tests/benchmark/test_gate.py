@@ -73,7 +73,7 @@ def one_solver(folder, sizes, pace=1e-7, noise=0.0, **options):
     [
         ((300,), (300,), "mine is more than 10% slower in B."),
         ((64,), (100,), "Run both again with --n 64, and no other size."),
-        ((64, 300), (64, 300), "Run both again with --n 300, and no other size."),
+        ((64, 300), (64, 300), "mine is more than 10% slower in B."),
     ],
 )
 def test_the_gate_passes_nothing_that_it_has_not_judged(tmp_path, before, after, words):
@@ -109,7 +109,7 @@ def test_the_yardstick_leaves_out_waits():
 
     timer = Timer(Busy())
     timer.start_batch(1, [])
-    assert timer.with_yardstick(command("mine"), 5, 10, 1)[1] == 2
+    assert timer.sample(command("mine"), 5, 10)[1] == 2
 
 
 def test_the_table_shows_plain_times_too(before, tmp_path, cli):

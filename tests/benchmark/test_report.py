@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from support import ROOT, read_csv, report_tables
 
 import guessbench as gb
-from experiments.benchmark.analyse.clock import clock_words
+from experiments.benchmark.analyse.clock import time_growth
 from experiments.benchmark.analyse.findings import findings, verdicts
 from experiments.benchmark.analyse.loading import load_results
 from experiments.benchmark.analyse.one_second import sizes_in_one_second
@@ -328,7 +328,7 @@ def test_the_table_of_times_is_linked_and_keeps_its_header_and_its_n_in_view(
     page.close()
 
 
-def test_rounding_never_narrows_the_interval_of_a_factor():
-    clock = {"time_rate_low": 2.939, "time_rate_high": 2.989, "time_from_n": 48, "time_to_n": 96}
-    growth = Growth(solver="s", family=Family.POLYNOMIAL, time_rate=2.963, **clock)  # 7.669, 7.939
-    assert clock_words(growth) == ("×7.80 (7.66 to 7.94)", "from n = 48 to 96")
+def test_rounding_never_narrows_the_interval_of_a_rate():
+    clock = {"time_rate_low": 2.939, "time_rate_high": 2.981, "time_from_n": 48, "time_to_n": 96}
+    growth = Growth(solver="s", family=Family.POLYNOMIAL, time_rate=2.963, **clock)
+    assert time_growth(growth) == "n^2.96 (2.93 to 2.99)"

@@ -1,45 +1,50 @@
 """Resuming keeps every row that it should, and tries again what was spoiled from outside."""
 
-import json
+import filecmp
 import shutil
-from dataclasses import asdict
 
 import pytest
-from support import DATA, read_csv
-
-from experiments.benchmark.store.manifest import this_machine
+from support import DATA, read_csv, start
 
 pytestmark = pytest.mark.usefixtures("brief_runs")
 
 
-@pytest.fixture
-def folder(tmp_path):
-    """The format 1 fixture, as if it had been run here, beside the solution that it measured."""
-    folder = shutil.copytree(DATA / "format1", tmp_path / "saved")
-    shutil.copy(DATA / "solutions" / "lookup_table.py", tmp_path)
-    saved = json.loads((folder / "run.json").read_text())
-    saved["machine"] = asdict(this_machine())
-    saved["settings"] |= {"quick": True, "budget": 0.01}
-    (folder / "run.json").write_text(json.dumps(saved))
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("finished") / "run"
+    flags = ("--quick", "--solvers", "naive,pruned-k", "--n", "6,10,20", "--budget", 0.01)
+    assert start("run", *flags, "--out", folder).wait() == 0
     return folder
+
+
+@pytest.fixture
+def folder(finished, tmp_path):
+    return shutil.copytree(finished, tmp_path / "saved")
+
+
+@pytest.mark.parametrize("name", ["format1", "format1_with_turns", "format1_with_pairs"])
+def test_only_the_version_that_began_a_run_resumes_it(tmp_path, cli, name):
+    folder = shutil.copytree(DATA / name, tmp_path / "saved")
+    status, _, message = cli("run", "--resume", "--out", folder)
+    assert (status, ".0.0 began this run, and only that version" in message) == (2, True)
+    assert not filecmp.dircmp(DATA / name, folder).diff_files
 
 
 @pytest.mark.parametrize(
     "resave",
     [
-        pytest.param(lambda content: content, id="as released"),
+        pytest.param(lambda content: content, id="as written"),
         pytest.param(lambda content: content.replace(b"\n", b"\r"), id="CR"),
         pytest.param(lambda content: content.rstrip(), id="no last newline"),
         pytest.param(lambda content: content.decode().encode("utf-16"), id="UTF-16"),
     ],
 )
-def test_no_row_is_lost(folder, cli, resave):
+def test_no_row_is_lost(finished, folder, cli, resave):
     for name in ("timings.csv", "work.csv"):
         (folder / name).write_bytes(resave((folder / name).read_bytes()))
-    assert cli("run", "--resume", "--out", folder)[0] == 1  # it holds a solution that crashes
+    assert cli("run", "--resume", "--out", folder)[0] == 0
     for name in ("timings.csv", "work.csv"):
-        before, after = read_csv(DATA / "format1" / name), read_csv(folder / name)
-        assert [{column: row[column] for column in before[0]} for row in after] == before
+        assert read_csv(folder / name) == read_csv(finished / name)
 
 
 @pytest.mark.parametrize(
@@ -64,7 +69,6 @@ def test_a_file_that_is_not_understood_is_left_as_it_is(folder, cli, damage):
 
 def test_a_call_whose_worker_was_killed_is_tried_again(folder, cli):
     timings = folder / "timings.csv"
-    cli("run", "--resume", "--out", folder)  # which gives it today's columns
     lines = timings.read_text().splitlines()
     lines = [line for line in lines if not line.startswith(("pruned-k,10,", "pruned-k,20,"))]
     lines.append("pruned-k,10,1,,,,,error,its process was ended by signal 9 (Killed),,0.1,,,,,9")

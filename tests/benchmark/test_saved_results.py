@@ -202,17 +202,37 @@ def test_a_folder_of_the_second_release_opens_whole():
     assert (len(run.ratios) > 50, run.ratios["low"].count(), len(run.guesses)) == (True, 0, 0)
 
 
-@pytest.mark.parametrize(("name", "solvers"), [("with_batches", 3), ("with_turns", 2)])
+@pytest.mark.parametrize(
+    ("name", "solvers"), [("with_batches", 3), ("with_turns", 2), ("with_pairs", 3)]
+)
 def test_an_older_folder_keeps_its_times_and_ratios(tmp_path, cli, only_figures, name, solvers):
     only_figures("growth")
     folder = shutil.copytree(DATA / f"format1_{name}", tmp_path / "saved")
     before = {name: read_csv(folder / name) for name in ("summary.csv", "ratios.csv")}
     status, output, _ = cli("report", folder)
-    assert (status, output.count("from n = 16 to 32")) == (0, solvers)
+    assert (status, len(re.findall(r"n\^\d\.\d+ \(\d\.\d+ to", output))) == (0, solvers)
+    assert len(gb.load(folder).timings) == len(read_csv(folder / "timings.csv"))
     for name, rows in before.items():
-        same = rows[0].keys() - {"low", "high"}  # a ratio's interval now holds the layout of memory
-        for old, new in zip(rows, read_csv(folder / name), strict=True):
-            assert [new[column] for column in same] == [old[column] for column in same]
+        now = {
+            (row["solver"], row.get("baseline"), row["n"]): row for row in read_csv(folder / name)
+        }
+        for old in rows:
+            new = now[old["solver"], old.get("baseline"), old["n"]]
+            for column in old.keys() - {"low", "high", "estimate_low", "estimate_high"}:
+                if column in ("estimate", "ratio") and old[column]:  # today's are by batch
+                    assert float(new[column]) == pytest.approx(float(old[column]), rel=0.05)
+                else:
+                    assert new[column] == old[column]
+
+
+def test_each_ratio_of_the_reference_run_holds_the_quotient_of_its_times():
+    reference = ROOT / "results" / "reference"
+    times = {(r["solver"], r["n"]): r["estimate"] for r in read_csv(reference / "summary.csv")}
+    ratios = read_csv(reference / "ratios.csv")
+    assert len(ratios) > 400
+    for row in ratios:
+        own, baseline = (float(times[row[name], row["n"]]) for name in ("solver", "baseline"))
+        assert float(row["low"]) < own / baseline < float(row["high"])
 
 
 @pytest.mark.parametrize(("factor", "percent", "status"), [(3, 20, 1), (3, 500, 0), (1, 0, 0)])

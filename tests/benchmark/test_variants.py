@@ -6,7 +6,6 @@ import shutil
 import subprocess
 import sys
 import venv
-from collections import Counter
 from functools import partial
 
 import pytest
@@ -17,7 +16,7 @@ from experiments.benchmark.analyse.loading import load_results
 from experiments.benchmark.analyse.matching import matched
 from experiments.benchmark.latex import growth_tex, times_tex
 from experiments.benchmark.store.manifest import SolverRecord
-from experiments.measure.sizes import BATCHES, Repeats
+from experiments.measure.sizes import BATCHES
 
 STUDY = ROOT / "docs" / "study"
 RIGHT = (DATA / "runs" / "same.py").read_text(encoding="utf-8")
@@ -206,15 +205,6 @@ def test_compare_names_a_changed_entry_and_a_late_wrong_answer(cli, tmp_path):
     status, output, _ = cli("compare", tmp_path / "a", tmp_path / "b")
     assert (status, "w is wrong at n = 7 in B" in output, "faster" in output) == (1, True, False)
     assert "its entry went from f(n, 0) to f(n, 7)" in output
-
-
-@pytest.mark.parametrize("samples", [1, 3, 5, 8, 9, 24, 25, 1000])
-def test_repeats_are_spread_over_the_batches(samples):
-    repeats = Repeats.for_samples(samples)
-    rounds = range(repeats.rounds)
-    taken = Counter(b for b in range(1, BATCHES + 1) for r in rounds if repeats.takes_part(b, r))
-    assert samples <= taken.total() < samples + BATCHES
-    assert len(taken) >= min(samples, BATCHES)
 
 
 def test_a_timeout_at_the_largest_size_is_no_failure(study, tmp_path):

@@ -6,7 +6,7 @@ from experiments.marking.growth import exceeds
 from experiments.marking.misses import Miss
 from experiments.marking.observing import Observations
 from experiments.marking.verdicts import verdict_of
-from experiments.measure.order import Order
+from experiments.measure.order import Order, parse_order
 from experiments.measure.rows import Basis, Family, Growth
 from experiments.solutions.entries import Entry
 from experiments.solutions.found import FoundFunction
@@ -25,7 +25,9 @@ from experiments.workers.protocol import Failure, Status
     ],
 )
 def test_against_a_cubic(rate, order, basis, is_slow):
-    growth = Growth(solver="", family=Family.POLYNOMIAL, rate=rate, order=order, basis=basis)
+    growth = Growth(
+        solver="", family=Family.POLYNOMIAL, rate=rate, order=parse_order(order), basis=basis
+    )
     assert exceeds(growth, Order(3)) is is_slow
     assert exceeds(growth, Family.POLYNOMIAL) is False
 
@@ -49,7 +51,7 @@ def test_an_unknown_growth_passes_only_where_a_fact_settles_it(allowed, last, ve
 @pytest.mark.parametrize(("allowed", "verdict"), [(Order(3), "slow"), (Order(4), "timeout")])
 def test_a_timeout_does_not_hide_too_high_an_order(allowed, verdict):
     entry = Entry(None, FoundFunction("getMoneyAmount", 1, "python", None), is_sure=True)
-    quartic = Growth(solver="", family=Family.POLYNOMIAL, rate=4, order="n^4")
+    quartic = Growth(solver="", family=Family.POLYNOMIAL, rate=4, order=Order(4))
     seen = Observations((1, 200), Miss(200, Failure(Status.TIMEOUT, "late")), growth=quartic)
     assert verdict_of(entry, seen, allowed, []).verdict == verdict
 

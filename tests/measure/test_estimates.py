@@ -9,7 +9,7 @@ import pytest
 from experiments.measure.estimates import (
     STUDENT,
     Estimate,
-    by_turn,
+    by_batch,
     ratio_across_runs,
     ratio_of,
     speed_of,
@@ -24,7 +24,7 @@ from experiments.workers.protocol import Status
 TRIALS = 400
 
 
-def simulate(seed, work, batches=8, spell=8, slowdown=1.8):
+def simulate(seed, work, batches=6, spell=8, slowdown=1.8):
     """Samples for each of `work`, which maps (solver, n) to seconds.
 
     Each process has a bias of about 2%. The machine is 1.8 times slower about a third of the time,
@@ -52,15 +52,19 @@ def simulate(seed, work, batches=8, spell=8, slowdown=1.8):
     return list(samples.values())
 
 
+def time(samples):
+    return time_of(by_batch(samples))
+
+
 def ratio(own, other):
-    return ratio_of(by_turn(own), by_turn(other))
+    return ratio_of(by_batch(own), by_batch(other))
 
 
 def share_holding(truth, estimates):
     return fmean(each.low <= truth <= each.high for each in estimates)
 
 
-@pytest.mark.parametrize("batches", [4, 8, 30])
+@pytest.mark.parametrize("batches", [4, 6, 8])
 def test_95_percent_of_ratios_hold_the_truth(batches):
     work = {("a", 9): 1.03, ("b", 9): 1}
     ratios = [ratio(*simulate(seed, work, batches)) for seed in range(TRIALS)]
@@ -68,27 +72,23 @@ def test_95_percent_of_ratios_hold_the_truth(batches):
     assert geometric_mean(each.value for each in ratios) == pytest.approx(1.03, rel=0.003)
 
 
-@pytest.mark.parametrize(("batches", "spell", "least"), [(8, 1, 0.93), (60, 8, 0.93), (8, 8, 0.7)])
-def test_times_hold_the_machines_long_run_pace_unless_spells_outlast_stretches(
-    batches, spell, least
-):
-    times = [time_of(*simulate(seed, {("a", 9): 1}, batches, spell)) for seed in range(TRIALS)]
+@pytest.mark.parametrize(("batches", "spell", "least"), [(6, 1, 0.93), (6, 8, 0.7)])
+def test_times_hold_the_machines_long_run_pace_unless_spells_outlast_batches(batches, spell, least):
+    times = [time(*simulate(seed, {("a", 9): 1}, batches, spell)) for seed in range(TRIALS)]
     truth = math.exp(fmean(math.log(time.value) for time in times))
     assert least <= share_holding(truth, times) <= 0.98
 
 
 def test_with_no_slow_spells_a_time_is_the_true_one():
-    times = [time_of(*simulate(seed, {("a", 9): 0.5}, slowdown=1)) for seed in range(TRIALS)]
+    times = [time(*simulate(seed, {("a", 9): 0.5}, slowdown=1)) for seed in range(TRIALS)]
     assert 0.925 <= share_holding(0.5, times) <= 0.98
     assert geometric_mean(time.value for time in times) == pytest.approx(0.5, rel=0.002)
 
 
-def test_only_samples_of_one_turn_are_held_against_each_other():
-    def samples(*turns):
-        cells = {"solver": "a", "n": 9, "round": 2, "batch": 2, "status": Status.OK}
-        return [Sample(turn=turn, seconds=seconds, **cells) for turn, seconds in turns]
-
-    assert ratio(samples((7, 16)), samples((3, 9), (7, 1), (7, 3))).value == pytest.approx(8)
+@pytest.mark.parametrize("seed", range(5))
+def test_a_ratio_is_the_quotient_of_its_two_times(seed):
+    own, other = simulate(seed, {("a", 9): 1.5, ("b", 9): 1})
+    assert ratio(own, other).value == pytest.approx(time(own).value / time(other).value, rel=1e-9)
 
 
 def test_95_percent_of_time_rates_hold_the_truth():
@@ -111,11 +111,10 @@ def test_students_numbers_leave_5_percent_outside(count):
     assert 2 * scale * step * sum(heights) == pytest.approx(0.95, abs=0.0001)
 
 
-def test_few_batches_give_no_interval_and_single_calls_no_ratio():
+def test_few_batches_give_no_interval_and_different_batches_no_ratio():
     own, other = simulate(0, {("a", 9): 1, ("b", 9): 1}, batches=3)
-    assert (time_of(own).ends, ratio(own, other).ends) == (None, None)
-    single = [Sample(solver="a", n=9, round=1, batch=1, seconds=1.0, status=Status.OK)]
-    assert ratio(single, single) is None
+    assert (time(own).ends, ratio(own, other).ends) == (None, None)
+    assert ratio(own[:4], other[4:]) is None
 
 
 @pytest.mark.parametrize(
@@ -139,7 +138,7 @@ def test_the_words_never_disagree_with_the_interval(ratio, speed):
 
 
 def test_a_bias_that_every_batch_shares_is_in_the_interval():
-    own, other = ({(batch, 1): seconds for batch in range(8)} for seconds in (1.004, 1))
+    own, other = (dict.fromkeys(range(6), math.log(seconds)) for seconds in (1.004, 1))
     assert speed_of(ratio_of(own, other)) == "not told apart"
 
 

@@ -11,8 +11,9 @@ from experiments.measure.history import History
 from experiments.measure.ladder import RUNGS
 from experiments.measure.order import parse_order
 from experiments.measure.rows import Sample, WorkCount
-from experiments.measure.sizes import GRID
 from experiments.workers.protocol import Status
+
+GRID = sorted({*RUNGS, *(25 << shift for shift in range(8))})
 
 
 @dataclass
@@ -28,7 +29,7 @@ class Curves:
 
 def growth_of(made_up, claim=""):
     rows = [
-        Sample(solver="s", n=n, round=round_, seconds=seconds, status=Status.OK)
+        Sample(solver="s", n=n, round=round_, batch=round_, seconds=seconds, status=Status.OK)
         for n, samples in made_up.times.items()
         for round_, seconds in enumerate(samples, start=1)
         if seconds
@@ -40,6 +41,10 @@ def growth_of(made_up, claim=""):
             WorkCount(solver="s", n=n, lo=1, steps=steps, library=made_up.library, **counts)
         )
     return name_growth(History.of("s", rows), claim)
+
+
+def order_of(made_up):
+    return str(growth_of(made_up).order or "")
 
 
 def curves(steps, seconds=None, *, top=256, memory=None, seed=0):
@@ -124,7 +129,7 @@ def test_unknown_has_a_reason(steps, top, reason):
 
 def test_tiny_timings_do_not_overrule_steps_counted_far_beyond_them():
     counted = curves(lambda n: 5 + 20 * math.log2(n) ** 2, top=10**12)
-    timed = {n: [1e-6 * n] for n in (4, 6, 8, 10, 20)}
+    timed = {n: [1e-6 * n] * 2 for n in (4, 6, 8, 10, 20)}
     assert growth_of(replace(counted, times=timed)).family == "sublinear"
 
 
@@ -137,7 +142,7 @@ def test_a_jump_in_the_size_of_a_dict_is_not_magnified():
 def test_a_compiled_inner_loop_goes_by_time():
     """As in min(map(...)) over the guesses of each range."""
     counted = curves(lambda n: n**2, top=192)
-    timed = {n: [3e-4 + 6e-7 * n**2 + 7e-8 * n**3] for n in counted.times}
+    timed = {n: [3e-4 + 6e-7 * n**2 + 7e-8 * n**3] * 2 for n in counted.times}
     growth = growth_of(replace(counted, times=timed))
     assert (growth.basis, growth.rate) == ("time", pytest.approx(3, abs=0.15))
 
@@ -180,7 +185,7 @@ log = math.log2
     ],
 )
 def test_the_order_is_given_only_where_the_counts_support_it(steps, order, top):
-    assert growth_of(curves(steps, top=top)).order == order
+    assert order_of(curves(steps, top=top)) == order
 
 
 @pytest.mark.parametrize(
@@ -188,7 +193,7 @@ def test_the_order_is_given_only_where_the_counts_support_it(steps, order, top):
     [(lambda n: 5 * 3**n, "3^n"), (lambda n: n * 2**n, ""), (lambda n: 2.414**n, "")],
 )
 def test_an_exponential_has_an_order_only_if_its_base_is_whole(steps, order):
-    assert growth_of(curves(steps, top=12)).order == order
+    assert order_of(curves(steps, top=12)) == order
 
 
 @pytest.mark.parametrize("order", ["1", "log n", "n", "n log n", "n^2", "n^3 log n"])
@@ -215,7 +220,7 @@ def test_compiled_work_is_counted_in_bytes_whatever_the_clock_says(top, slowdown
     counted = curves(lambda n: 50 * n + 183, lambda n: 5e-10 * n**3 * slowdown(n), top=1280)
     sizes = [n for n in counted.steps if 8 <= n <= top and n.bit_count() == 1]
     growth = growth_of(replace(counted, allocated=dict(zip(sizes, allocated, strict=False))))
-    assert (growth.basis, growth.order) == ("bytes", "n^3")
+    assert (growth.basis, str(growth.order)) == ("bytes", "n^3")
     assert growth.rate == pytest.approx(3, abs=0.1)
 
 
@@ -223,11 +228,11 @@ def test_bytes_that_stay_level_leave_the_verdict_to_the_steps():
     counted = curves(lambda n: n**2)
     jump = {n: (20 if n < 256 else 52) * steps for n, steps in counted.steps.items()}  # large ints
     growth = growth_of(replace(counted, allocated=jump))
-    assert (growth.basis, growth.order) == ("steps", "n^2")
+    assert (growth.basis, str(growth.order)) == ("steps", "n^2")
 
 
 def test_the_clock_cannot_overrule_a_counted_cubic():
-    assert growth_of(curves(lambda n: n**3, lambda n: 1e-8 * n**3.8)).order == "n^3"
+    assert order_of(curves(lambda n: n**3, lambda n: 1e-8 * n**3.8)) == "n^3"
 
 
 @pytest.mark.parametrize(
@@ -240,16 +245,22 @@ def test_the_clock_cannot_overrule_a_counted_cubic():
     ],
 )
 def test_a_program_that_cannot_be_counted_goes_by_time(seconds, top, family, rate):
-    growth = growth_of(Curves({n: [seconds(n)] for n in GRID if n <= top}))
-    assert (growth.family, growth.rate, growth.order) == (family, rate, "")
+    growth = growth_of(Curves({n: [seconds(n)] * 2 for n in GRID if n <= top}))
+    assert (growth.family, growth.rate, growth.order) == (family, rate, None)
 
 
 def test_waits_for_a_core_are_not_taken_for_compiled_code():
-    def sample(n):
+    def sample(n, batch):
         own, waited = 1e-7 * n**2, 1e-7 * n**3 * (n > 30)
         cells = {"seconds": own + waited, "waited": waited}
-        return Sample(solver="s", n=n, round=1, status=Status.OK, **cells)
+        return Sample(solver="s", n=n, round=batch, batch=batch, status=Status.OK, **cells)
 
     counts = [WorkCount(solver="s", n=n, lo=1, steps=n**2) for n in (8, 16, 32, 64, 128)]
-    rows = [*counts, *(sample(n) for n in GRID if n <= 512)]
-    assert name_growth(History.of("s", rows)).order == "n^2"
+    rows = [*counts, *(sample(n, batch) for n in GRID if n <= 512 for batch in (1, 2))]
+    assert str(name_growth(History.of("s", rows)).order) == "n^2"
+
+
+@pytest.mark.parametrize(("samples", "order"), [(1, "n^2"), (2, "")])
+def test_only_a_repeated_timing_can_take_an_order_away(samples, order):
+    counted = curves(lambda n: n**2)
+    assert order_of(replace(counted, times=counted.times | {512: [9.0] * samples})) == order

@@ -1,6 +1,8 @@
 """Which rungs are counted, and what growth they name."""
 
 from dataclasses import replace
+from functools import partial
+from itertools import chain, repeat
 
 import pytest
 from paper import PANEL, OnPaper, PaperWorkers, command, measure
@@ -17,8 +19,11 @@ from experiments.workers.pool import Workers
 from experiments.workers.protocol import BROKEN_OFF, StepCount, Task
 
 
-def climbed(own, **facts):
-    workers, solver = PaperWorkers({"s": own}), replace(command("s", is_ours=False), **facts)
+def climbed(own, slowdown=lambda: 1, **facts):
+    workers, solver = (
+        PaperWorkers({"s": own}, slowdown),
+        replace(command("s", is_ours=False), **facts),
+    )
     caller = Caller(solver, workers, Referee(workers, 10, PANEL), 10)
     list(climb(caller, 10**6))
     return caller.history
@@ -55,7 +60,7 @@ def window(n):
 )
 def test_the_top_rungs_name_the_order(steps, order, counted_to, broken_off):
     growth = name_growth(history := climbed(OnPaper(steps)))
-    assert (growth.order, growth.counted_to_n) == (order, counted_to)
+    assert (str(growth.order), growth.counted_to_n) == (order, counted_to)
     assert list(history.broken_off) == broken_off
 
 
@@ -75,7 +80,7 @@ def test_one_leap_between_two_polynomials_is_not_exponential(at, lines):
 
 def test_a_rung_that_is_broken_off_too_early_refutes_the_order():
     growth = name_growth(climbed(OnPaper(switching(64, window, lambda n: n**5))))
-    assert (growth.family, growth.order) == ("unknown", "")
+    assert (growth.family, growth.order) == ("unknown", None)
     assert growth.detail.startswith("steps grow as n^2 up to n = 64, but not at")
 
 
@@ -90,15 +95,22 @@ def test_a_rung_that_is_broken_off_too_early_refutes_the_order():
     ],
 )
 def test_no_order_is_named_that_the_timed_sizes_contradict(steps, sizes, order):
-    rows = measure(PaperWorkers({"s": OnPaper(steps)}), Settings(4, 99, sizes))
-    assert name_growth(History.of("s", rows)).order == order
+    rows = measure(PaperWorkers({"s": OnPaper(steps, is_ours=False)}), Settings(4, 99, sizes))
+    assert str(name_growth(History.of("s", rows)).order or "") == order
 
 
 def test_the_clock_ends_a_climb_whose_work_is_not_counted():
     history = climbed(OnPaper(window, hidden=lambda n: 2e-8 * n**3))
     growth = name_growth(history)
-    assert (max(history.rungs), growth.basis, growth.order) == (512, "time", "")
+    assert (max(history.rungs), growth.basis, growth.order) == (512, "time", None)
     assert growth.rate == pytest.approx(3, abs=0.25)
+
+
+def test_no_single_slow_call_changes_the_order():
+    for stalled in range(90):
+        slowdowns = chain(repeat(1, stalled), [1000], repeat(1))
+        growth = name_growth(climbed(OnPaper(window), partial(next, slowdowns)))
+        assert (str(growth.order), growth.counted_to_n) == ("n^2", 512)
 
 
 def test_a_solver_of_1_to_n_alone_has_its_memory_in_the_same_rows():

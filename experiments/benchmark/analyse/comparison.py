@@ -37,7 +37,6 @@ class Change:
     seconds_b: float
     ratio: Estimate  # B over A
     in_yardsticks: Estimate | None  # the same, if both runs have timed one on the same Python
-    batches: int  # in the run that has fewer
 
     @property
     def judged(self) -> Estimate:
@@ -72,17 +71,16 @@ def time_changes(a: Results, b: Results) -> list[Change]:
             old, new = (time_in_yardsticks(each.samples[n]) for each in (was, now))
             relative = ratio_across_runs(new, old) if old and new and same_python(a, b) else None
             ratio = ratio_across_runs(after, before)
-            batches = min(was.batches(n), now.batches(n))
-            changes.append(Change(now.name, n, before.value, after.value, ratio, relative, batches))
+            changes.append(Change(now.name, n, before.value, after.value, ratio, relative))
     return changes
 
 
 def deciding(changes: list[Change]) -> dict[str, Change]:
-    """Choose the one size by which each solver is judged: its largest in the most batches.
+    """Choose the one size by which each solver is judged: its largest that has an interval.
 
     If many sizes were judged, one of them would err by chance.
     """
-    ranked = sorted(changes, key=lambda change: (bool(change.ratio.ends), change.batches, change.n))
+    ranked = sorted(changes, key=lambda change: (bool(change.ratio.ends), change.n))
     best = {change.solver: change for change in ranked}
     return {change.solver: best[change.solver] for change in changes}
 

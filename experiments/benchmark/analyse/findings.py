@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from experiments.benchmark.analyse.clock import clock_words, order_words, shortfalls
+from experiments.benchmark.analyse.clock import time_against_steps, time_growth, time_span
 from experiments.benchmark.analyse.ranking import time_words
 from experiments.benchmark.analyse.results import Results
 from experiments.benchmark.analyse.speeds import overtakings, speeds, what_pruning_explains
@@ -37,7 +37,7 @@ def findings(results: Results) -> list[str]:
         *skipped_sizes(results),
         *_errors_further_on(results),
         *_extrapolations(results),
-        *shortfalls(results),
+        *time_against_steps(results),
         *_memory(results),
         *speeds(results),
         *what_pruning_explains(results),
@@ -48,31 +48,20 @@ def findings(results: Results) -> list[str]:
 
 
 def growth_table(results: Results) -> list[tuple[str, ...]]:
-    """A table of each solver's growth and time, with a header. Empty columns are left out."""
+    """A table of how each solver's steps and time grow, with a header and no empty column."""
     rows = [
-        (
-            "solver",
-            "claimed",
-            "counted",
-            "up to n",
-            "time grew (95%)",
-            "theory",
-            "largest n",
-            "time",
-        )
+        ("solver", "order", "steps grow as", "time grows as (95%)", "timed at n", "time at last")
     ]
     for name, growth in results.growth.items():
         times = results.histories[name].times
-        counted = f"{growth} (disagrees)" if growth.agrees is False else str(growth)
+        steps = str(growth) if growth.basis is not Basis.TIME else "-"
         rows.append(
             (
                 results.label(name),
-                growth.claimed or "-",
-                counted + " (timed)" * (growth.basis is Basis.TIME),
-                format_count(growth.counted_to_n) if growth.counted_to_n else "-",
-                " ".join(clock_words(growth) or "-"),
-                order_words(growth),
-                format_count(max(times)) if times else "-",
+                str(growth.order or "-"),
+                steps + f" (it claims {growth.claimed})" * (growth.agrees is False),
+                time_growth(growth) or "-",
+                time_span(growth) or (format_count(max(times)) if times else "-"),
                 duration(times[max(times)], 2) if times else "-",
             )
         )
@@ -160,8 +149,8 @@ def _kind(growth: Growth) -> str:
     if growth.family is Family.UNKNOWN:
         return "of unknown growth"
     if growth.family is Family.POLYNOMIAL:
-        return _POWERS.get(growth.order) or f"polynomial ({growth.order or growth})"
-    return {"1": "constant", "log n": "logarithmic"}.get(growth.order, growth.family)
+        return _POWERS.get(str(growth.order)) or f"polynomial ({growth.order or growth})"
+    return {"1": "constant", "log n": "logarithmic"}.get(str(growth.order), growth.family)
 
 
 def _listed(names: Sequence[str]) -> str:

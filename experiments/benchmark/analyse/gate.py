@@ -33,7 +33,7 @@ def gate(a: Results, b: Results, percent: float) -> Iterator[Remark]:
     for pair in both:
         was, now = a.growth[pair.was.name], b.growth[pair.now.name]
         if now.outgrows(was):
-            orders = " to ".join(each.order or str(each) for each in (was, now))
+            orders = " to ".join(str(each.order or each) for each in (was, now))
             yield Remark(f"The order of {now.solver} got worse, from {orders}.")
         elif now.family is Family.UNKNOWN is not was.family:
             yield Remark(f"the order of {now.solver} is unknown in B", fails=False)
@@ -87,7 +87,7 @@ def _slower(a: Results, b: Results, pair: Pair, changes: list[Change], percent: 
 def _at_surest_sizes(pair: Pair, changes: list[Change]) -> list[Estimate]:
     """The ratio over three sizes together, whose interval is narrower than that of one."""
     paired = (change for change in changes if change.in_yardsticks and change.ratio.ends)
-    sizes = [c.n for c in sorted(paired, key=lambda change: (change.batches, change.n))[-3:]]
+    sizes = [change.n for change in paired][-3:]
     was, now = (time_in_yardsticks(*(h.samples[n] for n in sizes)) for h in (pair.was, pair.now))
     return [ratio_across_runs(now, was)] if was and now else []
 
@@ -98,4 +98,4 @@ def _is_unchanged(a: Results, b: Results, pair: Pair) -> bool:
         for results, history in ((a, pair.was), (b, pair.now))
     )
     has_same_tools = a.manifest.versions == b.manifest.versions
-    return bool(was.sha256) and has_same_tools and not (was.changes_in(now) or now.changes_in(was))
+    return bool(was.sha256) and has_same_tools and not was.changes_in(now)

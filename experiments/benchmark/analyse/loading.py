@@ -9,9 +9,10 @@ from typing import Any
 import solvers
 from experiments.benchmark.analyse.results import Results
 from experiments.benchmark.store.manifest import read_manifest
+from experiments.benchmark.store.older import with_todays_batches
 from experiments.benchmark.store.reading import SavedRows, read_rows
 from experiments.benchmark.store.rows import RECORDED
-from experiments.measure.rows import Sample, WorkCount
+from experiments.measure.rows import Row, Sample, WorkCount
 from solvers.inputs import InputError
 
 
@@ -21,13 +22,14 @@ def load_results(folder: Path) -> Results:
         if manifest.ended and not (folder / name).exists():
             raise InputError(f"{folder / name} is missing; put it back")
     files = {kind: read_rows(folder, kind) for kind in RECORDED if (folder / kind.FILE).exists()}
-    tables = {kind: saved.rows for kind, saved in files.items()}
+    tables: dict[type[Row], list[Any]] = {kind: saved.rows for kind, saved in files.items()}
     warnings = []
     if manifest.samples is not None and manifest.samples != len(tables.get(Sample, [])):
         warnings.append(f"{Sample.FILE} had {manifest.samples} rows; rows were added or lost")
     for kind, saved in files.items():
         _restore_costs(saved, kind.FILE)
         warnings += saved.warnings
+    tables[Sample] = with_todays_batches(tables.get(Sample, []))
     return Results(manifest, tables, tuple(warnings))
 
 

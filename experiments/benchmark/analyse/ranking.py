@@ -28,8 +28,7 @@ class Ranking:
 def ranking(results: Results) -> Ranking | None:
     """Rank the solvers at one size, or return None if the baseline has no time.
 
-    The size is the one that the most solvers share with the baseline. Among those it is the largest
-    that was timed in the most batches.
+    The size is the largest that the most solvers share with the baseline.
     """
     if not (baseline := results.histories.get(results.baseline)) or not baseline.estimates:
         return None
@@ -52,8 +51,7 @@ def ranking(results: Results) -> Ranking | None:
 
     def shared(n: int) -> tuple[int, ...]:
         there = [name for name in tame or others or ratios if n in ratios[name]]
-        batches = min(results.histories[name].batches(n) for name in (*there, baseline.name))
-        return sum(bool(ratios[name][n].ends) for name in there), len(there), batches, n
+        return sum(bool(ratios[name][n].ends) for name in there), len(there), n
 
     n = max(baseline.estimates, key=shared)
     places = [

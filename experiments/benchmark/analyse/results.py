@@ -14,6 +14,7 @@ import solvers
 from experiments.benchmark.store.manifest import Manifest, SolverRecord
 from experiments.benchmark.store.reading import R
 from experiments.benchmark.store.rows import Counterexample, Guesses, Ratio, Summary
+from experiments.measure.doubts import Doubt, doubt_at
 from experiments.measure.estimates import Estimate
 from experiments.measure.growth import name_growth
 from experiments.measure.history import History
@@ -191,9 +192,9 @@ class Results:
         if self.is_wrong(solver):
             return self.failure_words(solver)
         if self._keeps_answers(solver):
-            return "keeping its answers between calls"
+            return Doubt.KEEPS_ANSWERS
         is_lookup = self.looks_up(solver, max(self.histories[solver].times, default=1))
-        return "only looking answers up" if is_lookup else ""
+        return Doubt.LOOKS_UP if is_lookup else ""
 
     def is_spared_work(self, solver: str, n: int) -> bool:
         """Whether stored answers, of any kind, are in a solver's time at n."""
@@ -206,7 +207,7 @@ class Results:
         """Whether a user's solver does no work of its own at n, so that its time says nothing."""
         own = [each for each in self.records if each.name == solver and each.entry]
         is_counted = bool(own) and not (own[0].caveat and own[0].file)  # work in ctypes is unseen
-        return is_counted and self.histories[solver].looks_up(n)
+        return is_counted and bool(doubt_at(self.histories[solver], n))
 
     def failure_words(self, solver: str) -> str:
         if not (failure := self.failure_of(solver)):

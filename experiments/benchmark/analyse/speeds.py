@@ -73,20 +73,20 @@ def _sentences(results: Results, pairs: Iterable[tuple[History, History]]) -> It
 
 
 def _surest_size(results: Results, own: History, rival: History) -> int:
-    """The size at which to compare two solvers: the largest that they share in the most batches.
+    """The size at which to compare two solvers: the largest that they share.
 
     It is 0 if no size has an interval.
     """
     ratios = own.ratios_to(rival)
     sizes = (n for n in ratios if ratios[n].ends and not results.looks_up(own.name, n))
-    return max(sizes, key=lambda n: (min(own.batches(n), rival.batches(n)), n), default=0)
+    return max(sizes, default=0)
 
 
 def _reversal(own: Growth, rival: Growth, ratio: Estimate) -> str:
     ahead, behind = (own, rival) if speed_of(ratio) is Speed.FASTER else (rival, own)
     if speed_of(ratio) is Speed.NOT_TOLD_APART or not ahead.outgrows(behind):
         return ""
-    orders = " against ".join(each.order or str(each) for each in (ahead, behind))
+    orders = " against ".join(str(each.order or each) for each in (ahead, behind))
     return f"; that will reverse at larger n, since {ahead.solver} has the higher order ({orders})"
 
 
@@ -127,7 +127,7 @@ def what_pruning_explains(results: Results) -> Iterator[str]:
     pruned, plain = (results.histories.get(name, History(name)) for name in ("pruned-k", BASELINE))
     ratios = {} if results.is_wrong(pruned.name) else pruned.ratios_to(plain)
     sizes = (n for n in shares if n >= 8 and n in ratios and ratios[n].ends)
-    if n := max(sizes, key=lambda n: (min(plain.batches(n), pruned.batches(n)), n), default=0):
+    if n := max(sizes, default=0):
         expected, found = 1 / shares[n], ratios[n].mapped(lambda share: 1 / share)
         if (found.high or 0) < expected:
             verdict = "explain all of it. It is less because each range also has a fixed cost"

@@ -15,6 +15,7 @@ from experiments.drawing.labels import End
 from experiments.drawing.style import GREY, log_axis, pretty_count, shorten, superscript
 from experiments.measure.estimates import Estimate
 from experiments.measure.history import History
+from experiments.measure.order import CONSTANT
 from experiments.measure.rows import Basis, Family, Growth
 
 
@@ -23,7 +24,7 @@ def growth_label(growth: Growth) -> str:
     if not (growth.order and growth.counted_to_n):
         rate = superscript(str(growth)) + " (timed)" * (growth.basis is Basis.TIME)
         return "unknown growth" if growth.family is Family.UNKNOWN else rate
-    order = growth.order if growth.order != "1" else str(growth)
+    order = str(growth if growth.order == CONSTANT else growth.order)
     return f"{superscript(order)} (counted to {pretty_count(growth.counted_to_n)})"
 
 

@@ -12,7 +12,6 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 import solvers
-from experiments.benchmark.analyse.clock import order_at
 from experiments.benchmark.analyse.findings import FAR_SIZES
 from experiments.benchmark.analyse.one_second import Evidence, sizes_in_one_second
 from experiments.benchmark.analyse.ranking import ranking
@@ -42,6 +41,7 @@ from experiments.drawing.style import (
 )
 from experiments.measure.estimates import Estimate, Speed, speed_of
 from experiments.measure.history import History
+from experiments.measure.order import Order
 from experiments.measure.rows import Family
 from experiments.measure.settings import CORE
 from experiments.text.display import duration, factor, two_digits
@@ -135,7 +135,8 @@ def normalised(results: Results, paper: bool) -> Figure | None:
     line would keep rising, and with too high a one keep falling. It falls at first, while fixed
     costs and lower terms still count, so each is drawn from n = 4, and from where it is within 20
     times its last value. A solver with no order is not drawn."""
-    curves = {name: _over_order(results, name) for name, g in results.growth.items() if g.order}
+    orders = {name: growth.order for name, growth in results.growth.items() if growth.order}
+    curves = {name: _over(order, results.histories[name]) for name, order in orders.items()}
     if not (curves := {name: own for name, own in curves.items() if len(own) > 1}):
         return None
     figure = new_figure(paper, "Time divided by its order: a right order levels off", (10, 7), 3.2)
@@ -143,16 +144,16 @@ def normalised(results: Results, paper: bool) -> Figure | None:
     log_log(axes, with_bands(curves.values()), "s")
     style, ends = line_styles(list(results.histories)), []
     for name, own in curves.items():
-        order = superscript(results.growth[name].order)
+        order = superscript(str(orders[name]))
         text = f"{name_of(results, name)} / {f'({order})' if ' ' in order else order}"
         ends.append(time_curve(axes, results.histories[name], own, style[name], text))
     label_lines(figure, ends, key_to_marks(axes))
     return figure
 
 
-def _over_order(results: Results, name: str) -> dict[int, Estimate]:
-    growth, times = results.growth[name], up_to(WIDEST, results.histories[name])
-    points = {n: time.mapped(partial(mul, 1 / order_at(growth, n))) for n, time in times.items()}
+def _over(order: Order, history: History) -> dict[int, Estimate]:
+    times = up_to(WIDEST, history)
+    points = {n: time.mapped(partial(mul, 1 / order.at(n))) for n, time in times.items()}
     highest = _FAR_ABOVE * points[max(points)].value if points else 0
     first = max((n + 1 for n, point in points.items() if point.value > highest), default=0)
     return {n: point for n, point in points.items() if n >= max(first, 4)}
@@ -256,8 +257,8 @@ def _about(n: int) -> str:
 
 def _headline(results: Results, timed: list[History]) -> str:
     core = {h.name: h for h in timed if h.name in CORE and not results.failure_of(h.name)}
-    cubic = next((name for name in core if results.growth[name].order == "n^3"), None)
-    if not cubic or "naive" not in core or results.growth["naive"].order != "3^n":
+    cubic = next((name for name in core if results.growth[name].order == Order(3)), None)
+    if not cubic or "naive" not in core or results.growth["naive"].order != Order(base=3):
         return "How the time to solve 1..n grows"
     (few, slow), (many, quick) = (max(core[name].times.items()) for name in ("naive", cubic))
     return (

@@ -46,7 +46,7 @@ class SolverRecord:
     study: str | None = None  # the study file that describes it, as seen from the folder
 
     def changes_in(self, now: "SolverRecord") -> list[str]:
-        """What differs in the same solver's later record. Older folders do not record it all."""
+        """What differs in the same solver's later record."""
         parts = {
             "its code or a file that it uses": (self.sha256, now.sha256),
             "its entry": (self.entry, now.entry),
@@ -55,7 +55,7 @@ class SolverRecord:
             "its command": (self.command, now.command),
             "its executable": (self.build, now.build),
         }
-        return [part for part, (saved, found) in parts.items() if saved not in (None, found)]
+        return [part for part, (saved, found) in parts.items() if saved != found]
 
     def refuse_if_changed(self, now: "SolverRecord") -> None:
         if changes := self.changes_in(now):

@@ -38,8 +38,7 @@ def read_to_resume(folder: Path, kind: type[R], solvers: Iterable[str]) -> Saved
         write_rows(folder, kind, [])
     saved = read_rows(folder, kind)
     sheet = saved.sheet
-    columns = column_names(kind)[: len(sheet.header)]  # an earlier release had fewer
-    if (sheet.header_line, sheet.delimiter, sheet.header) != (1, ",", columns):
+    if (sheet.header_line, sheet.delimiter, sheet.header) != (1, ",", column_names(kind)):
         raise InputError(
             f"{path} was rearranged by another program, so rows cannot be added to it; "
             "use `guessbench report` on it, or start a new run"
@@ -53,15 +52,15 @@ def read_to_resume(folder: Path, kind: type[R], solvers: Iterable[str]) -> Saved
 def prepare_to_append(
     folder: Path, kind: type[R], saved: SavedRows[R], without: Container[object]
 ) -> None:
-    """Write the file again with all of today's columns, and with a line end after its last row.
+    """Write the file again, as UTF-8 and with a line end after its last row.
 
     Cells are copied as they stand, so a number that a spreadsheet has rounded still looks it.
     """
-    text, columns = io.StringIO(), column_names(kind)
+    text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(columns)
+    writer.writerow(column_names(kind))
     # The only line without a row is a last one that a crash has cut short.
     for row, (_, cells) in zip(saved.rows, saved.lines, strict=False):
         if row not in without:
-            writer.writerow((cells + [""] * len(columns))[: len(columns)])
+            writer.writerow(cells)
     replace_file(folder / kind.FILE, text.getvalue().encode())

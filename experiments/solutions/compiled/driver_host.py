@@ -16,7 +16,6 @@ CALLS` to standard error, and takes its limit from $GUESSBENCH_MOST_STEPS. At on
 other than 0, a driver or a program exits with the status BROKEN_OFF.
 """
 
-import math
 import subprocess
 import sys
 import time
@@ -64,7 +63,6 @@ from experiments.workers.protocol import (
 from experiments.workers.serve import Channel, guarded, keep_to_one_core, our_fault, without_paths
 
 JIT_SECONDS = 0.3  # this much warm-up gives a JIT time to compile the solution
-LONGEST_LOOP = 0.1  # seconds
 
 
 def main() -> None:
@@ -107,15 +105,11 @@ def main() -> None:
     channel.send(ready)
     for request in channel.requests():
         task, n = request.task, request.hi
-        loops = request.loops if last else 1
-        # One warm-up call refills the processor's caches, and shows how many fit in LONGEST_LOOP.
-        if loops > 1 and isinstance(first := driver.call(task, n, is_warm=True), Timing):
-            loops = min(loops, math.ceil(LONGEST_LOOP / (first.seconds - first.waited + 1e-9)))
         if task is Task.STEPS and not built.counts:
             channel.send(NOT_COUNTED)
         else:
             is_warm = bool(last) or task is Task.WARM
-            channel.send(driver.call(task, n, is_warm, loops, request.most_steps))
+            channel.send(driver.call(task, n, is_warm, request.loops, request.most_steps))
 
 
 def _failure(path: Path, error: BaseException) -> Failure:
