@@ -17,7 +17,7 @@ from solvers.shortcuts import SHORTCUTS, fill_table, midpoint_cost
 from solvers.table import Table
 
 _LARGEST_SEARCHED = 130
-_GUESS_SIZES = (*range(1, 13), 16, 24, 32, 48, 64, 96, 128)
+_GUESS_SIZES = (*range(1, 13), 16, 25, 32, 50, 64, 100, 200)
 _MOST_FOR_GUESSES = {"naive": 11, "memoized": 64}
 _ROUND = {m * 10**power for power in range(3, 12) for m in (2, 3, 5, 7, 10)}
 # The cost has a tooth for each doubling of n, so it takes many sizes in each to show its shape.

@@ -32,7 +32,7 @@ from experiments.workers.protocol import (
     Timing,
 )
 
-MOST_STEPS_TO_LOAD = 750_000  # the most for top-level code that is rerun for every sample
+MOST_STEPS_TO_LOAD = 400_000  # the most for top-level code that is rerun for every sample
 VETO = 3  # a factor in time that rejects an order; a slow spell can double a time, not triple it
 START_UP = 0.0005  # seconds that a cold call may take before any work
 _OUR_STEPS = 20  # steps of our code around a call, which vary with the way of calling

@@ -124,7 +124,7 @@ def test_a_single_size_shows_its_interval():
 def test_a_run_at_one_size_has_its_figures(tmp_path, name):
     folder = shutil.copytree(REFERENCE, tmp_path / "run")
     header, *lines = (folder / "timings.csv").read_text().splitlines(keepends=True)
-    kept = [line for line in lines if line.split(",")[1] == "64"]
+    kept = [line for line in lines if line.split(",")[1] == "50"]
     (folder / "timings.csv").write_text("".join([header, *kept]))
     assert_nothing_touches(gb.load(folder).figure(name, ["bottom-up", "pruned-k"]))
 

@@ -60,7 +60,12 @@ def test_the_same_command_takes_the_same_samples(quick_run, tmp_path, cli, only_
 
 @pytest.mark.usefixtures("brief_runs")
 def test_a_dense_list_is_checked_from_one_table(tmp_path, cli):
-    assert cli("run", *TINY, "--solvers", "reach", "--n", "801..840", "--out", tmp_path)[0] == 0
+    assert (
+        cli(
+            "run", *TINY, "--solvers", "reach", "--n", "801..840", "--budget", 1, "--out", tmp_path
+        )[0]
+        == 0
+    )
     rows = read_csv(tmp_path / "summary.csv")
     assert [(row["status"], row["checked_against"]) for row in rows] == [("ok", "vectorized")] * 40
 

@@ -21,7 +21,7 @@ from experiments.measure.history import History
 from experiments.measure.rows import Sample, WorkCount
 from experiments.workers.protocol import Status
 
-TRIALS = 400
+TRIALS = 1000
 
 
 def simulate(seed, work, batches=6, spell=8, slowdown=1.8):
@@ -72,7 +72,7 @@ def test_95_percent_of_ratios_hold_the_truth(batches):
     assert geometric_mean(each.value for each in ratios) == pytest.approx(1.03, rel=0.003)
 
 
-@pytest.mark.parametrize(("batches", "spell", "least"), [(6, 1, 0.93), (6, 8, 0.7)])
+@pytest.mark.parametrize(("batches", "spell", "least"), [(6, 1, 0.93), (6, 6, 0.7)])
 def test_times_hold_the_machines_long_run_pace_unless_spells_outlast_batches(batches, spell, least):
     times = [time(*simulate(seed, {("a", 9): 1}, batches, spell)) for seed in range(TRIALS)]
     truth = math.exp(fmean(math.log(time.value) for time in times))

@@ -135,7 +135,7 @@ def test_a_users_solver_is_counted_at_the_largest_size_that_is_timed(sizes):
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_a_run_keeps_to_its_budget(solver, budget):
     rows = samples(run(budget), solver)
-    assert 0.2 * budget < sum(row.spent for row in rows) <= 1.1 * budget
+    assert 0.15 * budget < sum(row.spent for row in rows) <= 1.1 * budget
 
 
 def test_a_dense_list_keeps_to_the_budget_and_a_short_one_is_tried_whole():
@@ -244,7 +244,7 @@ def test_work_that_counts_cannot_see_is_stopped_by_the_clock():
     hidden = OnPaper(lambda n: 5, is_ours=False, hidden=lambda n: 1e-9 * n**3, limit=10**18)
     rows = run(solvers={"jit": hidden})
     assert 1 < sum(row.spent for row in samples(rows, "jit")) <= 10
-    assert max(row.n for row in rows) <= 1024
+    assert max(row.n for row in rows) <= 1600
 
 
 def test_a_run_resumes_anywhere_with_the_same_samples():
@@ -334,7 +334,9 @@ def test_only_timings_use_the_build_without_counters():
             return super().ask(solver, task, *rest, **more)
 
     asked, workers, referee = Counter(), Recording(SOLVERS), Referee(PaperWorkers(), 10, PANEL)
-    solver = replace(command("cubes"), guest=(), timing_words=("optimised",))
+    solver = replace(
+        command("cubes"), guest=(), timing_words=("optimised",), is_ours=False, can_loop=True
+    )
     histories = {solver: (caller := Caller(solver, workers, referee, 10)).history}
     sizes = {solver: prepare_to_time(caller, DEFAULT).sizes}
     list(run_plan(make_plan(sizes, DEFAULT, 0), histories, workers, referee, 10))

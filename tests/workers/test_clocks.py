@@ -33,7 +33,7 @@ def timed(seconds, most_loops=1, cpu_share=1, queued_share=0, building=2**-12):
 
 
 @pytest.mark.parametrize(
-    ("most_loops", "building", "loops"), [(9, 2**-12, 9), (1, 64, 1), (9, 2**-8, 3)]
+    ("most_loops", "building", "loops"), [(9, 2**-12, 9), (1, 64, 1), (9, 2**-9, 3)]
 )
 def test_a_sample_is_the_time_of_one_call_without_building_it(most_loops, building, loops):
     assert timed(2**-14, most_loops, building=building) == Timing(7, 2**-14, 2**-14, loops)

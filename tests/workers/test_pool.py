@@ -12,6 +12,7 @@ from experiments.measure.plan import Job, make_plan
 from experiments.measure.referee import Referee
 from experiments.measure.runner import run_plan
 from experiments.measure.settings import Settings
+from experiments.measure.sizes import Sizes
 from experiments.workers.pool import Workers
 from experiments.workers.protocol import SolverCommand, Task
 
@@ -112,7 +113,7 @@ def test_any_command_that_speaks_the_protocol_is_a_solver(workers):
     done"""
     solver = SolverCommand("shell", 9, ("sh", "-c", script), frozenset([Task.TIME]))
     histories = {solver: History("shell")}
-    plan = make_plan(histories, Settings(1, 20, sizes=(3, 4)), 0)
+    plan = make_plan({solver: Sizes({3: 0.5, 4: 0.5}, {})}, Settings(1, 20), 0)
     rows = list(run_plan(plan, histories, workers, Referee(workers, 20), 20))
     assert [(row.n, row.status, row.seconds) for row in rows[:2]] == [
         (3, "ok", 0.5),
