@@ -4,6 +4,8 @@ import ast
 import doctest
 import re
 import shlex
+import shutil
+import subprocess
 import sys
 import tomllib
 from importlib import metadata
@@ -42,6 +44,17 @@ def test_python_examples(monkeypatch):
     for outcome in (manual, readme, doctest.testmod(solvers)):
         assert outcome.attempted
         assert not outcome.failed
+
+
+def test_the_plot_that_opens_the_page_on_result_files(tmp_path):
+    page = (ROOT / "docs" / "results.md").read_text(encoding="utf-8")
+    code = re.search(r"(?s)```python\n(.*?)```", page)[1]
+    shutil.copytree(ROOT / "results" / "reference", tmp_path / "results" / "reference")
+    report = "print(len(left.lines), max(right.lines[0].get_ydata()), rows.cost.dtype.kind)"
+    said = subprocess.check_output([sys.executable, "-c", code + report], cwd=tmp_path, text=True)
+    lines, cost, kind = said.split()
+    assert (int(lines), float(cost), kind in "if") == (7, float(solvers.min_cost(10**15)), True)
+    assert (tmp_path / "time_and_cost.png").exists()
 
 
 def test_the_readme_table_is_the_reference_run():

@@ -1,86 +1,107 @@
-"""The tables for a paper: growth.tex has the orders and ratios, and times.tex the times."""
+"""The tables for a paper. Each fits one column of a two-column article."""
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
-from experiments.benchmark.analyse.clock import time_growth, time_span
-from experiments.benchmark.analyse.ranking import ranking
+from experiments.benchmark.analyse.clock import time_growth
+from experiments.benchmark.analyse.ranking import Place, margin_words, ranking, time_words
 from experiments.benchmark.analyse.results import Results
 from experiments.benchmark.analyse.tables import time_cell
+from experiments.measure.estimates import Speed, speed_of
 from experiments.measure.history import History
 from experiments.measure.rows import Basis, Family, Growth
+from experiments.text.display import factor, shorten
 from solvers.formatting import format_count
 
-_SOLVERS_ACROSS = 3  # fit one column of a paper
-_MOST_ROWS = 45  # of times, so that the table fits one page
-_NAME_LETTERS = 13  # a longer name is broken into lines
+_SOLVERS_ACROSS = 3
+_MOST_BLOCKS = 4  # of that many solvers; more solvers get a row each
+_MOST_ROWS = 45  # fit one page
+_NAME_LETTERS = 13  # a longer name is broken into lines where it heads a column
+_ROW_LETTERS = 18  # a longer name is shortened where it begins a row
 _ACCENTS = dict(
     zip("\u0300\u0301\u0302\u0303\u0308\u0327", ["`", "'", "^", "~", '"', "c"], strict=True)
 )
 
 
-def growth_tex(results: Results) -> str:
-    """The text of growth.tex. Each solver has a line for its name, and two for its figures."""
-    ranked, baseline = ranking(results), results.baseline
-    n = ranked.n if ranked else 0
-    ratios = {p.solver: p.ratio for p in ranked.places if p.solver != baseline} if ranked else {}
-    ratio_heading = ("time over the", f"baseline's, $n = {n}$") if ratios else ("", "")
-    lines = [
-        rf"order & time grows as & {ratio_heading[0]} \\",
-        rf"& (95\% interval) & {ratio_heading[1]} \\",
-        r"\midrule",
+def ranking_tex(results: Results) -> str:
+    """The text of ranking.tex: each solver's time and ratio at the size of comparison."""
+    if not (ranked := ranking(results)):
+        return _table(["solver"], [], ["No solver has a time to rank."], "l")
+
+    def row(place: Place) -> list[str]:
+        ratio = "baseline" if place.solver == ranked.baseline else _speed(place)
+        return [_row_name(results, place.solver), _in_math(time_words(place.time)), ratio]
+
+    notes = [r"One call, with its 95\% interval."]
+    notes += [
+        f"{_row_name(results, p.solver)}: {_speed(p)} at its largest $n$, {p.n}."
+        for p in ranked.exponentials
     ]
+    notes += [
+        f"{_row_name(results, name)}: {_in_math(why)}." for name, why in ranked.left_out.items()
+    ]
+    header = ["solver", _in_math(f"n = {format_count(ranked.n)}"), "against the baseline"]
+    notes += _remarks(results, [place.solver for place in ranked.places])
+    return _table(header, list(map(row, ranked.places)), notes, "lrr")
+
+
+def _speed(place: Place) -> str:
+    if speed_of(ratio := place.ratio) is Speed.NOT_TOLD_APART:
+        return str(Speed.NOT_TOLD_APART)
+    times, word = (1 / ratio.value, "fast") if ratio.value < 1 else (ratio.value, "slow")
+    return _in_math(f"{factor(times, 3)} as {word} {margin_words(ratio)}")
+
+
+def growth_tex(results: Results) -> str:
+    """The text of growth.tex: each solver's order, and how its time grows."""
+    rows = []
     for name, growth in results.growth.items():
-        rate, _, rate_ends = time_growth(growth).partition(" ")
-        grown = f"{_formula(rate)} {rate_ends}" if rate else "--"
-        sizes = f"from n = {time_span(growth)}" * bool(rate)
-        ratio, *ends = ratios[name].digits() if name in ratios else ["--" * bool(ratios)]
-        interval = f"({' to '.join(ends)})" if ends else ""
-        title = f"{_typewriter(name)} {_in_math(results.failure_words(name))}".strip()
-        ratio = "baseline" if ratios and name == baseline else ratio
-        lines += [
-            _across(3, title) + r" \\",
-            rf"{_order(growth)} & {grown} & {ratio} \\",
-            rf"& {_in_math(sizes)} & {interval} \\[3pt]",
-        ]
-    return _tabular("The order is counted, and the rest is timed.", "lll", [*lines, r"\bottomrule"])
-
-
-def _across(columns: int, text: str, inches: float = 2.8) -> str:
-    """A cell that spans the table, and whose text is broken into lines."""
-    box = rf"\parbox[t]{{{inches:.2f}in}}{{\raggedright {text}\strut}}"
-    return rf"\multicolumn{{{columns}}}{{@{{}}l@{{}}}}{{{box}}}"
+        rate, _, ends = time_growth(growth).partition(" ")
+        grown = f"{_formula(rate)} {ends}" if rate else "--"
+        rows.append([_row_name(results, name), _order(growth), grown])
+    notes = [
+        r"The order is counted. The growth of the time is that of each solver's largest sizes."
+    ]
+    header = ["solver", "order", r"time (95\% interval)"]
+    return _table(header, rows, notes + _remarks(results, list(results.histories)), "lll")
 
 
 def times_tex(results: Results) -> str:
     """The text of times.tex: a row for each n, and a column for each solver, in blocks of three."""
     histories = list(results.histories.values())
     blocks = [histories[i : i + _SOLVERS_ACROSS] for i in range(0, len(histories), _SOLVERS_ACROSS)]
-    lines, notes = list[str](), [r"One call, with its 95\% interval."]
-    for block in blocks:
-        tried = sorted({n for own in block for n in own.samples if time_cell(own, n)})
-        largest = {max(own.times, default=0) for own in block} | {*tried[-1:]}
-        shown = _thinned(tried, largest, max(_MOST_ROWS // len(blocks) - 2, 2))
-        notes += ["Not every size that was timed is shown."] * (shown != tried)
-        header = " & ".join(["$n$", *(_heading(own.name) for own in block)])
-        rows = [_row_of_times(n, block) for n in shown]
-        lines += [*[r"\midrule"] * bool(lines), rf"{header} \\", r"\midrule", *rows]
-    notes += ["A star marks a time that has no interval."] * any("*" in line for line in lines)
-    for record in results.records:
-        why = results.why_not_compared(record.name) or results.failure_words(record.name)
-        about = filter(None, [why, "timed with the start of its program" * record.is_program])
-        notes += [f"{_typewriter(record.name)}: {_in_math(words)}." for words in about]
-    across = 1 + min(len(histories), _SOLVERS_ACROSS)
-    lines += [
-        r"\bottomrule\addlinespace",
-        _across(across, " ".join(dict.fromkeys(notes)), 0.8 * across - 0.4),
-    ]
-    return _tabular("summary.csv has every time.", "r" * across, lines)
+    rows: list[list[str]] = []
+    if len(blocks) > _MOST_BLOCKS:
+        ranked = ranking(results)
+        shown = _thinned(_tried(histories), {ranked.n if ranked else 0}, 2)
+        is_whole, columns = shown == _tried(histories), "l" + "r" * len(shown)
+        rows.append(["solver", *(_in_math(f"n = {format_count(n)}") for n in shown)])
+        rows += [[_row_name(results, h.name), *(_time(h, n) for n in shown)] for h in histories]
+    else:
+        is_whole, columns = True, "r" * (1 + len(blocks[0]))
+        for block in blocks:
+            tried = _tried(block)
+            largest = {max(own.times, default=0) for own in block} | {*tried[-1:]}
+            shown = _thinned(tried, largest, (_MOST_ROWS - 5) // len(blocks) - 4)
+            is_whole &= shown == tried
+            rows.append([r"\midrule " * bool(rows) + "$n$", *(_heading(own.name) for own in block)])
+            rows += [[_in_math(format_count(n)), *(_time(own, n) for own in block)] for n in shown]
+    notes = [r"One call, with its 95\% interval."]
+    notes += ["Not every size that was timed is shown."] * (not is_whole)
+    notes += _remarks(results, list(results.histories))
+    return _table(rows[0], rows[1:], notes, columns)
 
 
-def _row_of_times(n: int, block: list[History]) -> str:
-    cells = [format_count(n), *(time_cell(own, n) for own in block)]
-    return " & ".join(_in_math(cell) or "--" for cell in cells) + r" \\"
+TABLES = {"ranking.tex": ranking_tex, "growth.tex": growth_tex, "times.tex": times_tex}
+
+
+def _tried(histories: Sequence[History]) -> list[int]:
+    return sorted({n for own in histories for n in own.samples if time_cell(own, n)})
+
+
+def _time(history: History, n: int) -> str:
+    return _in_math(time_cell(history, n).removeprefix("ran ")) or "--"
 
 
 def _thinned(sizes: list[int], wanted: set[int], most: int) -> list[int]:
@@ -89,14 +110,32 @@ def _thinned(sizes: list[int], wanted: set[int], most: int) -> list[int]:
     return sorted(by_roundness[:most])
 
 
-def _tabular(comment: str, columns: str, body: list[str]) -> str:
-    lines = [
-        rf"% Needs \usepackage{{booktabs}}. {comment}",
-        r"{\footnotesize\setlength{\tabcolsep}{3pt}",
-        rf"\begin{{tabular}}{{@{{}}{columns}@{{}}}}",
-        *(r"\toprule", *body, r"\end{tabular}}"),
-    ]
-    return "\n".join(lines) + "\n"
+def _remarks(results: Results, names: Sequence[str]) -> list[str]:
+    """Notes for under a table, on those of these solvers whose times need a word of caution."""
+    groups: dict[str, list[str]] = {}
+    for record in (record for record in results.records if record.name in names):
+        why = results.why_not_compared(record.name) or results.failure_words(record.name)
+        for words in filter(None, [why, "timed with the start of its program" * record.is_program]):
+            groups.setdefault(words, []).append(_row_name(results, record.name))
+    return [f"{', '.join(own)}: {_in_math(words)}." for words, own in groups.items()]
+
+
+def _table(header: list[str], rows: list[list[str]], notes: list[str], columns: str) -> str:
+    """Lay out a table with its notes. A long one comes in parts, between which a page can end."""
+    lines = [r"% Needs \usepackage{booktabs}.", r"{\footnotesize\setlength{\tabcolsep}{3pt}"]
+    for start in range(0, len(rows) or 1, _MOST_ROWS):
+        head, *body = (" & ".join(r) + r" \\" for r in (header, *rows[start : start + _MOST_ROWS]))
+        lines += [rf"\noindent\begin{{tabular}}{{@{{}}{columns}@{{}}}}", r"\toprule", head]
+        lines += [r"\midrule", *body, r"\bottomrule", r"\end{tabular}\par\smallskip"]
+    if any("*" in cell for row in rows for cell in row):
+        notes = [*notes, "A star marks a figure that has no interval."]
+    return "\n".join([*lines, rf"\noindent\raggedright {' '.join(notes)}\par}}", ""])
+
+
+def _row_name(results: Results, name: str) -> str:
+    """A solver's name at the start of a row. Only codes of letters can make it take two lines."""
+    text = _typewriter(shorten(name, results.histories, _ROW_LETTERS))
+    return rf"\parbox[t]{{1.05in}}{{\raggedright{text}\strut}}" if "[U+" in text else text
 
 
 def _heading(name: str) -> str:
@@ -115,6 +154,8 @@ def _typewriter(name: str) -> str:
             parts.append(
                 letter if letter.isalnum() or letter in " .:()" else rf"\symbol{{{ord(letter)}}}"
             )
+        elif letter == "…":
+            parts.append(r"\makebox[.525em]{.\kern-.25em.}")  # as wide as one letter
         elif base.isascii() and len(marks) == 1 and marks[0] in _ACCENTS:
             parts.append(rf"\{_ACCENTS[marks[0]]}{{{base}}}")
         else:
@@ -127,9 +168,8 @@ def _typewriter(name: str) -> str:
 def _order(growth: Growth) -> str:
     if not growth.order and growth.family in (Family.SUBLINEAR, Family.UNKNOWN):
         return str(growth.family)
-    counted_to = f" to {format_count(growth.counted_to_n or 0)}" * bool(growth.order)
     timed = " (timed)" * (growth.basis is Basis.TIME)
-    return _formula(str(growth.order or growth)) + _in_math(counted_to) + timed
+    return _formula(str(growth.order or growth)) + timed
 
 
 def _formula(text: str) -> str:

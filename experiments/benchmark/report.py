@@ -9,15 +9,20 @@ from pathlib import Path
 from experiments.benchmark.analyse.findings import (
     busy_machine,
     findings,
-    growth_table,
     program_starts,
     verdicts,
 )
-from experiments.benchmark.analyse.ranking import ranking_table
+from experiments.benchmark.analyse.ranking import cost_sentence, ranking_table
 from experiments.benchmark.analyse.results import Results
-from experiments.benchmark.analyse.tables import failure_table, times_tables
+from experiments.benchmark.analyse.stops import why_stopped
+from experiments.benchmark.analyse.tables import (
+    failure_table,
+    growth_table,
+    ratio_tables,
+    times_tables,
+)
 from experiments.benchmark.cores import on_all_cores
-from experiments.benchmark.latex import growth_tex, times_tex
+from experiments.benchmark.latex import TABLES
 from experiments.benchmark.store.rows import Counterexample, Ratio, Summary
 from experiments.benchmark.store.writing import write_rows
 from experiments.measure.rows import Basis, Growth, Sample
@@ -43,7 +48,8 @@ FILES = {
     "costs.csv": "what the game costs for each n, and the best first guess",
     "shortcuts.csv": "the smallest range that each shortcut gets wrong",
     "run.json": "the settings, the machine and the versions",
-    "paper/growth.tex": "the orders, rates and ratios for LaTeX, beside a PDF of each figure",
+    "paper/ranking.tex": "the ranking for LaTeX, beside a PDF of each figure",
+    "paper/growth.tex": "the orders and the growth of the times for LaTeX",
     "paper/times.tex": "the times and their intervals for LaTeX",
 }
 
@@ -60,23 +66,23 @@ def write_report(
     folder: Path,
     results: Results,
     plot_format: str | None,
-    solvers: Sequence[str] | None = None,
+    shown: Results | None = None,
     paper: bool = False,
 ) -> None:
     """Write the tables, figures and pages that follow from a run's saved rows.
 
     With no `plot_format`, no figure is drawn, and the rest takes only a moment.
-    The CSV files hold all solvers, whichever are to be shown.
+    The CSV files hold all `results`, even if the figures and pages have other ones `shown`.
     """
-    shown = results if solvers is None else results.only(solvers)
+    shown = shown or results
     write_rows(folder, Summary, results.summary)
     write_rows(folder, Ratio, results.ratios)
     write_rows(folder, Growth, results.growth.values())
     pictures = _draw(folder / "plots", shown, plot_format) if plot_format else None
     if paper:
         _draw(folder / "paper", shown, "pdf", paper)
-        replace_file(folder / "paper" / "growth.tex", growth_tex(shown).encode())
-        replace_file(folder / "paper" / "times.tex", times_tex(shown).encode())
+        for name, table in TABLES.items():
+            replace_file(folder / "paper" / name, table(shown).encode())
     has_explore_page = plot_format is not None and not results.is_brief
     if has_explore_page:
         replace_file(folder / EXPLORE, explore_page(Puzzle(1, EXAMPLE_SIZE), report=PAGE))
@@ -116,8 +122,11 @@ def _write_page(
         verdicts=[printable(verdict, 1000) for verdict in verdicts(results)],
         busy=list(busy_machine(results)),
         is_selection=results.is_selection,
-        table=growth_table(results),
-        has_turns=any(sample.turn for sample in results.rows(Sample)),
+        table=growth_table(results, in_full=True),
+        cost=cost_sentence(results),
+        baseline=results.baseline,
+        ratios=ratio_tables(results),
+        has_intervals=any(row.estimate_low for row in results.summary),
         files={name: about for name, about in FILES.items() if (folder / name).exists()},
         growth=results.growth,
         pictures=pictures,
@@ -129,11 +138,7 @@ def _write_page(
         starts=list(program_starts(results)),
         times=times_tables(results),
         by_bytes=[name for name, own in results.growth.items() if own.basis is Basis.BYTES],
-        stops=[
-            row
-            for row in results.rows(Sample)
-            if row.status is Status.SKIPPED and not results.manifest.settings.sizes
-        ],
+        stops=[printable(why_stopped(results, name), 1000) for name in results.histories],
         samples=sum(sample.status is Status.OK for sample in results.rows(Sample)),
         warnings=results.warnings,
     )

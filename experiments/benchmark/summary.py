@@ -2,19 +2,15 @@
 
 from collections.abc import Sequence
 
-from experiments.benchmark.analyse.findings import (
-    cautions,
-    describe_failure,
-    growth_table,
-    skipped_sizes,
-    verdicts,
-)
-from experiments.benchmark.analyse.ranking import ranking_table
+from experiments.benchmark.analyse.findings import cautions, describe_failure, verdicts
+from experiments.benchmark.analyse.ranking import cost_sentence, ranking_table
 from experiments.benchmark.analyse.results import Results
-from experiments.benchmark.analyse.speeds import head_to_head
+from experiments.benchmark.analyse.speeds import changes_further_on, head_to_head
+from experiments.benchmark.analyse.stops import skipped_named_sizes
+from experiments.benchmark.analyse.tables import growth_table
 from experiments.text.display import columns, html_table, printable
 
-_NUMBERS = ("timed at n", "time at last")  # these columns are aligned to the right
+_NUMBERS = ("largest n", "time there")  # these columns are aligned to the right
 
 
 def summary_text(results: Results, where: str) -> str:
@@ -29,18 +25,20 @@ def summary_text(results: Results, where: str) -> str:
         lines(*map(describe_failure, results.failures)),
         lines(" ".join(verdicts(results))),
         table(growth, "".join(">" if column in _NUMBERS else "<" for column in growth[0])),
-        table(ranking_table(results), "><<<<"),
-        lines(*cautions(results), *skipped_sizes(results)),
+        lines(cost_sentence(results)),
+        table(ranking_table(results), "><<<"),
+        lines(*cautions(results), *skipped_named_sizes(results)),
+        lines(*head_to_head(results), *changes_further_on(results)),
         lines(where),
-        lines(*head_to_head(results)),
     )
     return "\n\n".join(filter(None, parts))
 
 
 def summary_html(results: Results, where: str) -> str:
-    remarks = [*cautions(results), *skipped_sizes(results), where, *head_to_head(results)]
+    remarks = [*cautions(results), *skipped_named_sizes(results)]
+    remarks += [*head_to_head(results), *changes_further_on(results), where]
     return (
         html_table([], [*map(describe_failure, results.failures), " ".join(verdicts(results))])
-        + html_table(growth_table(results))
+        + html_table(growth_table(results), [cost_sentence(results)])
         + html_table(ranking_table(results), remarks)
     )

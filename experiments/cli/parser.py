@@ -69,10 +69,12 @@ def build_parser() -> argparse.ArgumentParser:
     )
     report.add_argument("--solvers", metavar="A,B", type=_NAMES, help="show only these")
     _baseline(report)
+    purpose = "the size to compare at (default: the largest that the most solvers reach)"
+    report.add_argument("--at", metavar="N", type=_NUMBER, help=purpose)
     report.add_argument(
         "--paper",
         action="store_true",
-        help="also write paper/, with two tables and PDF figures that are one column wide",
+        help="also write paper/, with LaTeX tables and PDF figures that are one column wide",
     )
 
     compare = command(
@@ -203,7 +205,7 @@ def _run_flags(parser: argparse.ArgumentParser) -> None:
     flag(
         "--repeats",
         metavar="N",
-        help="at least N samples of each size; 8 give a confidence interval",
+        help="at least N samples of each size, whatever the budget",
     )
     flag("--timeout", metavar="S", help=_TIMEOUT_HELP)
     flag("--seed", metavar="N", help="the seed for the random order of the samples (default: 0)")

@@ -49,9 +49,8 @@ def _print_how_to_resume(cause: str, folder: Path) -> None:
 
 
 def report(args: Namespace) -> int:
-    return report_run(
-        args.folder or newest_folder(), args.plot_format, args.solvers, args.paper, args.baseline
-    )
+    folder = args.folder or newest_folder()
+    return report_run(folder, args.plot_format, args.solvers, args.paper, args.baseline, args.at)
 
 
 def read_results(folder: Path) -> Results:
@@ -71,10 +70,19 @@ def report_run(
     solvers: list[str] | None = None,
     paper: bool = False,
     baseline: str | None = None,
+    at: int | None = None,
 ) -> int:
     """Analyse and draw a saved run, and say what it found and where."""
     results = read_results(folder).against(baseline)
-    write_report(folder, results, plot_format, solvers, paper)
-    results = results if solvers is None else results.only(solvers)
-    print(summary_text(results, f"The files are in {folder}; start with report.html"))
-    return FAILED if any(failure.status.is_fault for failure in results.failures) else FINE
+    shown = (results if solvers is None else results.only(solvers)).compared_at(at)
+    write_report(folder, results, plot_format, shown, paper)
+    print(summary_text(shown, _files_to_open(folder, plot_format)))
+    return FAILED if any(failure.status.is_fault for failure in shown.failures) else FINE
+
+
+def _files_to_open(folder: Path, plot_format: str) -> str:
+    figures = (f"plots/{name}.{plot_format}" for name in ("growth", "ranking"))
+    figure = next(
+        (f"{name} is the main figure, " for name in figures if (folder / name).exists()), ""
+    )
+    return f"In {folder}, report.html has it all, {figure}and summary.csv has each time and cost."

@@ -16,9 +16,10 @@ from matplotlib.lines import Line2D
 from matplotlib.text import Annotation
 from matplotlib.transforms import Bbox
 
-from experiments.drawing.style import is_for_paper
+from experiments.drawing.style import PAGE_INCHES, is_for_paper
 
 _GAP = 8  # points between a curve's end and its label
+_TOUCHING = 0.008  # curves this close, as a share of the height of their axes, hide each other
 _MOST_LABELS = 8  # more are easier to find in a legend
 
 
@@ -38,14 +39,40 @@ def label_lines(figure: Figure, ends: Sequence[End], key: Sequence[Artist] = ())
 
     A figure for a paper names its curves in the legend too, since it may be printed without colour.
     """
+    _keep_visible([end.line for end in ends])
     needed = [end for end in ends if not end.is_optional]
-    if len(needed) > _MOST_LABELS or is_for_paper(figure.axes[0]) or not _label(figure, ends, key):
+    if len(needed) > _MOST_LABELS or is_for_paper(figure.axes[0]):
         _add_legend(figure, needed, key)
+    elif not _label(figure, ends, [], key):
+        _label(figure, [end for end in ends if end.is_optional], needed, key)
 
 
-def _label(figure: Figure, ends: Sequence[End], key: Sequence[Artist]) -> bool:
+def _keep_visible(lines: Sequence[Line2D]) -> None:
+    """Widen each curve that later ones are drawn on top of, so that it shows around them."""
+    points = [_in_axes(line) for line in lines]
+    for place, (line, (x, y)) in enumerate(zip(lines, points, strict=True), start=1):
+        later = (
+            own
+            for other, own in zip(lines[place:], points[place:], strict=True)
+            if other.axes is line.axes
+        )
+        near = (abs(np.interp(x, xs, ys, np.inf, np.inf) - y) < _TOUCHING for xs, ys in later)
+        if covering := min(sum(each.mean() > 0.6 for each in near), 2):
+            line.set_linewidth(line.get_linewidth() * (1 + 1.6 * covering))
+            line.set_markersize(line.get_markersize() * (1 + covering))
+
+
+def _in_axes(line: Line2D) -> np.ndarray:
+    """Return the x and the y of a line's points, as shares of the width and height of its axes."""
+    assert isinstance(line.axes, Axes)
+    return (line.axes.transData - line.axes.transAxes).transform(line.get_xydata()).T
+
+
+def _label(
+    figure: Figure, ends: Sequence[End], in_legend: Sequence[End], key: Sequence[Artist]
+) -> bool:
     """Put each label at its curve's end. If one is not clear there, remove all and return False."""
-    height, legend = figure.get_figheight(), _add_legend(figure, [], key)
+    height, legend = figure.get_figheight(), _add_legend(figure, in_legend, key)
     labels = {end: _annotate(end) for end in ends}
     if layout := figure.get_layout_engine():
         layout.execute(figure)
@@ -140,9 +167,10 @@ def _add_legend(figure: Figure, ends: Sequence[End], key: Sequence[Artist]) -> L
         return None
     widest = (7 + max(map(len, names))) * 0.5 * rcParams["font.size"] / 72  # in inches
     across = max(1, int(figure.get_figwidth() / widest))
-    row_inches = 1.5 * rcParams["font.size"] / 72
-    figure.set_figheight(figure.get_figheight() + row_inches * math.ceil(len(marks) / across))
-    return figure.legend(marks, names, loc="outside lower center", ncols=across, markerscale=1.3)
+    row_inches = (1 + rcParams["legend.labelspacing"]) * rcParams["font.size"] / 72
+    height = figure.get_figheight() + row_inches * math.ceil(len(marks) / across)
+    figure.set_figheight(min(height, PAGE_INCHES) if is_for_paper(figure.axes[0]) else height)
+    return figure.legend(marks, names, loc="outside lower center", ncols=across)
 
 
 def _tip(end: End) -> tuple[float, float]:

@@ -16,7 +16,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullLocator
+from matplotlib.ticker import FuncFormatter, Locator, MaxNLocator, NullLocator
 from PIL import Image
 
 import solvers
@@ -52,12 +52,13 @@ _RC: dict[Any, Any] = {
     "legend.frameon": False,
     "legend.fontsize": "small",
 }
-COLUMN_INCHES = 3.3
+COLUMN_INCHES, PAGE_INCHES = 3.15, 7.0  # they fit a two-column LaTeX article, with a caption
 _PAPER_RC: dict[Any, Any] = {
     "figure.constrained_layout.h_pad": 0.03,
     "figure.constrained_layout.w_pad": 0.03,
     "font.size": 7.5,
     "legend.fontsize": 7,
+    "legend.labelspacing": 0.15,
     "lines.linewidth": 1,
     "lines.markersize": 2.6,
     "lines.markeredgewidth": 0.6,
@@ -93,7 +94,9 @@ def new_figure(
 ) -> Figure:
     """Make an empty figure with a title. For a paper it is one column wide, and has no title."""
     if paper:
-        return _Figure(figsize=(COLUMN_INCHES, paper_height), dpi=200, layout="constrained")
+        return _Figure(
+            figsize=(COLUMN_INCHES, min(paper_height, PAGE_INCHES)), dpi=200, layout="constrained"
+        )
     figure = _Figure(figsize=size, dpi=120, layout="constrained")
     # Matplotlib's own wrapping would take a $ in someone's file name for mathematics.
     width = round(_TITLE_CHARACTERS_AN_INCH * size[0])
@@ -139,10 +142,6 @@ def line_styles(names: Sequence[str]) -> dict[str, dict[str, Any]]:
     return {name: {"color": colour, "marker": marker} for name, colour, marker in triples}
 
 
-def shorten(name: str) -> str:
-    return name if len(name) <= 28 else f"{name[:13]}…{name[-14:]}"
-
-
 def superscript(text: str) -> str:
     """Raise the exponents in a text: 10^18 becomes 10¹⁸, and n^2.5 becomes n²·⁵."""
     raised = str.maketrans("0123456789.n", "⁰¹²³⁴⁵⁶⁷⁸⁹·ⁿ")
@@ -157,23 +156,31 @@ def log_axis(axis: Axis, low: float, high: float, unit: str = "", most_ticks: in
     """Make an axis logarithmic, with ticks at powers of ten. The unit "s" is written as a time."""
     scale, limits = ("xscale", "xlim") if axis is axis.axes.xaxis else ("yscale", "ylim")
     axis.axes.set(**{scale: "log", limits: (low, high)})
-    first, last = math.ceil(math.log10(low)), math.floor(math.log10(high))
-    stride = math.ceil(
-        (last - first + 1) / (min(most_ticks, 6) if is_for_paper(axis.axes) else most_ticks)
-    )
-    if unit == "s" and high > 60:
-        ticks = [1e-9, 1e-6, 1e-3, 1, 60, 3600, 86_400]
-    elif high < 5 * low and (axis is axis.axes.yaxis or low < 1 < high < 3):
-        ticks = list(MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high))
-    elif last - first < 1:
-        ticks = [m * 10.0**power for power in range(first - 1, last + 1) for m in (1, 2, 5)]
-    else:
-        ticks = [10.0**power for power in range(first, last + 1) if power % stride == 0]
-    if sum(low <= tick <= high for tick in ticks) < 2:
-        ticks = list(MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(low, high))
-    axis.set_major_locator(FixedLocator([tick for tick in ticks if tick > 0]))
+    most_ticks = min(most_ticks, 6) if is_for_paper(axis.axes) else most_ticks
+    axis.set_major_locator(_LogTicks(most_ticks, is_time=unit == "s"))
     axis.set_minor_locator(NullLocator())
     axis.set_major_formatter(FuncFormatter(lambda at, _: duration(at) if unit else _count_tick(at)))
+
+
+class _LogTicks(Locator):
+    """Round ticks for a logarithmic axis. They follow its limits, also if those are set later."""
+
+    def __init__(self, most: int, is_time: bool) -> None:
+        self._most, self._is_time = most, is_time
+
+    def __call__(self) -> list[float]:
+        assert self.axis
+        low, high = sorted(self.axis.get_view_interval())
+        first, last = math.ceil(math.log10(low)), math.floor(math.log10(high))
+        stride = max(math.ceil((last - first + 1) / self._most), 1)
+        ticks = [10.0**power for power in range(first, last + 1) if power % stride == 0]
+        if self._is_time and high > 60:
+            ticks = [1e-9, 1e-6, 1e-3, 1, 60, 3600, 86_400, 365.25 * 86_400]
+        elif last - first < 1:
+            ticks = [m * 10.0**power for power in range(first - 1, last + 1) for m in (1, 2, 5)]
+        if high < 3 * low or sum(low <= tick <= high for tick in ticks) < 2:
+            ticks = list(MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(low, high))
+        return [tick for tick in ticks if low <= tick <= high]
 
 
 def _count_tick(value: float) -> str:

@@ -47,10 +47,11 @@ class Estimate:
         low, high = self.ends or (0, self.value / 10)
         width = max(high - low, abs(self.value) / 1000) or 0.1
         if decimals is None:
-            decimals = max(0, -math.floor(math.log10(min(width / 3, abs(self.value) / 10 or 1))))
-        scale = 10**decimals
+            decimals = -math.floor(math.log10(min(width / 3, abs(self.value) / 10 or 1)))
+        scale = 10.0**decimals
         ends = math.floor(round(low * scale, 6)) / scale, math.ceil(round(high * scale, 6)) / scale
-        return [f"{number:.{decimals}f}" for number in (self.value, *(ends if self.ends else ()))]
+        numbers = round(self.value, decimals), *(ends if self.ends else ())
+        return [f"{number:,.{max(decimals, 0)}f}" for number in numbers]
 
     def __str__(self) -> str:
         value, *ends = self.digits()
@@ -134,13 +135,19 @@ def speed_of(ratio: Estimate) -> Speed:
     return Speed.NOT_TOLD_APART
 
 
+def speed_words(ratio: Estimate) -> str:
+    """Word a ratio of times, such as "150 times as fast (145 to 152)" for 0.0067."""
+    if speed_of(ratio) is Speed.NOT_TOLD_APART:
+        return f"{Speed.NOT_TOLD_APART} ({' to '.join(ratio.digits()[1:])} times the time)"
+    is_faster = ratio.value < 1
+    value, *ends = ratio.mapped(lambda share: 1 / share if is_faster else share).digits()
+    return (
+        f"{value} times as {'fast' if is_faster else 'slow'} ({' to '.join(ends) or 'no interval'})"
+    )
+
+
 def speed_sentence(name: str, baseline: str, n: int, ratio: Estimate) -> str:
-    where = f"at n = {format_count(n)}"
-    match speed_of(ratio):
-        case Speed.FASTER:
-            speed_up = ratio.mapped(lambda share: 1 / share)
-            return f"{name} is faster than {baseline} {where}, by a factor of {speed_up}"
-        case Speed.SLOWER:
-            return f"{name} is slower than {baseline} {where}, by a factor of {ratio}"
-        case neither:
-            return f"{name} and {baseline} are {neither} {where}: their ratio of times is {ratio}"
+    where, speed = f"at n = {format_count(n)}", speed_of(ratio)
+    if speed in (Speed.FASTER, Speed.SLOWER):
+        return f"{name} is {speed} than {baseline} {where}: {speed_words(ratio)}"
+    return f"{name} and {baseline} are {speed} {where}: their ratio of times is {ratio}"

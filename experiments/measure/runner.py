@@ -31,7 +31,7 @@ def run_plan(
         history = histories[job.solver]
         if is_done(job, history):
             continue
-        if skip := job.skip or _why_struck_off(history, job.n):
+        if skip := _why_struck_off(history, job.n) or job.skip:
             if job.n not in history.samples:
                 yield history.record(Sample, job.n, status=Status.SKIPPED, detail=skip)
             continue

@@ -15,10 +15,10 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 from wcwidth import wcswidth
 
-from experiments.drawing.style import GREY, RED, new_figure, shorten
+from experiments.drawing.style import GREY, RED, new_figure
 from experiments.planning import wording
 from experiments.planning.trees import Form, Tree
-from experiments.text.display import printable
+from experiments.text.display import printable, shorten
 from solvers.formatting import format_amount
 from solvers.puzzle import Amount
 from solvers.strategies import Strategy

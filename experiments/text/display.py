@@ -4,7 +4,8 @@ import math
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
-from itertools import chain, count, groupby, starmap
+from itertools import chain, count, groupby, starmap, takewhile
+from operator import eq
 
 _YEAR = 365.25 * 86_400
 _UNITS = (
@@ -48,6 +49,32 @@ def format_sizes(sizes: Iterable[int]) -> str:
     runs = groupby(enumerate(sorted(sizes)), key=lambda pair: pair[1] - pair[0])
     blocks = ([n for _, n in run] for _, run in runs)
     return ",".join(f"{b[0]}..{b[-1]}" if len(b) > 1 else str(b[0]) for b in blocks)
+
+
+def listed(words: Sequence[str]) -> str:
+    """Join words as in a sentence: "a, b and c"."""
+    return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))
+
+
+def shorten(name: str, among: Iterable[str] = (), longest: int = 28) -> str:
+    """Cut the middle out of a long name, but keep what tells it from the names it is `among`."""
+
+    def ends(text: str) -> str:
+        half = longest // 2
+        return text if len(text) <= longest else f"{text[: half - 1]}…{text[-half:]}"
+
+    alike = sorted({name, *(other for other in among if ends(other) == ends(name))})
+    if len(alike) == 1:
+        return ends(name)
+    shared, part = sum(takewhile(bool, map(eq, alike[0], alike[-1]))), longest // 5
+    start = max(shared - part, part)
+
+    def with_middle(text: str) -> str:
+        return f"{text[:part]}…{text[start : start + longest - 2 * part - 2]}…{text[-part:]}"
+
+    if len(set(map(with_middle, alike))) == len(alike):
+        return with_middle(name)
+    return f"{shorten(name, longest=longest - 4)} #{alike.index(name) + 1}"
 
 
 def numbered(name: str) -> Iterator[str]:

@@ -22,7 +22,7 @@ import solvers  # noqa: F401 - now, while a clone that is not installed is still
 from experiments.workers import jit, meters
 from experiments.workers.interpreter import InterpreterState, background_work
 from experiments.workers.protocol import Failure, Ready, Reply, Request, Task, Timing
-from experiments.workers.serve import Channel, Guest, guarded, keep_to_one_core, our_fault
+from experiments.workers.serve import Channel, Guest, guarded, our_fault
 
 _draw = random.Random().randrange
 
@@ -44,8 +44,17 @@ def main() -> None:
     gc.freeze()  # so that the collector's work does not depend on what has been imported
     channel.send(Ready())
     for request in channel.requests():
-        keep_to_one_core([0], is_kept=request.task is Task.TIME)
+        if request.task is Task.TIME:
+            _move_to_first_core()
         channel.send(_deeper(_draw(32), partial(guests[request.seat].serve, request)))
+
+
+def _move_to_first_core() -> None:
+    """Start every sample on the same core, as cores differ in speed. All stay free for its use."""
+    if sys.platform == "linux":
+        cores = os.sched_getaffinity(0)
+        os.sched_setaffinity(0, {min(cores)})
+        os.sched_setaffinity(0, cores)
 
 
 def _deeper(frames: int, work: Callable[[], Reply]) -> Reply:

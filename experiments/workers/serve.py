@@ -3,7 +3,7 @@
 import os
 import re
 import traceback
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,8 +14,6 @@ from experiments.workers import meters
 from experiments.workers.protocol import CannotRun, Failure, Message, Request, Status, Task, encode
 
 T = TypeVar("T")
-
-_CORES = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else set[int]()
 
 
 @dataclass(frozen=True)
@@ -56,16 +54,6 @@ def guarded(work: Callable[[], T], failure: Callable[[BaseException], Failure]) 
         return Failure(Status.MEMORY, "ran out of memory")
     except BaseException as error:
         return failure(error)
-
-
-def keep_to_one_core(threads: Iterable[int], is_kept: bool = True) -> None:
-    """Pin these threads to the first core, or release them if `is_kept` is false.
-
-    Cores differ in speed from moment to moment, so all solvers are timed on the same one.
-    """
-    for thread in threads if _CORES else ():
-        with suppress(ProcessLookupError):
-            os.sched_setaffinity(thread, {min(_CORES)} if is_kept else _CORES)
 
 
 def our_fault(error: BaseException) -> CannotRun:

@@ -66,7 +66,7 @@ def test_a_solver_whose_answers_outlive_its_process_is_not_ranked(tmp_path, monk
     monkeypatch.setattr("experiments.measure.ladder.MOST_STEPS", 30_000)
     results, *_ = run_with(tmp_path, TIMING / "on_disk.py", 40)
     assert results.why_not_compared("on_disk.py") == "keeping its answers between calls"
-    assert "keeps its answers between" in " ".join(cautions(results))
+    assert "keeping its answers between" in " ".join(cautions(results))
 
 
 def test_work_in_a_child_process_is_no_lookup(tmp_path, monkeypatch):

@@ -1,5 +1,6 @@
 """Figures as they are drawn, for a screen and for a paper."""
 
+import re
 import shutil
 import subprocess
 from functools import cache
@@ -8,6 +9,7 @@ from itertools import combinations
 import pytest
 from matplotlib.figure import Figure
 from matplotlib.text import Text
+from paper import OnPaper, write_run
 from support import ROOT, need, read_csv
 
 import guessbench as gb
@@ -18,7 +20,8 @@ from experiments.benchmark.draw.timing import growth
 from experiments.drawing.labels import End, label_lines
 from experiments.drawing.style import figure_style, new_axes
 from experiments.measure.estimates import Estimate
-from experiments.measure.settings import CORE
+from experiments.measure.settings import CORE, Settings
+from experiments.text.display import shorten
 
 REFERENCE = ROOT / "results" / "reference"
 CHOICES = [
@@ -63,7 +66,7 @@ def test_no_label_touches_a_label_or_a_curve(run, name, paper):
     texts = [text for text in figure.findobj(Text) if text.get_text() and text.get_visible()]
     assert not [text for text in texts if "^" in text.get_text()]
     if paper:
-        assert (figure.get_figwidth(), figure.get_suptitle()) == (3.3, "")
+        assert (figure.get_figwidth(), figure.get_suptitle()) == (3.15, "")
         assert min(text.get_fontsize() for text in texts) >= 7
 
 
@@ -162,3 +165,40 @@ def test_the_paper_compiles_whatever_a_solver_is_named(cli, tmp_path, only_figur
     )
     command = ["pdflatex", "-halt-on-error", "-interaction=batchmode", "page.tex"]
     assert subprocess.run(command, cwd=folder / "paper", capture_output=True).returncode == 0
+
+
+@pytest.mark.parametrize("longest", [18, 28])
+@pytest.mark.parametrize(
+    "middles", [("O2 x", "O3 x"), ("a" + "-" * 30 + "a", "a" + "-" * 30 + "b", "b")]
+)
+def test_labels_that_differ_only_in_the_middle_stay_different(middles, longest):
+    names = [f"the same long start, {middle}, and the same long end" for middle in middles]
+    short = {shorten(name, names, longest) for name in names}
+    assert (len(short), max(map(len, short)) <= longest) == (len(names), True)
+
+
+@pytest.mark.parametrize("variants", [0, 12, 40])
+def test_everything_for_a_paper_fits_a_column_and_a_page(cli, tmp_path, only_figures, variants):
+    need("pdflatex")
+    only_figures("growth", "ranking")
+    if variants:
+        solvers = {
+            f"a long label, with window {k} in its middle": OnPaper(lambda n: n**3, 1e-9 * k**3)
+            for k in range(1, variants + 1)
+        }
+        folder = write_run(tmp_path, solvers, Settings(0.1, 10, (10, 20, 40)))
+    else:
+        folder = shutil.copytree(REFERENCE, tmp_path / "run")
+    assert cli("report", folder, "--paper")[0] == 0
+    parts = [rf"\input{{{path.name}}}" for path in (folder / "paper").glob("*.tex")]
+    parts += [rf"\noindent\includegraphics{{{name}.pdf}}" for name in ("growth", "ranking")]
+    floats = "".join(rf"\begin{{table}}{part}\caption{{A}}\end{{table}}" for part in parts)
+    (folder / "paper" / "page.tex").write_text(
+        r"\documentclass[twocolumn]{article}\usepackage{booktabs,graphicx}"
+        rf"\begin{{document}}{floats}\end{{document}}"
+    )
+    latex = ["pdflatex", "-halt-on-error", "page.tex"]
+    log = subprocess.check_output(latex, cwd=folder / "paper", text=True, errors="replace")
+    assert (len(parts), re.findall("Overfull.*|.*too large.*", log)) == (5, [])
+    ranking = (folder / "paper" / "ranking.tex").read_text()
+    assert len(re.findall(r"(?m)^\\texttt.* & .* & .*$", ranking)) == (variants or 6)

@@ -73,7 +73,7 @@ def test_a_copy_is_counted_and_looped_as_the_built_in_solver_is(cli, tmp_path, m
     flags = ("--quick", "--solvers", "bottom-up", "--n", "4,8", "--out", tmp_path / "run")
     status, output, _ = cli("run", *flags, "--budget", 1, "--with", copy)
     assert status == 0
-    assert re.match(r"bottom-up \(2\) .* at n = 8.*\(95% interval", output.splitlines()[-1])
+    assert re.match(r"bottom-up \(2\) .* at n = 8.* to ", output.splitlines()[-3])
     ours, theirs = load_results(tmp_path / "run").histories.values()
     assert ours.steps[12] == pytest.approx(theirs.steps[12], abs=20)
     assert max(sample.loops for sample in theirs.samples[4]) > 1

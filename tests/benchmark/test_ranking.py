@@ -1,5 +1,6 @@
 """The ranking, and how failures are shown, for made-up runs whose times are exact."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -10,7 +11,12 @@ import guessbench as gb
 from experiments.benchmark.analyse.findings import findings
 from experiments.benchmark.analyse.loading import load_results
 from experiments.benchmark.analyse.ranking import ranking, time_words
+from experiments.benchmark.analyse.speeds import head_to_head
+from experiments.benchmark.analyse.tables import ratio_tables
+from experiments.benchmark.draw.work import memory
+from experiments.benchmark.report import write_report
 from experiments.measure.estimates import Estimate
+from experiments.measure.rows import WorkCount
 from experiments.measure.settings import Settings
 from experiments.workers.protocol import Answer, Failure, Status
 
@@ -42,7 +48,12 @@ def places(results):
 def test_the_fastest_comes_first_however_fast_it_is(tmp_path):
     results = load_results(write_run(tmp_path, SOLVERS))
     assert places(results) == [("fast.cpp", 0.001), ("bottom-up", 1), ("slow.py", 3)]
-    assert ranking(results).left_out == {"naive": "not timed at n = 100"}
+    (naive,) = ranking(results).exponentials
+    assert (ranking(results).n, naive.n, naive.ratio.value) == (
+        200,
+        15,
+        pytest.approx(3**15 / 15**3),
+    )
     assert places(results.against("folder/slow.py"))[1:] == [
         ("bottom-up", 0.333333),
         ("slow.py", 1),
@@ -58,7 +69,7 @@ def test_a_run_of_one_size_draws_the_ranking_in_place_of_growth(tmp_path, cli):
     write_run(tmp_path, SOLVERS, Settings(4, 10, (10,)))
     assert cli("report", tmp_path, "--baseline", "nobody")[0] == 2
     status, output, _ = cli("report", tmp_path, "--baseline", "naive")
-    assert (status, "over naive (95%)" in output) == (0, True)
+    assert (status, "against naive (95% interval)" in output) == (0, True)
     assert {path.stem for path in (tmp_path / "plots").iterdir()} == {"ranking", "steps", "memory"}
     axes = gb.load(tmp_path).figure("ranking").axes[0]
     drawn = {
@@ -73,17 +84,80 @@ def test_a_run_of_one_size_draws_the_ranking_in_place_of_growth(tmp_path, cli):
 def test_the_terminal_tells_the_story(tmp_path, cli, only_figures):
     only_figures()
     ours = {name: replace(SOLVERS["bottom-up"], limit=99) for name in ("bottom-up", "pruned-k")}
-    write_run(tmp_path, {"naive": SOLVERS["naive"]} | ours, Settings(4, 10, (8, 18, 30)))
+    write_run(tmp_path, {"naive": SOLVERS["naive"]} | ours, Settings(4, 10, (8, 30, 200)))
     first, *lines, last = cli("report", tmp_path)[1].splitlines()
     assert first == "naive is exponential. bottom-up and pruned-k are cubic."
-    assert last.startswith("The files are in")
+    assert re.fullmatch(r"In .*report.html .* summary.csv .*", last)
     assert [line for line in lines if line.endswith(".")] == [
-        "naive was not timed at n = 18: past the timeout; by its counts, a call could take 26 s, "
-        "and --timeout 60 would reach that far.",
-        "naive was not timed at n = 30: past its limit of 18.",
+        "At n = 30 the game costs 79, and every solver that is ranked agrees.",
+        "naive was not timed at n = 30 and 200: past its limit of 18.",
+        *(f"{name} was not timed at n = 200: past its limit of 99." for name in ours),
     ]
-    duel = cli("report", tmp_path, "--solvers", "bottom-up,pruned-k")[1].splitlines()[-1]
+    duel = cli("report", tmp_path, "--solvers", "bottom-up,pruned-k")[1].splitlines()[-3]
     assert duel.startswith("pruned-k and bottom-up are not told apart at n = 30")
+
+
+def test_any_timed_size_can_be_the_size_of_comparison(tmp_path, cli):
+    further = {"window": OnPaper(lambda n: n**2), "other": OnPaper(lambda n: 2 * n**2)}
+    results = load_results(write_run(tmp_path, SOLVERS | further))
+    assert places(results.compared_at(800)) == [("window", 1), ("other", 2)]
+    assert ranking(results.compared_at(10)).n == 10
+    for flags, words in (
+        (("--at", 64), "no solver has a time at n = 64; give --at one of 1..16,20,25,50,"),
+        (("--at", 800, "--baseline", "naive"), "the baseline naive has no time at n = 800"),
+    ):
+        status, _, message = cli("report", tmp_path, *flags)
+        assert (status, words in message) == (2, True)
+
+
+def test_a_study_has_its_ratio_at_every_size(tmp_path):
+    own = {"a": CUBIC, "b": replace(CUBIC, steps=lambda n: 20 * n**2)}
+    results = load_results(write_run(tmp_path, own, Settings(1, 10, (10, 20, 100))))
+    ((header, *rows),) = ratio_tables(results)
+    assert [header, *((n, words.partition(" (")[0]) for n, words in rows)] == [
+        ("n", "b"),
+        ("10", "2.000 times as slow"),
+        ("20", "not told apart"),
+        ("100", "5.00 times as fast"),
+    ]
+
+
+@pytest.mark.parametrize("sizes", [None, tuple(range(10, 31))])
+def test_each_solver_has_one_true_line_on_why_it_stopped(tmp_path, sizes):
+    results = load_results(write_run(tmp_path, SOLVERS | FAILING, Settings(10, 10, sizes)))
+    write_report(tmp_path, results, None)
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    lines = re.findall("<li>(.*)</li>", page.partition('id="stops"')[2].partition("</ul>")[0])
+    assert [line.split()[0] for line in lines] == [*SOLVERS, *FAILING]
+    lost = ", so it was not timed at n = 21 to 30" * bool(sizes)
+    assert lines[4:6] == [
+        f"wrong.py was wrong at n = 20{lost}.",
+        f"hangs.py timed out at n = 20{lost}; a larger --timeout may get further.",
+    ]
+    assert lines[1] == "bottom-up " + (
+        "reached the last size, n = 30." if sizes else "stopped before n = 400: past the budget."
+    )
+
+
+def test_a_failure_is_marked_at_its_size_and_no_curve_hides_another(failing):
+    axes = gb.load(failing).figure("growth").axes[1]
+    assert [line.get_xdata()[0] for line in axes.lines if line.get_marker() == "x"] == [20, 20]
+    twins = gb.load(failing).figure("steps", ["bottom-up", "slow.py"]).axes[0].lines
+    assert twins[0].get_linewidth() > 2 * twins[1].get_linewidth()
+
+
+def test_memory_on_different_ranges_is_drawn_apart(tmp_path):
+    results = load_results(write_run(tmp_path, SOLVERS)).only(["bottom-up", "slow.py"])
+    counts = [
+        replace(row, peak_bytes=99 * row.n) if row.solver == "slow.py" else row
+        for row in results.rows(WorkCount)
+        if row.solver != "slow.py" or row.lo == 1
+    ]
+    figure = memory(replace(results, tables=results.tables | {WorkCount: counts}), False)
+    assert [(len(axes.lines), axes.get_title()) for axes in figure.axes] == [
+        (1, "On n numbers from 1000 up"),
+        (1, "On n numbers from 1 up"),
+    ]
 
 
 def test_a_solver_is_not_ranked_where_it_only_looks_up(tmp_path):
@@ -93,11 +167,11 @@ def test_a_solver_is_not_ranked_where_it_only_looks_up(tmp_path):
         "seeded.py": replace(CUBIC, steps=lambda n: 3 if n == 50 else n**3),
     }
     results = load_results(write_run(tmp_path, SOLVERS | tables))
-    assert {32, 50, 64} & {row.n for row in results.ratios if row.solver == "seeded.py"} == {32, 64}
+    assert {25, 50, 100} & {r.n for r in results.ratios if r.solver == "seeded.py"} == {25, 100}
     ranked = ranking(results)
     assert (ranked.n, ranked.left_out["table.py"]) == (200, "only looking answers up")
     assert "table.py" not in {row.solver for row in results.ratios}
-    assert "partly.py is faster than bottom-up at n = 200" in " ".join(findings(results))
+    assert "partly.py is faster than bottom-up at n = 200" in " ".join(head_to_head(results))
 
 
 @pytest.mark.parametrize(
@@ -108,9 +182,9 @@ def test_a_margin_is_the_intervals_own_rounded_up(high, words):
 
 
 def test_a_count_that_crashes_at_a_skipped_size_is_no_failure(tmp_path):
-    deep = OnPaper(lambda n: 3**n, faults={900: Failure(Status.ERROR, "RecursionError")})
+    deep = OnPaper(lambda n: 3**n, faults={30: Failure(Status.ERROR, "RecursionError")})
     results = load_results(write_run(tmp_path, {"deep": deep}, Settings(1, 10, (9, 1000))))
-    assert (results.failures, [count.n for count in results.errors_further_on]) == ([], [1000])
+    assert (results.failures, [count.n for count in results.errors_further_on]) == ([], [32])
 
 
 def test_a_failure_that_only_a_count_met_shows_from_python(tmp_path):

@@ -218,8 +218,15 @@ def test_an_older_folder_keeps_its_times_and_ratios(tmp_path, cli, only_figures,
         }
         for old in rows:
             new = now[old["solver"], old.get("baseline"), old["n"]]
-            for column in old.keys() - {"low", "high", "estimate_low", "estimate_high"}:
-                if column in ("estimate", "ratio") and old[column]:  # today's are by batch
+            for column in old.keys() - {
+                "low",
+                "high",
+                "estimate_low",
+                "estimate_high",
+                "seconds_mad",
+            }:
+                if column.startswith(("estimate", "ratio", "seconds")) and old[column]:
+                    # Today a ratio goes by batch, and no time holds a wait.
                     assert float(new[column]) == pytest.approx(float(old[column]), rel=0.05)
                 else:
                     assert new[column] == old[column]

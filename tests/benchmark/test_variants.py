@@ -136,7 +136,7 @@ def test_a_program_is_checked_and_its_start_is_shown(study, tmp_path):
     page = (tmp_path / "run" / "report.html").read_text(encoding="utf-8")
     assert re.search(start, page.partition("Ranking</h2>")[2].partition("<h2")[0])
     assert re.search(start, output)
-    assert ("theory" in page.lower(), "time grew" in page + output) == (False, False)
+    assert "time grows" not in page + output
     assert list(load_results(tmp_path / "run").histories["right"].times) == [6]
 
 
@@ -148,7 +148,7 @@ if not os.path.exists(n := sys.argv[1]):
 print(open(n).read())"""
     text = f"[kept]\nfile = 'a.py'\nprogram = '{PYTHON} a.py {{n}}'"
     output = study(text, "--n", 20, "--solvers", "bottom-up", "--budget", 0.01, a_py=code)[1]
-    assert "kept: it is not ranked, as it keeps its answers between calls" in output
+    assert "kept is not ranked: it is keeping its answers between calls" in output
 
 
 def test_resuming_refuses_a_changed_variant(study, cli, tmp_path):
@@ -227,10 +227,9 @@ def test_a_timeout_at_the_largest_size_is_no_failure(study, tmp_path):
     (tmp_path / "times.tex").write_text(table := times_tex(results), encoding="ascii")
     assert re.search(r"70 & timed out & [\d.]+ ms \$\\pm\$ \d+\\%", table)
     (tmp_path / "growth.tex").write_text(growth_tex(results), encoding="ascii")
-    page = r"""\documentclass{article}\usepackage{booktabs}\begin{document}
-               \setbox0=\vbox{\hbox{\input{times}}\hbox{\input{growth}}}
-               \typeout{width \the\wd0}\box0\end{document}"""
+    page = r"""\documentclass[twocolumn]{article}\usepackage{booktabs}
+               \begin{document}\input{times}\input{growth}\end{document}"""
     (tmp_path / "paper.tex").write_text(page, encoding="ascii")
     latex = [shutil.which("pdflatex"), "-halt-on-error", "paper"]
     log = subprocess.check_output(latex, cwd=tmp_path, text=True, errors="replace")
-    assert float(re.search(r"width ([\d.]+)pt", log)[1]) < 229  # a column of the class article
+    assert "Overfull" not in log

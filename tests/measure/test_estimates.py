@@ -120,8 +120,9 @@ def test_few_batches_give_no_interval_and_different_batches_no_ratio():
 @pytest.mark.parametrize(
     ("ratio", "words"),
     [
-        ((1.03, 1.02, 1.04), "slower than b at n = 9, by a factor of 1.030 (95% interval 1.020"),
-        ((0.5, 0.4, 0.625), "faster than b at n = 9, by a factor of 2.0 (95% interval 1.6 to 2.5)"),
+        ((1.03, 1.02, 1.04), "slower than b at n = 9: 1.030 times as slow (1.020 to 1.040)"),
+        ((0.5, 0.4, 0.625), "faster than b at n = 9: 2.0 times as fast (1.6 to 2.5)"),
+        ((1 / 39_970, 1 / 40_808, 1 / 39_149), ": 40,000 times as fast (39,100 to 40,900)"),
         ((1.2, 0.9, 1.6), "not told apart at n = 9: their ratio of times is 1.2 (95% interval"),
     ],
 )

@@ -1,17 +1,21 @@
 """What a run found, in plain sentences. Every figure in them comes from its rows."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from experiments.benchmark.analyse.clock import time_against_steps, time_growth, time_span
+from experiments.benchmark.analyse.clock import time_against_steps
 from experiments.benchmark.analyse.ranking import time_words
 from experiments.benchmark.analyse.results import Results
-from experiments.benchmark.analyse.speeds import overtakings, speeds, what_pruning_explains
+from experiments.benchmark.analyse.speeds import (
+    changes_further_on,
+    overtakings,
+    what_pruning_explains,
+)
 from experiments.benchmark.store.rows import Summary
 from experiments.measure.history import History
 from experiments.measure.order import Order, order_of
-from experiments.measure.rows import Basis, Family, Growth, Sample, WorkCount
-from experiments.text.display import duration
+from experiments.measure.rows import Family, Growth, Sample, WorkCount
+from experiments.text.display import duration, listed
 from experiments.workers.protocol import Status
 from solvers.formatting import format_count
 
@@ -28,56 +32,24 @@ def verdicts(results: Results) -> list[str]:
         if not results.has_failed(growth.solver):  # those have sentences of their own
             groups[_kind(growth)].append(growth.solver)
     return [
-        f"{_listed(names)} {'are' if names[1:] else 'is'} {kind}." for kind, names in groups.items()
+        f"{listed(names)} {'are' if names[1:] else 'is'} {kind}." for kind, names in groups.items()
     ]
 
 
 def findings(results: Results) -> list[str]:
-    return [
-        *skipped_sizes(results),
-        *_errors_further_on(results),
+    """Sentences on what the report's tables do not show."""
+    said = [
         *_extrapolations(results),
+        *(f"{each}." for each in overtakings(results)),
+        *changes_further_on(results),
         *time_against_steps(results),
-        *_memory(results),
-        *speeds(results),
         *what_pruning_explains(results),
-        *map(str, overtakings(results)),
+        *_memory(results),
+        *_errors_further_on(results),
         *_how_timed(results),
         _checking(results),
     ]
-
-
-def growth_table(results: Results) -> list[tuple[str, ...]]:
-    """A table of how each solver's steps and time grow, with a header and no empty column."""
-    rows = [
-        ("solver", "order", "steps grow as", "time grows as (95%)", "timed at n", "time at last")
-    ]
-    for name, growth in results.growth.items():
-        times = results.histories[name].times
-        steps = str(growth) if growth.basis is not Basis.TIME else "-"
-        rows.append(
-            (
-                results.label(name),
-                str(growth.order or "-"),
-                steps + f" (it claims {growth.claimed})" * (growth.agrees is False),
-                time_growth(growth) or "-",
-                time_span(growth) or (format_count(max(times)) if times else "-"),
-                duration(times[max(times)], 2) if times else "-",
-            )
-        )
-    return list(zip(*(own for own in zip(*rows, strict=True) if {*own[1:]} != {"-"}), strict=True))
-
-
-def skipped_sizes(results: Results) -> Iterator[str]:
-    """Sentences on the named sizes that were not timed, with the reason and any flag that helps."""
-    sizes: dict[tuple[str, str], list[int]] = defaultdict(list)
-    for row in sorted(results.rows(Sample), key=lambda row: (row.solver, row.n)):
-        if row.status is Status.SKIPPED and row.n in (results.manifest.settings.sizes or ()):
-            sizes[row.solver, row.detail].append(row.n)
-    for (solver, why), own in sizes.items():
-        shown = list(map(format_count, own))
-        listed = _listed(shown) if len(own) < 5 else f"{shown[0]} to {shown[-1]}"
-        yield f"{solver} was not timed at n = {listed}: {why}."
+    return list(dict.fromkeys(said))
 
 
 def cautions(results: Results) -> Iterator[str]:
@@ -113,10 +85,8 @@ def _how_timed(results: Results) -> Iterator[str]:
     functions = (each for each in results.manifest.solvers if not each.is_program)
     yield from (f"{each.name}: {each.timing}." for each in functions if each.timing)
     for record in results.records:
-        if record.keeps_answers:
-            yield f"{record.name}: it is not ranked, as it keeps its answers between calls."
-        elif results.why_not_compared(record.name) and not results.is_wrong(record.name):
-            yield f"{record.name}: it is not ranked, as it only looks up stored answers."
+        if (why := results.why_not_compared(record.name)) and not results.is_wrong(record.name):
+            yield f"{record.name} is not ranked: it is {why}."
         if (share := _share_off_a_core(results.histories[record.name])) > OFF_A_CORE:
             yield (
                 f"{record.name}: {share:.0%} of its time was not spent computing. That may be "
@@ -153,10 +123,6 @@ def _kind(growth: Growth) -> str:
     return {"1": "constant", "log n": "logarithmic"}.get(str(growth.order), growth.family)
 
 
-def _listed(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
-
-
 def _extrapolations(results: Results) -> Iterator[str]:
     for name, growth in results.growth.items():
         last, far = max(results.histories[name].times, default=0), FAR_SIZES[0]
@@ -169,7 +135,7 @@ def _extrapolations(results: Results) -> Iterator[str]:
 
 def _memory(results: Results) -> Iterator[str]:
     if tables := [name for name in results.histories if memory_growth(results, name) == "n^2"]:
-        yield f"Memory is quadratic, as for a table of all ranges, in {_listed(tables)}."
+        yield f"Memory is quadratic, as for a table of all ranges, in {listed(tables)}."
 
 
 def memory_growth(results: Results, solver: str) -> str:
@@ -185,7 +151,7 @@ def _checking(results: Results) -> str:
     wrong = list(filter(results.is_wrong, results.histories))
     timed = [row for row in results.summary if row.status is Status.OK and row.solver not in wrong]
     said = _agreement(timed)
-    return f"{_listed(wrong)} gave a wrong answer. Of the others: {said}" if wrong else said
+    return f"{listed(wrong)} gave a wrong answer. Of the others: {said}" if wrong else said
 
 
 def _agreement(timed: list[Summary]) -> str:
@@ -204,5 +170,5 @@ def _agreement(timed: list[Summary]) -> str:
     return (
         f"{len(timed) - sum(map(len, alone.values())):,} of the {len(timed):,} timed answers agree "
         "with a different solver. "
-        f"No second solver's answer is on record for {_listed(whose)}."
+        f"No second solver's answer is on record for {listed(whose)}."
     )

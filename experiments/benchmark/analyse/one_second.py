@@ -2,60 +2,45 @@
 
 import math
 from dataclasses import dataclass
-from enum import StrEnum
 
 from experiments.benchmark.analyse.results import Results
-from experiments.measure.fitting import slope
 from experiments.measure.rows import Family
 
-FURTHEST = 50  # a time is extrapolated by at most this factor; with an order, by its square
-
-
-class Evidence(StrEnum):
-    MEASURED = "measured"
-    MEASURED_HERE = "measured; the next is predicted to take longer"
-    BETWEEN = "between two measured sizes"
-    EXTRAPOLATED = "extrapolated"
-    LIMIT = "its limit"
-    FAILED = "then it failed"
-    AT_LEAST = "at least; measured no further"
+NEAR_ENOUGH = 0.1  # seconds; shorter calls say too little about a call of one second
 
 
 @dataclass(frozen=True)
 class SizeInOneSecond:
     solver: str
     timed: int  # the largest n that was seen to take a second or less
-    n: int
-    evidence: Evidence
+    n: int  # the estimate, which is no smaller
 
 
 def sizes_in_one_second(results: Results) -> list[SizeInOneSecond]:
-    limits = {record.name: record.limit for record in results.manifest.solvers}
+    """Estimate that n for each solver whose times come near a second, from the two nearest."""
     marks = []
-    for name, history in results.histories.items():
-        quick = [n for n, seconds in history.times.items() if seconds <= 1]
-        if quick and not results.why_not_compared(name):
-            n, evidence = _estimate(results, name, quick[-1])
-            if n >= limits.get(name, math.inf):
-                n, evidence = limits[name], Evidence.LIMIT
-            marks.append(SizeInOneSecond(name, quick[-1], n, evidence))
+    for record, (name, history) in zip(results.records, results.histories.items(), strict=True):
+        times = history.times
+        quick = [n for n, seconds in times.items() if seconds <= 1]
+        if not quick or max(times.values()) < NEAR_ENOUGH or results.why_not_compared(name):
+            continue
+        timed, slower = quick[-1], [n for n in times if n > quick[-1]]
+        if slower:
+            n = _at_one_second(results, name, timed, slower[0])
+        elif history.stop or timed == record.limit:
+            n = timed
+        elif (first := results.growth[name].time_from_n) and times[first] < times[timed] / 2:
+            n = min(_at_one_second(results, name, first, timed), record.limit)
+        else:
+            continue
+        marks.append(SizeInOneSecond(name, timed, max(n, timed)))
     return marks
 
 
-def _estimate(results: Results, solver: str, timed: int) -> tuple[int, Evidence]:
-    history, growth = results.histories[solver], results.growth[solver]
-    times = history.times
-    spare = 1 / times[timed]
-    if slower := [n for n in times if n > timed]:
-        if slower[0] == timed + 1:
-            return timed, Evidence.MEASURED
-        return int(timed * spare ** (1 / slope(times, timed, slower[0]))), Evidence.BETWEEN
-    if history.stop:
-        return timed, Evidence.FAILED
-    if growth.rate is None or spare > FURTHEST ** (2 if growth.order else 1):
-        return timed, Evidence.AT_LEAST
-    if growth.family is Family.EXPONENTIAL:
-        n = timed + int(math.log(spare, growth.rate))
-    else:
-        n = int(timed * spare ** (1 / growth.rate))
-    return n, Evidence.EXTRAPOLATED if n > timed else Evidence.MEASURED_HERE
+def _at_one_second(results: Results, solver: str, a: int, b: int) -> int:
+    """Follow the straight line through the times at two sizes to one second."""
+    times = results.histories[solver].times
+    way = math.log(times[a]) / math.log(times[a] / times[b])
+    if results.growth[solver].family is Family.EXPONENTIAL:
+        return int(a + way * (b - a))
+    return int(a * (b / a) ** way)

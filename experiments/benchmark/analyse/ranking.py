@@ -1,10 +1,12 @@
-"""The solvers sorted by their time at one size."""
+"""The one size at which a run's solvers are compared, and their order of speed there."""
 
 import math
 from dataclasses import dataclass
 
+from experiments.benchmark.analyse.loading import exact_cost
 from experiments.benchmark.analyse.results import Results
-from experiments.measure.estimates import Estimate, speed_of
+from experiments.measure.doubts import Doubt
+from experiments.measure.estimates import Estimate, speed_words
 from experiments.measure.rows import Family
 from experiments.text.display import duration
 from solvers.formatting import format_count
@@ -13,6 +15,7 @@ from solvers.formatting import format_count
 @dataclass(frozen=True)
 class Place:
     solver: str
+    n: int
     time: Estimate
     ratio: Estimate  # to the baseline's time
 
@@ -22,71 +25,97 @@ class Ranking:
     n: int
     baseline: str
     places: list[Place]  # the fastest first
+    exponentials: list[Place]  # those that stop short of n, each at its own largest size
     left_out: dict[str, str]  # why
 
 
 def ranking(results: Results) -> Ranking | None:
-    """Rank the solvers at one size, or return None if the baseline has no time.
-
-    The size is the largest that the most solvers share with the baseline.
-    """
-    if not (baseline := results.histories.get(results.baseline)) or not baseline.estimates:
+    """Rank the solvers at the size of comparison, or return None if the baseline has no time."""
+    if not results.baseline:
         return None
-    ratios = {
-        name: {
-            n: own.ratio(n, baseline, n) or Estimate(time.value / baseline.estimates[n].value)
-            for n, time in own.estimates.items()
-            if n in baseline.estimates and not results.looks_up(name, n)
-        }
+    ratios = ratios_to_baseline(results)
+    n = _size_of_comparison(results, ratios)
+    places, exponentials, left_out = [], [], {}
+    for name, history in results.histories.items():
+        own = ratios.get(name, {})
+        smaller = max((size for size in own if size < n), default=0)
+        if n in own:
+            places.append(Place(name, n, history.estimates[n], own[n]))
+        elif smaller and results.growth[name].family is Family.EXPONENTIAL:
+            exponentials.append(Place(name, smaller, history.estimates[smaller], own[smaller]))
+        else:
+            left_out[name] = _why_left_out(results, name, n)
+    places.sort(key=lambda place: place.ratio.value)
+    return Ranking(n, results.baseline, places, exponentials, left_out)
+
+
+def ratios_to_baseline(results: Results) -> dict[str, dict[int, Estimate]]:
+    """Each solver's time over the baseline's, at every size where the two can be compared."""
+    baseline = results.histories.get(results.baseline)
+    return {
+        name: {n: r for n, r in own.ratios_to(baseline).items() if not results.looks_up(name, n)}
         for name, own in results.histories.items()
-        if not results.why_not_compared(name)
+        if baseline and not results.why_not_compared(name)
     }
-    # One that is exponential, or that failed, would hold all the others to its tiny sizes.
-    others = [name for name, own in ratios.items() if own and name != baseline.name]
-    tame = [
-        name
-        for name in others
+
+
+def _size_of_comparison(results: Results, ratios: dict[str, dict[int, Estimate]]) -> int:
+    """Choose the largest size at which the most solvers have an interval, unless one was named.
+
+    A solver that is exponential or has failed is not counted: it would hold the rest to tiny sizes.
+    """
+    counted = [
+        own
+        for name, own in ratios.items()
         if results.growth[name].family is not Family.EXPONENTIAL and not results.failure_of(name)
     ]
 
-    def shared(n: int) -> tuple[int, ...]:
-        there = [name for name in tame or others or ratios if n in ratios[name]]
-        return sum(bool(ratios[name][n].ends) for name in there), len(there), n
+    def solvers_at(n: int) -> tuple[int, int, int]:
+        there = [own[n] for own in counted or ratios.values() if n in own]
+        return sum(bool(ratio.ends) for ratio in there), len(there), n
 
-    n = max(baseline.estimates, key=shared)
-    places = [
-        Place(name, results.histories[name].estimates[n], own[n])
-        for name, own in ratios.items()
-        if n in own
-    ]
-    left_out = {
-        name: results.why_not_compared(name)
-        or results.failure_words(name)
-        or "only looking answers up" * results.looks_up(name, n)
-        or f"not timed at n = {format_count(n)}"
-        for name in results.histories
-        if n not in ratios.get(name, ())
-    }
-    return Ranking(n, baseline.name, sorted(places, key=lambda p: p.ratio.value), left_out)
+    return results.at or max(ratios[results.baseline], key=solvers_at)
+
+
+def _why_left_out(results: Results, name: str, n: int) -> str:
+    if why := results.why_not_compared(name) or results.failure_words(name):
+        return why
+    return Doubt.LOOKS_UP if results.looks_up(name, n) else f"not timed at n = {format_count(n)}"
+
+
+def cost_sentence(results: Results) -> str:
+    """Say what the game costs at the size of comparison, or return "" if there is no such size."""
+    if not (ranked := ranking(results)):
+        return ""
+    agree = ", and every solver that is ranked agrees" * (len(ranked.places) > 1)
+    return f"At n = {format_count(ranked.n)} the game costs {exact_cost(ranked.n):,}{agree}."
 
 
 def ranking_table(results: Results) -> list[tuple[str, ...]]:
     """The ranking as a table with a header. It is empty if there is only one solver."""
     if len(results.histories) < 2 or not (ranked := ranking(results)):
         return []
-    at = f"time at n = {format_count(ranked.n)} (95%)"
-    rows = [("", "solver", at, f"over {ranked.baseline} (95%)", "")]
+    at = f"time at n = {format_count(ranked.n)}"
+    rows = [("", "solver", at, f"against {ranked.baseline} (95% interval)")]
     for number, place in enumerate(ranked.places, start=1):
-        value, *ends = place.ratio.digits()
-        ratio = f"{value} ({' to '.join(ends) or 'no interval'})", str(speed_of(place.ratio))
-        against = ("1", "the baseline") if place.solver == ranked.baseline else ratio
-        rows.append((str(number), results.label(place.solver), time_words(place.time), *against))
-    return [*rows, *(("-", name, why, "", "not ranked") for name, why in ranked.left_out.items())]
+        against = "the baseline" if place.solver == ranked.baseline else speed_words(place.ratio)
+        rows.append((str(number), results.label(place.solver), time_words(place.time), against))
+    for place in ranked.exponentials:
+        against = f"at its largest n, {place.n}: {speed_words(place.ratio)}"
+        rows.append(("-", results.label(place.solver), "-", against))
+    return [
+        *rows,
+        *(("-", name, "-", f"not ranked: {why}") for name, why in ranked.left_out.items()),
+    ]
 
 
 def time_words(time: Estimate) -> str:
     """A time with its margin, such as "1.5 ms ± 2%"; or with a star, if it has no interval."""
-    if not time.high:
-        return f"{duration(time.value, 2)} *"
-    percent = math.ceil(round(100 * (time.high / time.value - 1), 6))
-    return f"{duration(time.value)} ± {max(percent, 1)}%"
+    return f"{duration(time.value, 3 if time.high else 2)} {margin_words(time)}"
+
+
+def margin_words(estimate: Estimate) -> str:
+    """The 95% interval as a share of the value, such as "± 2%"; or a star, if there is none."""
+    if not estimate.high:
+        return "*"
+    return f"± {max(math.ceil(round(100 * (estimate.high / estimate.value - 1), 6)), 1)}%"

@@ -20,6 +20,7 @@ from experiments.measure.growth import name_growth
 from experiments.measure.history import History
 from experiments.measure.rows import Family, Growth, Row, Sample, WorkCount
 from experiments.measure.settings import BASELINE
+from experiments.text.display import format_sizes, printable
 from experiments.workers.protocol import Status
 from solvers.formatting import format_count
 from solvers.inputs import InputError
@@ -28,7 +29,7 @@ FAILED = {
     Status.WRONG: "wrong",
     Status.ERROR: "crashed",
     Status.TIMEOUT: "timed out",
-    Status.MEMORY: "out of memory",
+    Status.MEMORY: "ran out of memory",
 }
 
 
@@ -38,6 +39,7 @@ class Results:
     tables: dict[type[Row], list[Any]]
     warnings: tuple[str, ...] = ()
     is_selection: bool = False  # the user has named the solvers to show
+    at: int | None = None  # the size of comparison, if the user has named one
 
     def rows(self, kind: type[R]) -> list[R]:
         return self.tables.get(kind, [])
@@ -61,11 +63,26 @@ class Results:
         name = solver_named(baseline, self.histories) if baseline else self.manifest.baseline
         return replace(self, manifest=replace(self.manifest, baseline=name))
 
+    def compared_at(self, n: int | None) -> Self:
+        """The same results, with n as the size at which the solvers are compared."""
+        if not n:
+            return self
+        named = self.manifest.baseline if self.manifest.baseline == self.baseline else None
+        names = [named] if named else [s for s in self.histories if not self.why_not_compared(s)]
+        if n not in (sizes := {size for name in names for size in self.histories[name].times}):
+            who = f"the baseline {named} has no" if named else "no solver has a"
+            raise InputError(
+                f"{who} time at n = {format_count(n)}; "
+                f"give --at one of {printable(format_sizes(sizes), 200)}"
+            )
+        return replace(self, at=n)
+
     @cached_property
     def baseline(self) -> str:
         """The solver that the others are compared with. A wrong one cannot be."""
         wanted = (self.manifest.baseline, BASELINE, *self.histories)
-        timed = [name for name in wanted if name in self.histories and self.histories[name].times]
+        times = {name: self.histories[name].times for name in wanted if name in self.histories}
+        timed = (name for name, own in times.items() if own and self.at in (None, *own))
         return next((name for name in timed if name and not self.why_not_compared(name)), "")
 
     @property
@@ -268,7 +285,7 @@ def _summary(history: History, n: int) -> Summary:
     )
     if not (estimate := history.estimates.get(n)):
         return row
-    seconds = [sample.seconds for sample in samples if sample.seconds]
+    seconds = [sample.own_seconds for sample in samples]
     middle = median(seconds)
     return replace(
         row,

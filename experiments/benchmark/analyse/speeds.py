@@ -1,33 +1,29 @@
-"""Which solver is faster than which, and from which size on."""
+"""Which solver is faster than which, and where that changes."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+from experiments.benchmark.analyse.ranking import ranking
 from experiments.benchmark.analyse.results import Results
-from experiments.measure.estimates import Estimate, Speed, speed_of, speed_sentence
+from experiments.measure.estimates import Speed, speed_of, speed_sentence
 from experiments.measure.history import History
-from experiments.measure.rows import Growth
 from experiments.measure.settings import BASELINE
 from solvers.formatting import format_count
-
-_CLEAR_LEAD = 1.2  # where there is no interval, a smaller one may be noise
 
 
 @dataclass(frozen=True)
 class Overtaking:
     winner: str
     loser: str
-    after: int  # the last size at which the winner was behind
-    by: int  # the first at which it was ahead
-    has_intervals: bool
+    after: int  # the last size at which the winner was surely behind
+    by: int  # the first at which it was surely ahead
     point: tuple[float, float]  # the n and the seconds at which their curves cross
 
     def __str__(self) -> str:
         sizes = f"between n = {format_count(self.after)} and {format_count(self.by)}"
-        doubt = "" if self.has_intervals else ", judging by times that have no interval"
-        return f"{self.winner} overtakes {self.loser} {sizes}{doubt}."
+        return f"{self.winner} overtakes {self.loser} {sizes}"
 
 
 def rivals(results: Results) -> Iterator[tuple[History, History]]:
@@ -47,95 +43,78 @@ def rivals(results: Results) -> Iterator[tuple[History, History]]:
         )
 
 
-def speeds(results: Results) -> Iterator[str]:
-    """A sentence for each pair of rivals, and for each solver that has none."""
-    return _sentences(results, rivals(results))
-
-
 def head_to_head(results: Results) -> Iterator[str]:
-    """The terminal's closing comparisons: of the user's solvers, or of a run's only two."""
-    is_duel = len(results.histories) == 2
-    pairs = (pair for pair in rivals(results) if is_duel or pair[0].name in results.users_solvers)
-    return _sentences(results, pairs)
+    """Compare each of the user's solvers with the baseline, or else a run's only two solvers."""
+    if not (ranked := ranking(results)):
+        return
+    wanted = results.histories if len(results.histories) == 2 else results.users_solvers
+    baseline = results.label(ranked.baseline)
+    for place in (*ranked.places, *ranked.exponentials):
+        if place.solver in wanted and place.solver != ranked.baseline:
+            yield speed_sentence(results.label(place.solver), baseline, place.n, place.ratio) + "."
 
 
-def _sentences(results: Results, pairs: Iterable[tuple[History, History]]) -> Iterator[str]:
-    for own, rival in pairs:
-        if n := _surest_size(results, own, rival):
-            ratio = own.ratios_to(rival)[n]
-            said = speed_sentence(results.label(own.name), results.label(rival.name), n, ratio)
-            yield f"{said}{_reversal(results.growth[own.name], results.growth[rival.name], ratio)}."
-        elif own.name in results.users_solvers:
-            why = results.failure_words(own.name) or _why_not_compared(results, own, rival)
-            yield f"{own.name} and {rival.name} were not compared: {why}."
-    for name in filter(results.why_not_compared, results.histories):
-        yield f"{name} is not compared with any other: it is {results.why_not_compared(name)}."
-
-
-def _surest_size(results: Results, own: History, rival: History) -> int:
-    """The size at which to compare two solvers: the largest that they share.
-
-    It is 0 if no size has an interval.
-    """
-    ratios = own.ratios_to(rival)
-    sizes = (n for n in ratios if ratios[n].ends and not results.looks_up(own.name, n))
-    return max(sizes, default=0)
-
-
-def _reversal(own: Growth, rival: Growth, ratio: Estimate) -> str:
-    ahead, behind = (own, rival) if speed_of(ratio) is Speed.FASTER else (rival, own)
-    if speed_of(ratio) is Speed.NOT_TOLD_APART or not ahead.outgrows(behind):
-        return ""
-    orders = " against ".join(str(each.order or each) for each in (ahead, behind))
-    return f"; that will reverse at larger n, since {ahead.solver} has the higher order ({orders})"
-
-
-def _why_not_compared(results: Results, own: History, rival: History) -> str:
-    if not results.manifest.ended:
-        return "the run is unfinished. `run --resume` goes on with it"
-    if not own.times.keys() & rival.times.keys():
-        return "they were not timed at the same size"
-    return "no size has enough samples of both. --repeats 8 takes enough"
+def changes_further_on(results: Results) -> Iterator[str]:
+    """Say where the ranking changes past its size: as was timed, or else as the orders foretell."""
+    if not (ranked := ranking(results)):
+        return
+    later = [each for each in overtakings(results) if each.by > ranked.n]
+    yield from (f"{each}." for each in later)
+    for own, rival in rivals(results):
+        ratio = own.ratio(ranked.n, rival, ranked.n)
+        speed = speed_of(ratio) if ratio else None
+        if speed not in (Speed.FASTER, Speed.SLOWER):
+            continue
+        pair = (own, rival) if speed is Speed.FASTER else (rival, own)
+        ahead, behind = (results.growth[each.name] for each in pair)
+        was_seen = any((o.winner, o.loser) == (behind.solver, ahead.solver) for o in later)
+        if ahead.outgrows(behind) and not was_seen:
+            orders = " against ".join(str(each.order or each) for each in (behind, ahead))
+            yield (
+                f"{behind.solver} should overtake {ahead.solver} at a larger n than was timed, "
+                f"since it grows more slowly ({orders})."
+            )
 
 
 def overtakings(results: Results) -> Iterator[Overtaking]:
+    """Find each pair of sizes between which one of two rivals surely passes the other."""
     for own, rival in rivals(results):
         if results.failure_of(own.name) or results.failure_of(rival.name):
             continue
-        sure = {n: speed_of(ratio) for n, ratio in own.ratios_to(rival).items() if ratio.ends}
-        ours, theirs = own.times, rival.times
-        # One call of a user's solver may have been cold, or have met a compiler.
-        sizes = sure if own.name in results.users_solvers else ours
-        gaps = {n: math.log(ours[n] / theirs[n]) for n in sizes if n in theirs}
-        leads = {n: sure.get(n) or _lead(gap) for n, gap in gaps.items()}
-        decided = [n for n, lead in leads.items() if lead is not Speed.NOT_TOLD_APART]
-        for a, b in ((a, b) for a, b in pairwise(decided) if leads[a] != leads[b]):
-            names = (own.name, rival.name) if leads[b] is Speed.FASTER else (rival.name, own.name)
-            way = abs(gaps[a]) / (abs(gaps[a]) + abs(gaps[b]) or 1)
-            point = a * (b / a) ** way, ours[a] * (ours[b] / ours[a]) ** way
-            yield Overtaking(*names, a, b, a in sure and b in sure, point)
+        ratios = {
+            n: r for n, r in own.ratios_to(rival).items() if not results.looks_up(own.name, n)
+        }
+        speeds = {n: speed_of(ratio) for n, ratio in ratios.items()}
+        sure = [n for n in speeds if speeds[n] in (Speed.FASTER, Speed.SLOWER)]
+        for a, b in ((a, b) for a, b in pairwise(sure) if speeds[a] != speeds[b]):
+            names = (own.name, rival.name) if speeds[b] is Speed.FASTER else (rival.name, own.name)
+            gaps = {n: math.log(ratios[n].value) for n in ratios if a <= n <= b}
+            yield Overtaking(*names, a, b, _crossing(gaps, own.times))
 
 
-def _lead(log_ratio: float) -> Speed:
-    if abs(log_ratio) <= math.log(_CLEAR_LEAD):
-        return Speed.NOT_TOLD_APART
-    return Speed.FASTER if log_ratio < 0 else Speed.SLOWER
+def _crossing(gaps: dict[int, float], times: dict[int, float]) -> tuple[float, float]:
+    """Find the point on a curve of times at which its gap to another curve changes sign."""
+    a, b = next((a, b) for a, b in pairwise(gaps) if gaps[a] * gaps[b] <= 0)
+    way = gaps[a] / (gaps[a] - gaps[b])
+    return a * (b / a) ** way, times[a] * (times[b] / times[a]) ** way
 
 
 def what_pruning_explains(results: Results) -> Iterator[str]:
-    shares = results.guess_shares.get("pruned-k", {})
+    shares, ranked = results.guess_shares.get("pruned-k", {}), ranking(results)
+    if not ranked or (n := ranked.n) not in shares or results.is_wrong("pruned-k"):
+        return
     pruned, plain = (results.histories.get(name, History(name)) for name in ("pruned-k", BASELINE))
-    ratios = {} if results.is_wrong(pruned.name) else pruned.ratios_to(plain)
-    sizes = (n for n in shares if n >= 8 and n in ratios and ratios[n].ends)
-    if n := max(sizes, default=0):
-        expected, found = 1 / shares[n], ratios[n].mapped(lambda share: 1 / share)
-        if (found.high or 0) < expected:
-            verdict = "explain all of it. It is less because each range also has a fixed cost"
-        elif (found.low or 0) > expected:
-            verdict = f"explain {(1 - shares[n]) / (1 - ratios[n].value):.0%} of the time saved"
-        else:
-            verdict = "explain all of it"
-        yield (
-            f"At n = {n}, pruned-k tries {shares[n]:.0%} of {BASELINE}'s guesses. That alone would "
-            f"be a speed-up of {expected:.2f}. The clock gives {found}, so the guesses {verdict}."
+    if not (found := plain.ratio(n, pruned, n)) or not found.ends:
+        return
+    expected, (low, high) = 1 / shares[n], found.ends
+    verdict = "That is all of its gain."
+    if high < expected:
+        verdict = "It gains less, because each range also has a fixed cost."
+    elif low > expected:
+        verdict = (
+            f"That is {(1 - shares[n]) / (1 - 1 / found.value):.0%} of the time that it saves."
         )
+    yield (
+        f"At n = {n}, pruned-k tries {shares[n]:.0%} of {BASELINE}'s guesses, which alone would "
+        f"make it {expected:.2f} times as fast. {verdict}"
+    )

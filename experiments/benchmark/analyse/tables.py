@@ -1,19 +1,49 @@
-"""The plain tables of the report: what failed, and every time. Each has a header."""
+"""The tables of growth, of failures, and of every time and ratio. Each has a header."""
 
+from collections import defaultdict
+from collections.abc import Iterator
+
+from experiments.benchmark.analyse.clock import time_growth, time_span
 from experiments.benchmark.analyse.loading import exact_cost
-from experiments.benchmark.analyse.ranking import time_words
+from experiments.benchmark.analyse.ranking import ratios_to_baseline, time_words
 from experiments.benchmark.analyse.results import FAILED, Results
-from experiments.benchmark.store.rows import Cost
+from experiments.measure.estimates import speed_words
 from experiments.measure.history import History
-from experiments.measure.rows import Sample
-from experiments.workers.protocol import Status
+from experiments.measure.rows import Basis, Sample
+from experiments.text.display import duration
 from solvers.formatting import format_count
 
 _SOLVERS_ACROSS = 8
-_ROUND_SIZES = (10, 100, 1000)  # readers look for these, whether or not they were timed
 
 
-def failure_table(results: Results) -> list[tuple[str, ...]]:
+Table = list[tuple[str, ...]]
+
+
+def growth_table(results: Results, in_full: bool = False) -> Table:
+    """How each solver's steps and time grow. A table `in_full` also says at which sizes."""
+    columns: dict[str, list[str]] = defaultdict(list)
+    for name, growth in results.growth.items():
+        times = results.histories[name].times
+        steps = str(growth) * (growth.basis is not Basis.TIME and bool(growth.counted_to_n))
+        cells = {
+            "solver": results.label(name),
+            "order": str(growth.order or ""),
+            "steps grow as": steps + f" (it claims {growth.claimed})" * (growth.agrees is False),
+            "counted to n": format_count(growth.counted_to_n) * in_full
+            if growth.counted_to_n
+            else "",
+            "time grows as (95% interval)": time_growth(growth),
+            "from n": time_span(growth) * in_full,
+            "largest n": format_count(max(times)) if times else "",
+            "time there": duration(times[max(times)], 2) if times else "",
+        }
+        for heading, cell in cells.items():
+            columns[heading].append(cell)
+    filled = ([heading, *(c or "-" for c in own)] for heading, own in columns.items() if any(own))
+    return list(zip(*filled, strict=True))
+
+
+def failure_table(results: Results) -> Table:
     rows: list[tuple[str, ...]] = []
     for row in sorted(results.failures, key=lambda row: not row.status.is_fault):
         hi = row.lo + row.n - 1
@@ -26,23 +56,40 @@ def failure_table(results: Results) -> list[tuple[str, ...]]:
     return [("solver", "failure", "n", "got", "want"), *rows] if rows else []
 
 
-def times_tables(results: Results) -> list[list[tuple[str, ...]]]:
-    """Each n with its cost and its times, split into tables that fit a printed page."""
-    costs = {row.n: row.cost for row in results.rows(Cost) if row.n in _ROUND_SIZES}
-    tried = [row for row in results.summary if row.status is not Status.SKIPPED]
-    costs |= {row.n: row.cost for row in tried if row.status is Status.OK}
-    costs |= {row.n: exact_cost(row.n) for row in tried if row.n not in costs}
-    rows = [
-        (
-            format_count(n),
-            str(costs[n]),
-            *(time_cell(each, n) for each in results.histories.values()),
-        )
-        for n in sorted(costs)
-    ]
-    table = [("n", "cost", *map(results.label, results.histories)), *rows]
-    starts = range(2, len(table[0]), _SOLVERS_ACROSS)
-    return [[(*row[:2], *row[at : at + _SOLVERS_ACROSS]) for row in table] for at in starts]
+def times_tables(results: Results) -> list[Table]:
+    """Each n with its times and its cost."""
+    columns = {
+        results.label(name): {n: cell for n in own.samples if (cell := time_cell(own, n))}
+        for name, own in results.histories.items()
+    }
+    costs = {row.n: row.cost for row in results.summary if row.estimate}
+
+    def with_costs(table: Table, sizes: list[int]) -> Table:
+        cells = ["cost", *(str(costs.get(n) or exact_cost(n)) for n in sizes)]
+        return [(*row, cell) for row, cell in zip(table, cells, strict=True)]
+
+    return [with_costs(*each) for each in _by_size(columns)]
+
+
+def ratio_tables(results: Results) -> list[Table]:
+    """Each solver against the baseline at every size, if the user has brought any solver."""
+    columns = {
+        results.label(name): {n: speed_words(ratio) for n, ratio in own.items()}
+        for name, own in ratios_to_baseline(results).items()
+        if name != results.baseline and results.users_solvers
+    }
+    return [table for table, sizes in _by_size(columns, _SOLVERS_ACROSS // 2) if sizes[1:]]
+
+
+def _by_size(
+    columns: dict[str, dict[int, str]], across: int = _SOLVERS_ACROSS
+) -> Iterator[tuple[Table, list[int]]]:
+    """Lay columns out with a row for each n, in tables that fit a page. Also give their sizes."""
+    names = list(columns)
+    for block in (names[at : at + across] for at in range(0, len(names), across)):
+        sizes = sorted({n for name in block for n in columns[name]})
+        rows = [(format_count(n), *(columns[name].get(n, "-") for name in block)) for n in sizes]
+        yield [("n", *block), *rows], sizes
 
 
 def time_cell(history: History, n: int) -> str:

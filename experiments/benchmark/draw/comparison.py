@@ -7,8 +7,8 @@ from matplotlib.ticker import FixedLocator, FuncFormatter, NullLocator
 
 from experiments.benchmark.analyse.comparison import Change, deciding
 from experiments.benchmark.draw.curves import line_with_band, tick_few_sizes
-from experiments.drawing.style import GREY, line_styles, log_axis, new_figure, shorten
-from experiments.text.display import factor
+from experiments.drawing.style import GREY, line_styles, log_axis, new_figure
+from experiments.text.display import factor, shorten
 
 
 def ratios(changes: list[Change], a: str, b: str) -> Figure:
@@ -18,7 +18,7 @@ def ratios(changes: list[Change], a: str, b: str) -> Figure:
     down = math.ceil(len(names) / across)
     least, most = factor(min(overall.values())), factor(max(overall.values()))
     spread = least if least == most else f"{least} to {most}"
-    title = f"At the largest sizes, {shorten(b)} takes {spread} the time of {shorten(a)}"
+    title = f"At the largest sizes, {shorten(b, [a])} takes {spread} the time of {shorten(a, [b])}"
     figure = new_figure(False, title, size=(13.33, 2 + 2.7 * down))
     note = "There are too few samples for an interval."
     if any(change.ratio.ends for change in changes):
@@ -36,7 +36,9 @@ def ratios(changes: list[Change], a: str, b: str) -> Figure:
     for place, name in enumerate(names, start=1):
         own = {change.n: change.judged for change in changes if change.solver == name}
         axes = figure.add_subplot(down, across, place, xlabel="n", yscale="log")
-        axes.set(title=f"{shorten(name)}: {factor(overall[name])}", ylim=(1 / furthest, furthest))
+        axes.set(
+            title=f"{shorten(name, names)}: {factor(overall[name])}", ylim=(1 / furthest, furthest)
+        )
         log_axis(axes.xaxis, min(own) / 1.2, max(own) * 1.2, most_ticks=4)
         tick_few_sizes(axes, own)
         axes.yaxis.set_major_locator(FixedLocator([1 / tick, 1, tick]))

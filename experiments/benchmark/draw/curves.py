@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from itertools import pairwise
 from typing import Any
 
+from matplotlib import rcParams
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
@@ -12,20 +13,21 @@ from matplotlib.patches import Patch
 
 from experiments.benchmark.analyse.results import Results
 from experiments.drawing.labels import End
-from experiments.drawing.style import GREY, log_axis, pretty_count, shorten, superscript
+from experiments.drawing.style import GREY, WIDEST, line_styles, log_axis, superscript
 from experiments.measure.estimates import Estimate
+from experiments.measure.fitting import value_at
 from experiments.measure.history import History
 from experiments.measure.order import CONSTANT
 from experiments.measure.rows import Basis, Family, Growth
+from experiments.text.display import shorten
 
 
 def growth_label(growth: Growth) -> str:
-    """A solver's order with the n to which it was counted, or with no order its measured rate."""
-    if not (growth.order and growth.counted_to_n):
-        rate = superscript(str(growth)) + " (timed)" * (growth.basis is Basis.TIME)
-        return "unknown growth" if growth.family is Family.UNKNOWN else rate
-    order = str(growth if growth.order == CONSTANT else growth.order)
-    return f"{superscript(order)} (counted to {pretty_count(growth.counted_to_n)})"
+    """A solver's growth for the label of its curve: its order, or with none its measured rate."""
+    if growth.family is Family.UNKNOWN:
+        return "unknown growth"
+    named = growth if growth.order in (None, CONSTANT) else growth.order
+    return superscript(str(named)) + " (timed)" * (growth.basis is Basis.TIME)
 
 
 def line_with_band(axes: Axes, points: Mapping[int, Estimate], **look: Any) -> Line2D:
@@ -40,17 +42,27 @@ def line_with_band(axes: Axes, points: Mapping[int, Estimate], **look: Any) -> L
     return axes.plot(sizes, values, markevery=1 + len(sizes) // 80, **look)[0]
 
 
-def time_curve(
-    axes: Axes, history: History, points: Mapping[int, Estimate], look: dict[str, Any], text: str
+def solver_curve(
+    axes: Axes, results: Results, solver: str, points: Mapping[int, Estimate], text: str
 ) -> End:
-    """Draw a solver's times: repeated sizes solid, with a band, and single calls hollow."""
-    last = max((n for n in points if len(history.samples[n]) > 1), default=0)
-    if last < max(points):
-        singles = {n: point for n, point in points.items() if n >= last}
-        line = line_with_band(axes, singles, linestyle=":", markerfacecolor="white", **look)
-    if last:
-        line = line_with_band(axes, {n: point for n, point in points.items() if n <= last}, **look)
-    return End(line, text, tip=(max(points), points[max(points)].value))
+    """Draw a solver's curve with its band, and a cross at the n of any failure."""
+    look = line_styles(list(results.histories))[solver]
+    line, last = line_with_band(axes, points, **look), max(points)
+    failure, is_log = results.failure_of(solver), axes.get_xscale() == "log"
+    if not failure or failure.n > (WIDEST if is_log else axes.get_xlim()[1]):
+        return End(line, text)
+    # The cross is level with the curve's end, since a failed call has no time.
+    n, y = failure.n, value_at({m: p.value for m, p in points.items()}, min(failure.n, last))
+    axes.plot([min(n, last), n], [y, y], ":", color=look["color"])
+    axes.plot(n, y, color=look["color"], **_cross())
+    if is_log:
+        axes.set_xlim(right=max(axes.get_xlim()[1], 1.1 * n))
+    return End(line, text, tip=(n, y) if n > last else None)
+
+
+def _cross() -> dict[str, Any]:
+    size, width = rcParams["lines.markersize"], rcParams["lines.linewidth"]
+    return {"marker": "x", "ls": "None", "ms": 2.2 * size, "mew": 1.4 * width, "zorder": 3}
 
 
 def up_to(widest: int, history: History) -> dict[int, Estimate]:
@@ -58,16 +70,21 @@ def up_to(widest: int, history: History) -> dict[int, Estimate]:
 
 
 def key_to_marks(axes: Axes) -> list[Artist]:
-    """Legend entries for the bands and the hollow markers, if these axes have any."""
+    """Legend entries for the bands and the crosses, if these axes have any."""
     band = Patch(color=GREY, alpha=0.3, linewidth=0, label="95% interval")
-    single = Line2D([], [], color=GREY, ls=":", marker="o", mfc="white", label="single calls")
-    has_singles = any(line.get_linestyle() == ":" for line in axes.lines)
-    return [*[band] * bool(axes.collections), *[single] * has_singles]
+    cross = Line2D([], [], color=GREY, label="failed at this n", **_cross())
+    has_crosses = any(line.get_marker() == "x" for line in axes.lines)
+    return [*[band] * bool(axes.collections), *[cross] * has_crosses]
+
+
+def short_name(results: Results, solver: str) -> str:
+    return shorten(solver, results.histories)
 
 
 def name_of(results: Results, solver: str) -> str:
     """A solver's name with what went wrong, if anything. A cross marks all but a timeout."""
-    return results.label(solver, lambda name: shorten(name) + " ✗" * results.has_failed(solver))
+    cross = " ✗" * results.has_failed(solver)
+    return results.label(solver, lambda name: short_name(results, name) + cross)
 
 
 def with_bands(curves: Iterable[Mapping[int, Estimate]]) -> list[dict[int, float]]:

@@ -7,8 +7,9 @@ from matplotlib.figure import Figure
 
 from experiments.benchmark.analyse.results import Results
 from experiments.benchmark.draw.costs import cost, cost_ratio, first_guess, tree
+from experiments.benchmark.draw.gains import one_second, speedup
 from experiments.benchmark.draw.ranking import ranking
-from experiments.benchmark.draw.timing import faster, growth, normalised, one_second, speedup
+from experiments.benchmark.draw.timing import faster, growth, normalised
 from experiments.benchmark.draw.work import guesses, memo, memory, steps
 
 Draw = Callable[[Results, bool], Figure | None]  # true for a paper

@@ -1,11 +1,14 @@
 """The solvers in order of time at one size."""
 
+from functools import partial
+
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
 from experiments.benchmark.analyse.ranking import Ranking
 from experiments.benchmark.analyse.ranking import ranking as rank
 from experiments.benchmark.analyse.results import Results
+from experiments.benchmark.draw.curves import short_name
 from experiments.drawing.style import (
     GREY,
     RED,
@@ -13,7 +16,6 @@ from experiments.drawing.style import (
     log_axis,
     new_figure,
     pretty_count,
-    shorten,
 )
 from experiments.measure.estimates import Speed, speed_of
 from experiments.text.display import duration, factor
@@ -26,7 +28,9 @@ def ranking(results: Results, paper: bool) -> Figure | None:
     surer than the times at the right. Another size may give another order."""
     if not (ranked := rank(results)):
         return None
-    rows = len(ranked.places) + len(ranked.left_out)
+    shorten = partial(short_name, results)
+    left_out = {p.solver: f"timed only to n = {p.n}" for p in ranked.exponentials} | ranked.left_out
+    rows = len(ranked.places) + len(left_out)
     figure = new_figure(paper, _title(ranked, results), (10, 2 + 0.55 * rows), 0.7 + 0.25 * rows)
     gap = "\n" if paper else " "
     label = f"time at n = {pretty_count(ranked.n)}, over that of{gap}{shorten(ranked.baseline)}"
@@ -35,9 +39,8 @@ def ranking(results: Results, paper: bool) -> Figure | None:
     ends = [end for place in ranked.places for end in place.ratio.ends or [place.ratio.value]]
     room = max(max(ends) / min(ends), 1.05) ** 0.15
     log_axis(axes.xaxis, min(ends) / room, max(ends) * room, most_ticks=6)
-    ticks = [tick for tick in axes.get_xticks() if min(ends) / room <= tick <= max(ends) * room]
-    axes.set_xticks(ticks[:: 1 + (paper and len(ticks) > 3)])
-    axes.set_xlim(min(ends) / room, max(ends) * room)
+    if paper and len(ticks := axes.get_xticks()) > 3:
+        axes.set_xticks(ticks[::2])
     axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.6g}×"))
     axes.axvline(1, color=GREY, linewidth=1)
     style, names, remarks = line_styles(list(results.histories)), [], []
@@ -47,8 +50,8 @@ def ranking(results: Results, paper: bool) -> Figure | None:
         bars = [[max(ratio.value - low, 0)], [max(high - ratio.value, 0)]]
         axes.errorbar(ratio.value, row, xerr=bars, capsize=5, **style[place.solver])
         names.append(results.label(place.solver, shorten).replace(" (", f"{gap}("))
-        remarks.append(duration(place.time.value, 2) + ("" if place.time.ends else ", one call"))
-    for row, (name, why) in enumerate(ranked.left_out.items(), start=len(names)):
+        remarks.append(duration(place.time.value, 2))
+    for row, (name, why) in enumerate(left_out.items(), start=len(names)):
         text = axes.text(0.02, row, why, transform=axes.get_yaxis_transform(), va="center")
         text.set(color=RED if results.has_failed(name) else GREY, bbox=_BLANK)
         names.append(shorten(name))
@@ -63,6 +66,7 @@ def ranking(results: Results, paper: bool) -> Figure | None:
 
 def _title(ranked: Ranking, results: Results) -> str:
     """The figure's title. It names a winner only if that is measurably faster than the next."""
+    shorten = partial(short_name, results)
     where = f"At n = {pretty_count(ranked.n)}"
     first, *rest = ranked.places
     if not rest:

@@ -1,12 +1,20 @@
 """Figures of what was counted: steps, memory, calls and guesses."""
 
-from matplotlib import rcParams
+from collections import defaultdict
+
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from experiments.benchmark.analyse.findings import memory_growth
+from experiments.benchmark.analyse.ranking import ranking
 from experiments.benchmark.analyse.results import Results
-from experiments.benchmark.draw.curves import growth_label, log_log, name_of
+from experiments.benchmark.draw.curves import (
+    growth_label,
+    key_to_marks,
+    log_log,
+    name_of,
+    solver_curve,
+)
 from experiments.benchmark.store.rows import Calls
 from experiments.drawing.labels import End, label_lines
 from experiments.drawing.style import (
@@ -18,10 +26,14 @@ from experiments.drawing.style import (
     line_styles,
     log_axis,
     new_axes,
+    new_figure,
     superscript,
 )
+from experiments.measure.estimates import Estimate
 from experiments.measure.rows import Basis
 from experiments.measure.settings import BASELINE
+
+Curves = dict[str, dict[int, float]]  # by solver, and then by n
 
 
 def steps(results: Results, paper: bool) -> Figure | None:
@@ -37,25 +49,30 @@ def steps(results: Results, paper: bool) -> Figure | None:
     title = "Counting steps shows the growth with no noise"
     if all(growth.basis is not Basis.STEPS for growth in results.growth.values()):
         title = "Steps, which here do not tell the growth"
-    return _log_log(results, paper, title, "steps (in Python, lines executed)", series, labels)
+    return _log_log(
+        results, paper, title, "steps (in Python, lines executed)", {"": series}, labels
+    )
 
 
 def memory(results: Results, paper: bool) -> Figure | None:
-    """The most memory that one call holds, for a range of n numbers. A slope of 2 is a table of all
-    ranges. The call stack is not counted. A solver that takes only n gets no slope: it is counted
-    on 1..n, where Python's small integers cost nothing, and that bends its curve."""
+    """The most memory that one call holds, without its call stack. A slope of 2 is a table of all
+    ranges. Python's integers up to 256 take no memory, so solvers are counted on a range from 1000
+    up. One that takes only n has to be counted on 1..n. It is drawn apart, and gets no slope."""
     orders = {name: memory_growth(results, name) for name in results.histories}
     labels = {name: order and superscript(f": {order}") for name, order in orders.items()}
-    series = {name: history.memory for name, history in results.histories.items()}
+    panels: dict[str, Curves] = defaultdict(dict)
+    for name, history in results.histories.items():
+        if first := max((c.lo for c in history.counts.values() if c.peak_bytes), default=0):
+            panels[f"On n numbers from {first} up"][name] = history.memory
     is_table = "n^2" in orders.values()
     title = "A memo or a table takes quadratic memory" if is_table else "How peak memory grows"
-    return _log_log(results, paper, title, "peak memory (bytes)", series, labels)
+    return _log_log(results, paper, title, "peak memory (bytes)", panels, labels)
 
 
 def memo(results: Results, paper: bool) -> Figure | None:
     """The gap between the lines is repeated work: a memo solves each range once."""
     rows = sorted(results.rows(Calls), key=lambda row: row.n)
-    if not rows:
+    if not rows or "naive" not in results.histories:
         return None
     last, sizes = rows[-1], [row.n for row in rows]
     title = f"Why a memo works: {last.calls:,} calls ask about just {last.ranges:,} ranges"
@@ -71,28 +88,35 @@ def memo(results: Results, paper: bool) -> Figure | None:
 def guesses(results: Results, paper: bool) -> Figure | None:
     """pruned-k has two rules: it starts a third of the way up a range, and it stops early, once the
     lower side is the costlier one. The lines level off, so each saves a constant share."""
-    if not (shares := results.guess_shares).get("pruned-k"):
+    shares, ranked = results.guess_shares, ranking(results)
+    if not shares.get("pruned-k") or "pruned-k" not in results.histories:
         return None
     last = max(shares["pruned-k"])
-    title = f"At n = {last}, pruning tries {shares['pruned-k'][last]:.0%} of the guesses"
-    figure, axes = new_axes(paper, title, "n", f"share of {BASELINE}'s guesses")
+    n = ranked.n if ranked and ranked.n in shares["pruned-k"] else last
+    title = f"At n = {n}, pruning tries {shares['pruned-k'][n]:.0%} of the guesses"
+    xlabel = f"n (the labels are for n = {n})"
+    figure, axes = new_axes(paper, title, xlabel, f"share of {BASELINE}'s guesses")
     log_axis(axes.xaxis, 1.8, last**1.02)
     axes.set_ylim(0, 1.1)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     style, ends = line_styles([]), []
     for name, text, look in (
         (BASELINE, BASELINE, style[BASELINE]),
-        ("early-stop-only", "early stop alone", {"color": GREY, "marker": "x", "linestyle": "--"}),
+        (
+            "early-stop-only",
+            "only stopping early",
+            {"color": GREY, "marker": "x", "linestyle": "--"},
+        ),
         (
             "lower-third-only",
-            "lower third alone",
+            "only skipping the lower third",
             {"color": BLACK, "marker": "+", "linestyle": "-."},
         ),
         ("pruned-k", "pruned-k, both", style["pruned-k"]),
     ):
         if last in (own := shares.get(name, {})):
             (line,) = axes.plot(list(own), list(own.values()), **look)
-            ends.append(End(line, f"{text}: {own[last]:.0%}"))
+            ends.append(End(line, f"{text}: {own[n]:.0%}"))
     label_lines(figure, ends)
     return figure
 
@@ -102,30 +126,21 @@ def _log_log(
     paper: bool,
     title: str,
     ylabel: str,
-    series: dict[str, dict[int, float]],
+    panels: dict[str, Curves],
     labels: dict[str, str],
 ) -> Figure | None:
-    style = line_styles(list(series))
-    near = {name: {n: y for n, y in each.items() if n <= WIDEST} for name, each in series.items()}
-    if not (near := {name: points for name, points in near.items() if points}):
+    """Draw counts against n, in a panel for each heading."""
+    if not (panels := {heading: own for heading, own in panels.items() if any(own.values())}):
         return None
-    figure, axes = new_axes(paper, title, "n", ylabel)
-    log_log(axes, near.values())
+    figure = new_figure(paper, title, (10, 1.6 + 4.2 * len(panels)), 0.5 + 2 * len(panels))
     ends = []
-    for place, (name, points) in enumerate(near.items(), start=1):
-        look = style[name]
-        if any(_covers(later, points) for later in list(near.values())[place:]):
-            look = look | {
-                "lw": 2.6 * rcParams["lines.linewidth"],
-                "ms": 2 * rcParams["lines.markersize"],
-            }
-        (line,) = axes.plot(list(points), list(points.values()), **look)
-        ends.append(End(line, name_of(results, name) + labels[name]))
-    label_lines(figure, ends)
+    for place, (heading, curves) in enumerate(panels.items(), start=1):
+        axes = figure.add_subplot(len(panels), 1, place, xlabel="n", ylabel=ylabel, title=heading)
+        near = {name: {n: y for n, y in own.items() if n <= WIDEST} for name, own in curves.items()}
+        log_log(axes, near.values())
+        for name in filter(near.get, near):
+            points = {n: Estimate(y) for n, y in near[name].items()}
+            text = name_of(results, name) + labels[name]
+            ends.append(solver_curve(axes, results, name, points, text))
+    label_lines(figure, ends, key_to_marks(axes))
     return figure
-
-
-def _covers(upper: dict[int, float], lower: dict[int, float]) -> bool:
-    """Whether one curve would hide the other. If so, the lower one is drawn wider."""
-    near = [n for n in lower if n in upper and 0.85 < upper[n] / lower[n] < 1.15]
-    return len(near) > 0.6 * len(lower)

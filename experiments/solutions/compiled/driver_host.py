@@ -60,7 +60,7 @@ from experiments.workers.protocol import (
     Timing,
     death,
 )
-from experiments.workers.serve import Channel, guarded, keep_to_one_core, our_fault, without_paths
+from experiments.workers.serve import Channel, guarded, our_fault, without_paths
 
 JIT_SECONDS = 0.3  # this much warm-up gives a JIT time to compile the solution
 
@@ -133,10 +133,6 @@ class _Driver:
             last := self.call(Task.TIME, n, True, loops), Timing
         ):
             loops = 1 + int(0.002 / last.seconds)
-        if self._process:
-            import psutil  # slow to import, and a check does not warm up
-
-            keep_to_one_core(thread.id for thread in psutil.Process(self._process.pid).threads())
 
     def call(self, task: Task, n: int, is_warm: bool, loops: int = 1, most_steps: int = 0) -> Reply:
         if not (process := self._process):
