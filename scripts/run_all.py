@@ -7,6 +7,7 @@ def main() -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 - any Python may be asked to run this script
         sys.exit("guessbench needs Python 3.11 or newer.")
     import shlex
+    import subprocess
     import tomllib
     from importlib import metadata
     from pathlib import Path
@@ -16,7 +17,8 @@ def main() -> int:
     required = settings["project"]["dependencies"]
     names = (each.partition(">")[0] for each in required if ";" not in each)  # of every system
     if missing := [name for name in names if not list(metadata.distributions(name=name))]:
-        install = shlex.join([sys.executable, "-m", "pip", "install", "-e", str(root)])
+        quote = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+        install = quote([sys.executable, "-m", "pip", "install", "-e", str(root)])
         print(f"Missing {', '.join(missing)}. Install with: {install}", file=sys.stderr)
         return 2
 

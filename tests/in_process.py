@@ -25,9 +25,9 @@ class InThisProcess(Workers):
     def load(self, solver, timeout):
         return Ready() if solver.guest else super().load(solver, timeout)
 
-    def ask(self, solver, task, lo, hi, timeout, loops=1, most_steps=0):
+    def ask(self, solver, task, lo, hi, timeout, loops=1, most_steps=0, exit_at=0):
         if not solver.guest or solver.is_ours:
-            return super().ask(solver, task, lo, hi, timeout, loops, most_steps)
+            return super().ask(solver, task, lo, hi, timeout, loops, most_steps, exit_at)
         top_level, call = _loaded(*solver.guest[1:])
 
         def fresh():
@@ -36,7 +36,10 @@ class InThisProcess(Workers):
 
         asked = Task.ANSWER if task is Task.TIME else task
         reply = guarded(
-            lambda: meters.measure(Request(asked, lo, hi, most_steps=most_steps), fresh), _failure
+            lambda: meters.measure(
+                Request(asked, lo, hi, most_steps=most_steps, exit_at=exit_at), fresh
+            ),
+            _failure,
         )
         is_timing = task is Task.TIME and not isinstance(reply, Failure)
         return Outcome(Timing(reply.cost, 1e-6, 1e-6) if is_timing else reply)

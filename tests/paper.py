@@ -16,9 +16,12 @@ from experiments.workers.pool import Outcome
 from experiments.workers.protocol import (
     BROKEN_OFF,
     Answer,
+    Failure,
+    Loading,
     PeakMemory,
     Ready,
     SolverCommand,
+    Status,
     StepCount,
     Task,
     Timing,
@@ -67,7 +70,7 @@ class PaperWorkers:
     def load_together(self, solvers, timeout):
         pass
 
-    def ask(self, solver, task, lo, hi, timeout, loops=1, most_steps=0):
+    def ask(self, solver, task, lo, hi, timeout, loops=1, most_steps=0, exit_at=0):
         n = hi - lo + 1
         if solver.name == "yardstick":
             return Outcome(Timing(0, *[0.0004 * self.slowdown()] * 2))
@@ -75,9 +78,13 @@ class PaperWorkers:
             return Outcome(self.referees.get(solver.name, Answer(7 * n)))
         if fault := next((reply for first, reply in own.faults.items() if n >= first), None):
             return Outcome(fault)
-        if 0 < most_steps < own.steps(n):
+        if 0 < exit_at < own.steps(n):
             return Outcome(death(BROKEN_OFF))
         seconds = (own.steps(n) * own.pace + own.hidden(n)) * self.slowdown()
+        if most_steps and seconds > timeout:
+            return Outcome(Failure(Status.TIMEOUT, ""), timeout)
+        if task is Task.LOADING:
+            return Outcome(Loading(0, 1, 1, 0.0))
         if task is Task.TIME:
             self.timed.append((solver.name, self.running.setdefault(solver.words, object())))
             return Outcome(Timing(7 * n, seconds, seconds, loops), seconds * loops)

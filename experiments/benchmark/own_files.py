@@ -2,14 +2,17 @@
 
 import hashlib
 import os
+import pickletools
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from experiments.benchmark.variants import Variant
 from experiments.solutions.archives import ZIP, Unpacker
+from experiments.solutions.blocks import rough_text
 from experiments.solutions.commands import find_tool, parse_program
 from experiments.solutions.compiled.language import without_folders
 from experiments.solutions.contents import is_source
@@ -19,6 +22,8 @@ from experiments.solutions.needs import needed_by, used_by
 from experiments.solutions.program import split_command
 from experiments.solutions.python import sent_functions
 from solvers.inputs import InputError
+
+_QUOTED = re.compile(r"""(?<=["'])[^"'\n]{2,1000}(?=["'])""")
 
 
 def files_in(source: object, scratch: Path) -> Iterator[tuple[UserFile, list[Path]]]:
@@ -82,15 +87,37 @@ def as_recorded(words: tuple[str, ...]) -> str:
 
 
 def code_hash(path: Path) -> str:
-    """A hash of a user's file, and of the code beside it that it names."""
-    files = (file for file in used_by(path, set()) if file is path or is_source(file))
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+    """A hash of a user's file, and of the code and the data that it names."""
+    near = used_by(path, set())
+    quoted = (
+        text for file in filter(is_source, near) for text in _QUOTED.findall(rough_text(file))
+    )
+    return _hash(b"", [*near, *_files_named(quoted)])
+
+
+def function_hash(pickled: bytes) -> str:
+    """A hash of a function that was sent from Python, and of the data that it names."""
+    texts = (value for _, value, _ in pickletools.genops(pickled) if isinstance(value, str))
+    return _hash(pickled, (file for file in _files_named(texts) if not is_source(file)))
 
 
 def program_hash(words: tuple[str, ...]) -> str:
     """A hash of the files that a program's command names, such as its executable."""
-    files = (Path(word) for word in words if os.path.isabs(word) and os.path.isfile(word))  # noqa: PTH113, PTH117
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+    return _hash(b"", _files_named(words))
+
+
+def _files_named(texts: Iterable[str]) -> list[Path]:
+    """Pick out the texts that are the absolute path of a file."""
+    paths = (os.path.expanduser(text) for text in texts if "\0" not in text)  # noqa: PTH111
+    return [Path(path) for path in paths if os.path.isabs(path) and os.path.isfile(path)]  # noqa: PTH113, PTH117
+
+
+def _hash(start: bytes, files: Iterable[Path]) -> str:
+    digest = hashlib.sha256(start)
+    for path in files:
+        with suppress(OSError), path.open("rb") as file:
+            hashlib.file_digest(file, lambda: digest)
+    return digest.hexdigest()
 
 
 def recorded_path(path: Path, run_folder: Path) -> str:

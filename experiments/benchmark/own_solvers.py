@@ -1,6 +1,5 @@
 """A user's own solvers in a run: how each is started, and how run.json records it."""
 
-import hashlib
 import platform
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -12,6 +11,7 @@ from experiments.benchmark.own_files import (
     code_hash,
     file_of,
     files_in,
+    function_hash,
     path_of_record,
     program_hash,
     recorded_path,
@@ -28,7 +28,7 @@ from experiments.solutions.found import FoundFunction, Shape, load_description
 from experiments.solutions.python import other_python, sent_functions
 from experiments.text.display import numbered, print_error, printable
 from experiments.workers.pool import Workers
-from experiments.workers.protocol import Answer, CannotRun, Ready, SolverCommand
+from experiments.workers.protocol import Answer, CannotRun, Failure, Ready, SolverCommand
 from solvers.inputs import InputError
 from solvers.registry import names
 
@@ -68,12 +68,12 @@ class OwnSolver:
             flags=as_recorded(file.flags),
             version="; ".join(self.tools.values()),
             is_program=function.shape is Shape.PROGRAM,
+            is_translated=self.built.is_translated,
             is_labelled=bool(self.variant),
             study=recorded_path(study, folder) if study else None,
         )
         if self.path.suffix == sent_functions.SUFFIX:  # it has no file to go back to
-            sha256 = hashlib.sha256(load_description(self.path).pickled).hexdigest()
-            return replace(record, sha256=sha256)
+            return replace(record, sha256=function_hash(load_description(self.path).pickled))
         path = recorded_path(self.path, folder)
         return replace(record, file=path, line=function.line, sha256=code_hash(self.path))
 
@@ -162,14 +162,15 @@ def _solves(entry: Entry, caller: Caller) -> bool:
         raise InputError(f"cannot use {entry.file.shown}: {caller.loaded.detail}")
     if entry.is_sure or any(isinstance(caller.cold(n), Answer) for n in range(2, 6)):
         return True
-    name = printable(f"{entry.file.shown}:{entry.function.entry}")
-    print_error(f"{name} is left out; it never matches the right costs")
+    name, last = printable(f"{entry.file.shown}:{entry.function.entry}"), caller.cold(5)
+    seen = f" (at n = 5, {last.detail})" if isinstance(last, Failure) else ""
+    print_error(f"{name} is left out; it never matches the right costs{seen}")
     return False
 
 
 def _own_solver(entry: Entry, caller: Caller) -> OwnSolver:
     solver = caller.solver
-    built = caller.workers.load(solver.for_timing(), 0) if solver.timing_words else Ready()
+    built = caller.workers.load(solver.for_timing(), 0) if solver.timing_words else caller.loaded
     if isinstance(built, CannotRun):
         raise InputError(f"cannot build {entry.file.shown} for timing: {built.detail}")
     return OwnSolver(

@@ -168,7 +168,7 @@ def _time(
         referee = _referee(workers, histories, settings)
         for sample in run_plan(with_progress(), histories, workers, referee, settings.timeout):
             append_row(folder, sample)
-            if sample.status.is_fault:
+            if sample.status is Status.WRONG:
                 bar.write(describe_failure(sample), file=sys.stderr)
 
 

@@ -1,6 +1,7 @@
 """Variants: solvers that the user has labelled, in a study file or in a dict from Python."""
 
 import os
+import reprlib
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -70,6 +71,8 @@ def read_study(path: Path) -> list[Variant]:
         tables = tomllib.loads(decode(path.read_bytes()))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path} is not valid TOML: {error}; {_HOW_TO_WRITE}") from None
+    except RecursionError:
+        raise InputError(f"{path} is nested too deeply; a study has only labels and keys") from None
     if not tables:
         raise InputError(f'{path} names no solver; write a [label], and under it file = "mine.py"')
     for key, table in tables.items():
@@ -113,5 +116,5 @@ def _text_of(key: object, value: object) -> str:
         cure = _QUOTE_THE_LABEL if isinstance(value, Mapping) else f"the keys are {', '.join(KEYS)}"
         raise InputError(f"{key!r} is no key of a solver; {cure}")
     if not isinstance(value, str | os.PathLike):
-        raise InputError(f"{key} must be one text in quotes, not {value!r}")
+        raise InputError(f"{key} must be one text in quotes, not {reprlib.repr(value)}")
     return str(os.fspath(value))

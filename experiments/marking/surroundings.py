@@ -29,6 +29,8 @@ from experiments.workers.worker import Setting
 from solvers.inputs import InputError
 
 MOST_WRITTEN = 100 * 10**6  # bytes, so that no student fills the disk
+# A check uses every core already, and reports no times.
+_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 _LOCKS_IN_SHARED_MEMORY = re.compile(r"multiprocessing|concurrent|joblib")
 
 
@@ -53,6 +55,7 @@ class Surroundings:
         self._rights: Rights | None = None
         if files and not request.unconfined:
             self._confine(request, next((file.program for file in files if file.program), ()))
+        self._environment |= _ONE_THREAD
         if self.is_class:
             self._environment[IN_A_CLASS] = "1"
 

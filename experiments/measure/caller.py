@@ -31,6 +31,7 @@ class Caller(ExitStack):
         self.solver, self.workers, self.referee, self.timeout = solver, workers, referee, timeout
         self.history = history or History(solver.name)
         self.replies: dict[int, Reply] = {}  # the reply to each cold call so far, by n
+        self.has_overrun = False  # a counted call was let run to its end, and timed out
         self._ahead: dict[int, Future[Outcome]] = {}
         self.callback(workers.stop, solver)
         self.callback(workers.stop, solver.for_timing())
@@ -38,7 +39,9 @@ class Caller(ExitStack):
         self.declared = self.loaded if isinstance(self.loaded, Ready) else Ready()
         self.limit = self.declared.limit or solver.limit
 
-    def call(self, task: Task, n: int, lo: int = 1, most_steps: int = 0) -> Outcome:
+    def call(
+        self, task: Task, n: int, lo: int = 1, most_steps: int = 0, exit_at: int = 0
+    ) -> Outcome:
         """Call the solver on the n numbers from lo up. A wrong answer comes back as a failure."""
         if isinstance(self.loaded, Failure):
             return Outcome(self.loaded)
@@ -46,7 +49,7 @@ class Caller(ExitStack):
             return Outcome(Failure(Status.SKIPPED, f"it has no task {task}"))
         asked = self.solver.for_timing() if task is Task.TIME else self.solver
         hi = lo + n - 1
-        outcome = self.workers.ask(asked, task, lo, hi, self.timeout, most_steps=most_steps)
+        outcome = self.workers.ask(asked, task, lo, hi, self.timeout, 1, most_steps, exit_at)
         return self._judged(lo, hi, outcome)
 
     def ask(self, task: Task, n: int) -> Reply:

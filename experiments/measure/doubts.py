@@ -1,7 +1,8 @@
 """Find what would make a solver's times or counts misleading. Each finding is a `Doubt`.
 
 - A cache would make repeated calls too quick. `doubt_about_repeating` counts a second call's steps.
-- Stored answers are not work. `doubt_about_storing` and `doubt_at` look for them.
+- Stored answers are not work. `doubt_about_storing` and `doubt_about_lookups` look for them.
+- A program's time may be all start-up. See `doubt_about_start`.
 - Steps miss the work inside a library or a built-in function. See `doubt_about_counts`.
 
 A *cold* call is one that no cache survives into, because it has a new process. That is slow, so a
@@ -11,7 +12,6 @@ solver is timed cold only if there is a doubt about repeating its calls in one p
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from itertools import islice
 
 from experiments.measure.caller import Caller
 from experiments.measure.fitting import Fit, extended, value_at
@@ -21,20 +21,20 @@ from experiments.measure.rows import Family
 from experiments.measure.settings import EXAMPLE_SIZE
 from experiments.measure.work import BYTES_A_STEP, LONG_ENOUGH, SLOW_STEP, counted_work
 from experiments.workers.protocol import (
-    BROKEN_OFF,
     OPAQUE_LIBRARIES,
     Failure,
+    Loading,
     Reply,
     SolverCommand,
     Status,
     StepCount,
     Task,
-    Timing,
 )
 
 MOST_STEPS_TO_LOAD = 400_000  # the most for top-level code that is rerun for every sample
 VETO = 3  # a factor in time that rejects an order; a slow spell can double a time, not triple it
 START_UP = 0.0005  # seconds that a cold call may take before any work
+ABOVE_START = 1.1  # a factor; with 1, chance alone would rank a stored answer in 1 run of 40
 _OUR_STEPS = 20  # steps of our code around a call, which vary with the way of calling
 
 
@@ -44,11 +44,13 @@ class Doubt(StrEnum):
     # These have each call timed cold.
     KEEPS_STATE = "a second call does not repeat the first one's work"
     NOT_TESTED = "repeated calls could not be checked for a cache"
-    SLOW_TO_LOAD = "its file does much work as it loads"
+    SLOW_TO_LOAD = "its file takes long as it loads"
     WHOLE_PROGRAM = "it is a whole program"
     # These keep a solver out of the ranking.
     KEEPS_ANSWERS = "keeping its answers between calls"
     LOOKS_UP = "only looking answers up"
+    ONLY_STARTS = "taking no longer than its own start-up"
+    TRANSLATED = "Python 2, so its time holds the work of our translation"
     # These keep its counts from naming an order.
     NOT_COUNTED = "its steps cannot be counted"
     HIDDEN_WORK = "its steps were not visible, since {library} does the work"
@@ -77,8 +79,7 @@ def choose_method(caller: Caller, largest: int) -> TimingMethod:
     if not (doubt := doubt_about_repeating(caller, looped, sizes)):
         return TimingMethod(looped)
     caller.workers.stop(solver)
-    stored = doubt_about_storing(caller, sizes) if sizes else _is_quicker_again(caller, largest)
-    return TimingMethod(replace(solver, guest=()), doubt, stored)
+    return TimingMethod(replace(solver, guest=()), doubt, doubt_about_storing(caller, sizes))
 
 
 def in_one_process(solver: SolverCommand, largest: int) -> SolverCommand:
@@ -111,7 +112,7 @@ def _second_calls(caller: Caller, way: SolverCommand, task: Task, sizes: list[in
         again = _count_again(caller, way, task, n)
         if isinstance(again, StepCount) and again.steps + _OUR_STEPS < cold:
             return Doubt.KEEPS_STATE
-        if isinstance(again, Failure) and again.exit_status != BROKEN_OFF:
+        if isinstance(again, Failure):
             # If only the largest size times out, its samples will too. The others can be looped.
             is_too_large = again.status is Status.TIMEOUT and n == sizes[-1] != sizes[0]
             if not is_too_large:
@@ -123,8 +124,9 @@ def _loading(caller: Caller, hosted: SolverCommand) -> Doubt | None:
     ask, most = caller.workers.ask, MOST_STEPS_TO_LOAD
     count = ask(hosted, Task.LOADING, 1, 1, caller.timeout, most_steps=most).reply
     is_quick = (
-        isinstance(count, StepCount)
-        and count.steps + (count.allocated_bytes or 0) / BYTES_A_STEP <= most
+        isinstance(count, Loading)
+        and count.steps + count.peak_bytes / BYTES_A_STEP <= most
+        and count.asleep < LONG_ENOUGH
     )
     return None if is_quick else Doubt.SLOW_TO_LOAD
 
@@ -142,23 +144,6 @@ def doubt_about_storing(caller: Caller, sizes: Sequence[int]) -> Doubt | None:
     return None
 
 
-def _is_quicker_again(caller: Caller, largest: int) -> Doubt | None:
-    """Find out whether repeating a call halves its processor time, at two sizes not tried before.
-
-    This is the only sign of a cache on disk in a solver whose steps cannot be counted.
-    """
-    new = (n for n in range(largest, largest // 2, -1) if n not in caller.history.rungs)
-    sizes = list(islice(new, 2))
-
-    def is_quicker(n: int) -> bool:
-        first, again = caller.ask(Task.TIME, n), caller.ask(Task.TIME, n)
-        if not (isinstance(first, Timing) and isinstance(again, Timing)):
-            return False
-        return 2 * again.cpu_seconds + LONG_ENOUGH / 2 < first.cpu_seconds
-
-    return Doubt.KEEPS_ANSWERS if len(sizes) == 2 and all(map(is_quicker, sizes)) else None
-
-
 def _count_again(caller: Caller, way: SolverCommand, task: Task, n: int) -> Reply:
     """Let one call run to its end, and count the next."""
 
@@ -170,7 +155,7 @@ def _count_again(caller: Caller, way: SolverCommand, task: Task, n: int) -> Repl
     return first if isinstance(first, Failure) else call(task, step_limit(way))
 
 
-def doubt_at(history: History, n: int) -> Doubt | None:
+def doubt_about_lookups(history: History, n: int) -> Doubt | None:
     """Find out whether a call at n only looks its answer up, instead of computing it.
 
     The sign is that the first counted size from n up takes no more steps than n = 4, or exactly as
@@ -185,6 +170,15 @@ def doubt_at(history: History, n: int) -> Doubt | None:
     is_level = steps[rung] <= steps.get(4, 0) or last_three == [steps[rung]] * 3
     is_seen = history.library not in OPAQUE_LIBRARIES and (rungs[rung].seconds or 0) < LONG_ENOUGH
     return Doubt.LOOKS_UP if is_level and is_seen else None
+
+
+def doubt_about_start(history: History, n: int, at_one: History) -> Doubt | None:
+    """Find out whether a program's time at n is not surely above its time at n = 1.
+
+    Then its work has not been timed, whether it is too quick or has the answer in a file.
+    """
+    ratio = history.ratio(n, at_one, 1)
+    return Doubt.ONLY_STARTS if ratio and (ratio.low or ratio.value) < ABOVE_START else None
 
 
 def doubt_about_counts(history: History, fit: Fit) -> Doubt | None:

@@ -3,8 +3,7 @@
 That list is the *ladder*, and each size on it is a *rung*. Counting *climbs* from the smallest rung
 up. A *step* is one executed line.
 
-A call is broken off at a fixed number of steps, like a time limit at an online judge. So a rung
-that is too expensive costs no more than that, and nothing has to be predicted.
+A count is *broken off* at a fixed number of steps, so the counts are the same on every machine.
 """
 
 from collections.abc import Iterable, Iterator
@@ -15,7 +14,7 @@ from experiments.measure.caller import Caller
 from experiments.measure.history import History
 from experiments.measure.rows import Family, WorkCount
 from experiments.measure.settings import LEETCODE_LIMIT
-from experiments.measure.work import by_counts, outlasts_its_steps
+from experiments.measure.work import Work, by_counts, outlasts_its_steps
 from experiments.workers.protocol import (
     BROKEN_OFF,
     Failure,
@@ -112,17 +111,32 @@ def _steps_and_seconds(caller: Caller, n: int) -> dict[str, Any]:
     results as cells for a `WorkCount`.
     """
     most_steps = step_limit(caller.solver)
-    cells = _with_reply({}, caller, Task.STEPS, n, most_steps=most_steps)
-    if cells.get("exit_status") == BROKEN_OFF:
+    cells = _count_steps(caller, n, most_steps)
+    if cells.get("exit_status") == BROKEN_OFF or cells.get("steps", 0) > most_steps:
         detail = f"broken off after {most_steps:,} steps"
-        return cells | {"status": Status.SKIPPED, "detail": detail, "broken_off_at": most_steps}
+        cells = {"spent": cells["spent"], "status": Status.SKIPPED}
+        return cells | {"detail": detail, "broken_off_at": most_steps}
     if cells.get("status") is Status.SKIPPED:  # its compiler cannot count steps
         cells = {}
     return _with_reply(_with_reply(cells, caller, Task.TIME, n), caller, Task.TIME, n)
 
 
+def _count_steps(caller: Caller, n: int, most_steps: int) -> dict[str, Any]:
+    """Count up to that many steps, and then let a user's call end if it can within the timeout.
+
+    A call that is killed may leave a file of the user's half written.
+    """
+    may_end = not (caller.solver.is_ours or caller.has_overrun)
+    if may_end and Work(caller.solver, caller.history).at(n) < caller.timeout:
+        cells = _with_reply({}, caller, Task.STEPS, n, most_steps=most_steps)
+        if cells.get("status") is not Status.TIMEOUT:
+            return cells
+        caller.has_overrun = True
+    return _with_reply({}, caller, Task.STEPS, n, most_steps=most_steps, exit_at=most_steps)
+
+
 def _with_reply(
-    cells: dict[str, Any], caller: Caller, task: Task, n: int, lo: int = 1, most_steps: int = 0
+    cells: dict[str, Any], caller: Caller, task: Task, n: int, lo: int = 1, **limits: int
 ) -> dict[str, Any]:
     """Make one more call, and return `cells` with the fields of its reply added.
 
@@ -130,7 +144,7 @@ def _with_reply(
     """
     if "status" in cells or task not in caller.solver.tasks:
         return cells
-    outcome = caller.call(task, n, lo, most_steps)
+    outcome = caller.call(task, n, lo, **limits)
     reply, spent = outcome.reply, round(cells.get("spent", 0.0) + outcome.spent, 6)
     if isinstance(reply, Timing):
         return cells | {

@@ -1,6 +1,5 @@
 """Spread work over several cores. This is only for work whose result does not depend on timing."""
 
-import os
 import queue
 import threading
 from collections.abc import Callable, Generator, Sequence
@@ -17,7 +16,10 @@ Result = TypeVar("Result")
 
 
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """Count the cores that we may use, which in a container can be fewer than there are."""
+    from loky import cpu_count  # slow to import
+
+    return int(cpu_count())
 
 
 def in_parallel(

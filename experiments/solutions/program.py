@@ -118,7 +118,7 @@ def _run(
     explain_death: Callable[[int, str], Failure | None],
 ) -> Reply:
     task, n = request.task, request.hi
-    environment = environment_for(n, request.most_steps)
+    environment = environment_for(n, request.exit_at)
     with ExitStack() as stack:
         # All is made ready before the clock starts, since a small program takes only a millisecond.
         stdin, feed = _pipe(stack)

@@ -4,11 +4,13 @@ import builtins
 import gc
 import os
 import signal
+import site
 import sys
 import sysconfig
 import threading
 import tracemalloc
 from collections.abc import Callable
+from importlib.machinery import EXTENSION_SUFFIXES
 from operator import is_
 from pathlib import Path
 from typing import Any
@@ -27,7 +29,11 @@ _SETTINGS: tuple[tuple[Callable[[], Any], Callable[[Any], object]], ...] = (
 )
 _LISTS: tuple[list[Any], ...] = (sys.path, sys.meta_path, gc.callbacks)
 _NAMESPACES = (vars(builtins), vars(sys), vars(gc))
-_INSTALLED = tuple(map(sysconfig.get_path, ("stdlib", "platstdlib", "purelib", "platlib")))
+_INSTALLED = (
+    *map(sysconfig.get_path, ("stdlib", "platstdlib", "purelib", "platlib")),
+    site.getusersitepackages(),
+)
+_COMPILED = tuple(EXTENSION_SUFFIXES)
 _OURS = ("solvers", "experiments", "__main__")  # a user's module may have one of these names
 
 _libraries: set[str] = set()  # modules that all guests share, since few can be loaded twice
@@ -69,13 +75,23 @@ def background_work() -> int:
 def _own_modules() -> list[str]:
     """Return the names of the loaded modules that are not shared libraries.
 
-    Each guest keeps its own copy of these, since two users may each have a helper.py.
+    Each guest keeps its own copy of these, since two users may each have a helper.py. A package is
+    shared if it is installed, or if any part of it is compiled, as NumPy is wherever it lies.
     """
-    for name in sys.modules.keys() - _libraries:
-        package = name.partition(".")[0]
-        module = sys.modules.get(package)
-        place = getattr(module, "__file__", None) or next(iter(getattr(module, "__path__", ())), "")
-        is_compiled = not place.endswith(".py") and Path(place).suffix
-        if package not in _OURS and (not place or is_compiled or place.startswith(_INSTALLED)):
+    new = sys.modules.keys() - _libraries
+    compiled = {_package(name) for name in new if _file_of(name).endswith(_COMPILED)}
+    for name in new:
+        package = _package(name)
+        is_installed = not (file := _file_of(package)) or file.startswith(_INSTALLED)
+        if package not in _OURS and (is_installed or package in compiled or package in _libraries):
             _libraries.add(name)
-    return list(sys.modules.keys() - _libraries)
+    return list(new - _libraries)
+
+
+def _package(name: str) -> str:
+    return name.partition(".")[0]
+
+
+def _file_of(name: str) -> str:
+    about = getattr(sys.modules.get(name), "__dict__", {})  # a lazy module would load on getattr
+    return str(about.get("__file__") or next(iter(about.get("__path__") or ()), ""))

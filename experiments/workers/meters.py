@@ -31,6 +31,7 @@ from experiments.workers.protocol import (
     Answer,
     Failure,
     Kind,
+    Loading,
     NoCost,
     Output,
     PeakMemory,
@@ -69,7 +70,7 @@ def measure(request: Request, fresh: Callable[[], Call]) -> Reply:
             case Task.TIME:
                 return time_calls(fresh, request.loops)
             case Task.STEPS:
-                return count_steps(fresh(), request.most_steps)
+                return count_steps(fresh(), request.most_steps, request.exit_at)
             case Task.ALLOCATION:
                 return count_allocation(fresh())
             case Task.MEMORY:
@@ -113,8 +114,8 @@ def time_calls(fresh: Callable[[], Call], most_loops: int, clocks: Clocks = Cloc
 
     Each call has its own copy of the solver. All are built before the clock starts.
     """
-    began, calls = clocks.processor(), [fresh()]
-    while len(calls) < most_loops and clocks.processor() - began < LONGEST_BUILDING:
+    began, calls = clocks.wall(), [fresh()]
+    while len(calls) < most_loops and clocks.wall() - began < LONGEST_BUILDING:
         calls.append(fresh())
     gc.collect()  # or this sample would pay for collecting the last one's garbage
     queue_start, cpu_start, start = clocks.queue(), clocks.processor(), clocks.wall()
@@ -136,19 +137,23 @@ def timing_of(cost: int, loops: int, seconds: float, cpu_seconds: float, queued:
     return Timing(cost, seconds / loops, cpu_seconds / loops, loops, waited / loops)
 
 
-def count_steps(call: Call, most_steps: int = 0) -> StepCount:
+def count_steps(call: Call, most_steps: int = 0, exit_at: int = 0) -> StepCount:
     """Count the lines of Python that a call executes.
 
-    Past `most_steps`, unless that is 0, the whole process exits with the status BROKEN_OFF.
+    Past `most_steps`, unless that is 0, counting stops and the call goes on to its end. But if
+    `exit_at` is reached too, the whole process exits with the status BROKEN_OFF.
     """
-    steps, too_many = 0, most_steps and most_steps + 1
+    steps, most = 0, most_steps or sys.maxsize
 
     def trace(frame: FrameType, event: str, arg: object) -> Any:
         nonlocal steps
         if event == "line":
             steps += 1
-            if steps == too_many:
-                _exit(BROKEN_OFF)
+            if steps > most:
+                if steps > exit_at > 0:
+                    _exit(BROKEN_OFF)
+                sys.settrace(None)
+                return None
         return trace
 
     children = children_seconds()
@@ -164,14 +169,18 @@ def _library_in_use(children_before: float) -> str:
     return next((name for name in (*OPAQUE_LIBRARIES, "numpy") if name in sys.modules), "")
 
 
-def count_loading(fresh: Callable[[], Call], most_steps: int) -> StepCount:
-    """Count the steps and the peak memory of loading a new copy of the solver."""
+def count_loading(fresh: Callable[[], Call], most_steps: int) -> Loading:
+    """Count the steps, the peak memory and the sleep of loading a new copy of the solver."""
 
     def load() -> int:
         fresh()
         return 0
 
-    return StepCount(0, count_steps(load, most_steps).steps, peak_memory(load).peak_bytes)
+    if (steps := count_steps(load, most_steps).steps) > most_steps:
+        return Loading(0, steps, 0, 0.0)
+    timings = (time_calls(lambda: load, 1) for _ in range(2))
+    asleep = min(each.own_seconds - each.cpu_seconds for each in timings)
+    return Loading(0, steps, peak_memory(load).peak_bytes, asleep)
 
 
 def count_allocation(call: Call) -> StepCount:

@@ -93,12 +93,13 @@ class Workers:
         timeout: float,
         loops: int = 1,
         most_steps: int = 0,
+        exit_at: int = 0,
     ) -> Outcome:
         """Have the solver's worker do a task on lo..hi, and return its reply.
 
         The call is made once more if the worker was killed from outside, or if a timing was paused.
         """
-        request = Request(task, lo, hi, loops, solver.seat, most_steps)
+        request = Request(task, lo, hi, loops, solver.seat, most_steps, exit_at)
         outcome, was_paused = self._call(solver, request, timeout)
         is_killed = isinstance(outcome.reply, Failure) and outcome.reply.signal in OUTSIDE_SIGNALS
         if is_killed:

@@ -100,10 +100,10 @@ def _with_descendants(pid: int) -> list[psutil.Process]:
 
 
 def _wants_core(process: psutil.Process) -> bool:
-    # On Linux each thread has a state of its own, and the main one may just wait for the others.
+    """Whether any thread is ready to run. Elsewhere than on Linux, a timeout goes by the clock."""
     threads = [psutil.Process(thread.id) for thread in process.threads()] if psutil.LINUX else []
     busy = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
-    return any(each.status() in busy for each in threads or [process])
+    return any(each.status() in busy for each in threads)
 
 
 @contextmanager

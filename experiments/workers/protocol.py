@@ -1,7 +1,7 @@
 """What the harness and a worker say to each other, one line at a time.
 
     worker:   {"type": "Ready"}
-    harness:  time 1 10 4 0 0
+    harness:  time 1 10 4 0 0 0
     worker:   {"type": "Timing", "cost": 16, "seconds": 0.0001, "cpu_seconds": 0.0001}
 
 A request is the fields of a `Request`. A reply is one of the types below, as JSON.
@@ -21,6 +21,11 @@ CHILD_PROCESS = "a child process"
 # These run loops that show neither as steps nor as allocated bytes.
 OPAQUE_LIBRARIES = ("numba", "cffi", "pyximport", "jax", "taichi", "torch", CHILD_PROCESS)
 BROKEN_OFF = 113  # the exit status at the step limit; an exception could be caught by the solver
+ENVIRONMENT = {  # every worker gets these variables, over the user's own
+    "PYTHONHASHSEED": "0",  # the same steps on every run
+    "NUMBA_THREADING_LAYER": "forksafe",  # a cold call is made in a fork
+    "MPLBACKEND": "agg",  # a solution that plots opens no window
+}
 
 
 class Status(StrEnum):
@@ -69,7 +74,7 @@ class Task(StrEnum):
     STEPS = "steps"  # a StepCount
     ALLOCATION = "allocation"  # a StepCount with its bytes
     MEMORY = "memory"  # a PeakMemory
-    LOADING = "loading"  # a StepCount of loading the solver anew, with its peak of bytes
+    LOADING = "loading"  # a Loading
     OUTPUT = "output"  # an Output
 
 
@@ -82,7 +87,8 @@ class Request:
     hi: int
     loops: int = 1  # the most calls to average in one timing
     seat: int = 0  # the index of the solver, among those that share the worker
-    most_steps: int = 0  # past this many, a counted call exits with BROKEN_OFF; 0 is no limit
+    most_steps: int = 0  # counting may stop past this many; 0 is no limit
+    exit_at: int = 0  # past this many steps the process exits with BROKEN_OFF; 0 lets the call end
 
     def __str__(self) -> str:
         return " ".join(map(str, vars(self).values()))
@@ -144,6 +150,7 @@ class Ready:
     limit: int | None = None
     build: str = ""  # a hash of what was compiled
     command: str = ""  # the command that compiled it
+    is_translated: bool = False  # it is Python 2, and calls our stand-ins for what Python 3 lacks
 
 
 @dataclass(frozen=True)
@@ -177,6 +184,15 @@ class StepCount(Answer):
     steps: int
     allocated_bytes: int | None = None  # the total, including bytes that were freed again
     library: str = ""  # a compiled library in use, where one step may do any amount of work
+
+
+@dataclass(frozen=True)
+class Loading(Answer):
+    """What it takes to load a new copy of the solver."""
+
+    steps: int
+    peak_bytes: int
+    asleep: float  # seconds in which it neither computed nor waited for a core
 
 
 @dataclass(frozen=True)
@@ -215,7 +231,7 @@ class CannotRun(Failure):
 
 
 Reply = Answer | Output | Failure
-Message = Ready | Note | Reply | Timing | StepCount | PeakMemory | NoCost | CannotRun
+Message = Ready | Note | Reply | Timing | StepCount | Loading | PeakMemory | NoCost | CannotRun
 
 _TYPES = {each.__name__: each for each in get_args(Message)}
 OUTSIDE_SIGNALS = (1, 9, 15)  # SIGHUP, SIGKILL and SIGTERM, which no accident in a solver sends

@@ -26,13 +26,6 @@ from experiments.workers.protocol import Failure, Message, Note, Ready, Reply, S
 
 _LOOK_SECONDS = 0.1
 _LONGEST_LINE = 100_000  # bytes
-_ENVIRONMENT = {
-    "PYTHONHASHSEED": "0",  # the same steps on every run
-    "OPENBLAS_NUM_THREADS": "1",
-    "OMP_NUM_THREADS": "1",
-    "NUMBA_THREADING_LAYER": "forksafe",
-    "MPLBACKEND": "agg",  # a solution that plots opens no window
-}
 
 LONGEST_LAP = 0.5  # seconds between two looks; after a longer gap, we must have been stopped
 LONGEST_QUEUE = 2.0  # seconds that even a busy machine may keep a process from every core
@@ -118,7 +111,7 @@ class Worker:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             cwd=self._folder,
-            env={**(setting.environment or os.environ), **_ENVIRONMENT, **places},
+            env={**(setting.environment or os.environ), **protocol.ENVIRONMENT, **places},
             start_new_session=True,
         )
         if rights := setting.rights:
@@ -153,8 +146,8 @@ class Worker:
         spent = stopwatch.stop()
         if isinstance(message, Timing):  # the stopwatch cannot see the waits in a short call
             spent = min(spent, time.perf_counter() - began - message.waited * message.loops)
-        if isinstance(message, Timing) and message.cpu_seconds > timeout:  # no look caught it
-            message = _late(timeout)
+        if isinstance(message, Timing) and min(message.cpu_seconds, spent) > timeout:
+            message = _late(timeout)  # no look caught it
         return Response(message, round(spent, 6), stopwatch.was_paused, is_usable)
 
     def stop(self) -> None:

@@ -19,7 +19,9 @@ from experiments.workers.protocol import Task
 
 pytestmark = [
     pytest.mark.usefixtures("brief_runs"),
-    pytest.mark.filterwarnings("ignore:(Counting .* past the sizes|WRONG ANSWER. mine.* n = 4)"),
+    pytest.mark.filterwarnings(
+        "ignore:(.*You did not ask for that size|WRONG ANSWER. mine.* n = 4)"
+    ),
 ]
 
 RUNS, TIMING = DATA / "runs", DATA / "timing"
@@ -81,10 +83,11 @@ def test_work_in_a_child_process_is_no_lookup(tmp_path, monkeypatch):
     [
         ("for _ in range(10**6): pass", True),
         ("bytes(200 * 10**6)", True),
-        ("import time; time.sleep(0.06)", False),
+        ("import time; time.sleep(0.06)", True),
+        ("import time; time.sleep(0.001)", False),
     ],
 )
-def test_counts_and_not_the_clock_say_if_a_file_is_run_anew(tmp_path, top_level, is_forked):
+def test_a_file_that_works_or_sleeps_as_it_loads_is_not_run_anew(tmp_path, top_level, is_forked):
     (file := tmp_path / "mine.py").write_text(f"{top_level}\ndef getMoneyAmount(n): return n - 1")
     assert ("as it loads" in run_with(tmp_path, file, 2)[1].timing) == is_forked
 

@@ -42,8 +42,11 @@ def before(tmp_path_factory):
         (CUBIC, 1, ""),
         (CUBIC, 1.8, ""),
         (replace(CUBIC, pace=1.07e-7), 1, ""),
-        (replace(CUBIC, pace=1.2e-7), 1, "mine is more than 10% slower in B."),
-        (replace(CUBIC, pace=1.2e-7), 0.5, "mine is more than 10% slower in B."),
+        (replace(CUBIC, pace=1.13e-7), 1, "mine is more than 10% slower in B"),
+        (replace(CUBIC, hidden=lambda n: 3e-4 * (n == 8)), 1, "slower in B, at n = 8."),
+        (replace(CUBIC, steps=lambda n: n**3 * (1 + 0.9 * (n > 64)) + 1), 1, "B, at n = 100."),
+        (replace(CUBIC, steps=lambda n: 5 * n**3, pace=2e-8), 1, "stops short of n = 100"),
+        (replace(CUBIC, pace=1.2e-7), 0.5, "mine is more than 10% slower in B"),
         (None, 1, "mine is missing from B."),
         (replace(CUBIC, faults={20: HANG}), 1, "In B, timeout: mine at n = 20"),
         (replace(CUBIC, faults={1: CRASH}), 1, "In B, error: mine at n = 1"),
@@ -71,9 +74,9 @@ def one_solver(folder, sizes, pace=1e-7, noise=0.0, **options):
 @pytest.mark.parametrize(
     ("before", "after", "words"),
     [
-        ((300,), (300,), "mine is more than 10% slower in B."),
+        ((300,), (300,), "mine is more than 10% slower in B, at n = 300."),
         ((64,), (100,), "Run both again with --n 64, and no other size."),
-        ((64, 300), (64, 300), "mine is more than 10% slower in B."),
+        ((64, 300), (64, 300), "mine is more than 10% slower in B, at n = 64,300."),
     ],
 )
 def test_the_gate_passes_nothing_that_it_has_not_judged(tmp_path, before, after, words):
@@ -94,10 +97,20 @@ def test_an_interval_that_is_too_wide_passes_only_unchanged_code(tmp_path, hashe
     ] * fails
 
 
+def test_unchanged_code_passes_with_a_slow_small_size_and_a_smaller_budget(tmp_path):
+    def run(name, solver, budget):
+        results = load_results(write_run(tmp_path / name, {"mine": solver}, Settings(budget, 10)))
+        records = (replace(results.records[0], sha256="same"),)
+        return replace(results, manifest=replace(results.manifest, solvers=records))
+
+    hiccup = replace(CUBIC, hidden=lambda n: 3e-4 * (n == 8))
+    assert failing(run("a", CUBIC, 10), run("b", hiccup, 1)) == []
+
+
 def test_the_yardstick_is_not_used_across_pythons(tmp_path):
     a = one_solver(tmp_path / "a", (64,))
     b = one_solver(tmp_path / "b", (64,), pace=2e-7, slowdown=lambda: 0.5)  # as C++ would read
-    assert failing(a, b) == ["mine is more than 10% slower in B."]
+    assert failing(a, b) == ["mine is more than 10% slower in B, at n = 64."]
     machine = replace(b.manifest.machine, python="CPython 3.99")
     assert failing(a, replace(b, manifest=replace(b.manifest, machine=machine))) == []
 

@@ -274,7 +274,7 @@ def test_the_titles(folder, run):
         "normalised": "Time divided by its order: what one unit of work takes",
         "ranking": "At n = 200, quadratic leads: 62.9× as fast as pruned-k",
         "faster": "How the time of the faster solvers grows",
-        "guesses": "At n = 200, pruning tries 45% of the guesses",
+        "guesses": "At n = 200, pruning tries 44% of the guesses",
         "steps": "Counting steps shows the growth with no noise",
         "memory": "A memo or a table takes quadratic memory",
         "memo": "Why a memo works: 295,245 calls ask about just 91 ranges",

@@ -90,12 +90,16 @@ def test_the_study_of_the_manual(cli, tmp_path):
         ('file = "a.go"', 'program = "go run {}"'),
         ('file = "a.c"\nflags = "-fno-such-flag"', "-fno-such-flag"),
         ('file = "a.c"\nflags = "-Obest"', "-O"),
+        ('file = "a.c"\nflags = "-o3"', "write a capital letter"),
+        ('file = "mine.py"\npython = "./pypy"', "counting needs CPython"),
     ],
 )
 def test_a_bad_variant_is_refused_with_its_label(study, tmp_path, lines, cause):
     need(*["cc"] * ("a.c" in lines))
     files = {"two_py": RIGHT + RIGHT.replace("getMoneyAmount", "getMoneyAmount2"), "a_go": "x"}
     files["a_c"] = "int getMoneyAmount(int n) { return n - 1; }"
+    (tmp_path / "pypy").write_text("#!/bin/sh\necho PyPy 3.11.13")
+    (tmp_path / "pypy").chmod(0o755)
     status, _, message = study(f'["my label"]\n{lines}', **files)
     assert (status, "[my label]: " in message, cause in message) == (2, True, True), message
     assert not (tmp_path / "run").exists()
@@ -108,6 +112,7 @@ def test_a_bad_variant_is_refused_with_its_label(study, tmp_path, lines, cause):
         ('[py3.14]\nfile = "mine.py"', "needs quotes"),
         ('file = "mine.py"', "starts with one [label]"),
         ("", "names no solver"),
+        pytest.param("[a]\nfile = " + "[" * 5000 + "]" * 5000, "nested too deeply", id="deep"),
         ('[Bottom_Up]\nfile = "mine.py"', "built-in solver"),
         ('[a]\nfile = "mine.py"\n[A]\nfile = "mine.py"', "two solvers have the label"),
     ],
@@ -148,7 +153,7 @@ if not os.path.exists(n := sys.argv[1]):
 print(open(n).read())"""
     text = f"[kept]\nfile = 'a.py'\nprogram = '{PYTHON} a.py {{n}}'"
     output = study(text, "--n", 20, "--solvers", "bottom-up", "--budget", 0.01, a_py=code)[1]
-    assert "kept is not ranked: it is keeping its answers between calls" in output
+    assert "kept is not ranked: it is taking no longer than its own start-up" in output
 
 
 def test_resuming_refuses_a_changed_variant(study, cli, tmp_path):
@@ -180,7 +185,7 @@ def test_a_dict_labels_functions_files_and_built_in_solvers(tmp_path):
         "textbook": "bottom-up",
         "naive": "naive",
     }
-    with pytest.warns(UserWarning, match="Counting lambda ended"):
+    with pytest.warns(UserWarning, match="lambda crashed at n = 5"):
         run = gb.run(solvers, sizes=[4], budget=0.01, repeats=30, out=tmp_path, baseline="table")
     assert set(run.summary["solver"]) == set(solvers)
     assert (run.summary["samples"] >= 30).all()

@@ -187,7 +187,7 @@ def test_an_added_solver_with_a_cache_in_an_import_is_not_ranked(checkout):
         f"{imports}SOLVER = Solver('mine', 'n^3', 40, cost)"
     )
     output = run_all(checkout, "--solvers", "mine,naive", "--n", "6", "--budget", "0.01").stdout
-    assert ("mine: it is not ranked" in output, "naive: it is not" in output) == (True, False)
+    assert ("mine is not ranked" in output, "naive is not ranked" in output) == (True, False)
 
 
 @posix_only

@@ -147,9 +147,21 @@ def test_every_language_breaks_a_count_off(tmp_path, suffix):
     with Workers(tmp_path) as workers:
         for solver in (function.command, program.command):
             endless, quick = (
-                workers.ask(solver, Task.STEPS, 1, n, 20, most_steps=9999).reply for n in (2, 1)
+                workers.ask(solver, Task.STEPS, 1, n, 20, 1, 9999, 9999).reply for n in (2, 1)
             )
             assert (endless.exit_status, quick.cost) == (BROKEN_OFF, 0)
+
+
+def test_a_users_call_is_killed_for_its_steps_only_if_it_could_not_end_in_time():
+    class Recording(PaperWorkers):
+        def ask(self, solver, task, lo, hi, timeout, loops=1, most_steps=0, exit_at=0):
+            killed.extend([hi] * (0 < exit_at < brute(hi)))
+            return super().ask(solver, task, lo, hi, timeout, loops, most_steps, exit_at)
+
+    killed, workers = [], Recording({"s": OnPaper(brute)})
+    caller = Caller(command("s", is_ours=False), workers, Referee(workers, 10, PANEL), 10)
+    list(climb(caller, 1000))
+    assert (list(caller.history.broken_off), killed) == ([16, 32], [32])
 
 
 def test_brute_force_for_small_n_is_no_reason_to_be_slow(check):

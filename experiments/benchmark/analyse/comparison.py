@@ -63,9 +63,7 @@ def time_changes(a: Results, b: Results) -> list[Change]:
             is_single = 1 in (len(was.samples[n]), len(now.samples[n]))
             if is_single and a.manifest.settings.sizes is None:  # those only show its reach
                 continue
-            if any(
-                r.is_spared_work(h.name, n) or r.is_wrong(h.name) for r, h in ((a, was), (b, now))
-            ):
+            if any(r.doubt_at(h.name, n) or r.is_wrong(h.name) for r, h in ((a, was), (b, now))):
                 continue
             before, after = was.estimates[n], now.estimates[n]
             old, new = (time_in_yardsticks(each.samples[n]) for each in (was, now))
@@ -76,10 +74,7 @@ def time_changes(a: Results, b: Results) -> list[Change]:
 
 
 def deciding(changes: list[Change]) -> dict[str, Change]:
-    """Choose the one size by which each solver is judged: its largest that has an interval.
-
-    If many sizes were judged, one of them would err by chance.
-    """
+    """Choose the size at which each solver is summed up: its largest that has an interval."""
     ranked = sorted(changes, key=lambda change: (bool(change.ratio.ends), change.n))
     best = {change.solver: change for change in ranked}
     return {change.solver: best[change.solver] for change in changes}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from experiments.benchmark.analyse.clock import time_against_steps
 from experiments.benchmark.analyse.ranking import time_words
-from experiments.benchmark.analyse.results import Results
+from experiments.benchmark.analyse.results import FAILED, Results
 from experiments.benchmark.analyse.speeds import (
     changes_further_on,
     overtakings,
@@ -87,7 +87,9 @@ def _how_timed(results: Results) -> Iterator[str]:
     for record in results.records:
         if (why := results.why_not_compared(record.name)) and not results.is_wrong(record.name):
             yield f"{record.name} is not ranked: it is {why}."
-        if (share := _share_off_a_core(results.histories[record.name])) > OFF_A_CORE:
+        share = _share_off_a_core(results.histories[record.name])
+        # Windows counts processor time in ticks of 16 ms, and not at all for a program.
+        if share > OFF_A_CORE and not results.manifest.machine.system.startswith("Windows"):
             yield (
                 f"{record.name}: {share:.0%} of its time was not spent computing. That may be "
                 "sleep, or waits for a core that could not be told from it; both are in its times."
@@ -111,8 +113,10 @@ def failure_warnings(results: Results) -> list[str]:
 
 def _errors_further_on(results: Results) -> Iterator[str]:
     for row in results.errors_further_on:
-        where = f"at n = {format_count(row.n)}, which is past the sizes that were timed"
-        yield f"Counting {row.solver} ended {where}: {row.detail}."
+        yield (
+            f"{row.solver} {FAILED[row.status]} at n = {format_count(row.n)}: {row.detail}. You "
+            "did not ask for that size, so this only ends its sizes."
+        )
 
 
 def _kind(growth: Growth) -> str:

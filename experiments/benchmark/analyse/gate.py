@@ -54,6 +54,12 @@ def _why_not_comparable(a: Results, b: Results, pair: Pair, changes: list[Change
             return f"Cannot judge {name}: in {side} it is {why}."
     named = (set(each.manifest.settings.sizes or ()) for each in (a, b))
     lost = set.intersection(*named) & pair.was.estimates.keys() - pair.now.estimates.keys()
+    top, b_named = max(pair.was.estimates, default=0), b.manifest.settings.sizes
+    if top > max(pair.now.estimates, default=0) and not (b_named or _is_unchanged(a, b, pair)):
+        return (
+            f"{name} has changed, and stops short of n = {format_count(top)}, which A timed. It "
+            f"may be slower there; run both again with --n {top}."
+        )
     if changes and changes[-1].ratio.ends and not lost:
         return ""
     n = max(lost or [change.n for change in changes] or pair.was.estimates or [EXAMPLE_SIZE])
@@ -70,22 +76,28 @@ def _slower(a: Results, b: Results, pair: Pair, changes: list[Change], percent: 
     name, allowed = pair.now.name, 1 + percent / 100
     if not changes or (b.failure_of(name) and not a.failure_of(pair.was.name)):
         return ""
-    surest = deciding(changes)[name]
-    sure = [surest.judged, *_at_surest_sizes(pair, changes)]
-    if any((ratio.low or 0) > allowed for ratio in (*sure, changes[-1].judged)):
-        return f"{name} is more than {percent:g}% slower in B."
-    if any((ratio.high or math.inf) <= allowed for ratio in sure) or _is_unchanged(a, b, pair):
+    largest = deciding(changes)[name]
+    sure = [largest.judged, *_at_largest_sizes(pair, changes)]
+    # Among many sizes, noise could make one look slower. That must not fail unchanged code.
+    is_unchanged = _is_unchanged(a, b, pair)
+    slower = [
+        c.n for c in ([largest] if is_unchanged else changes) if (c.judged.low or 0) > allowed
+    ]
+    if slower or any((ratio.low or 0) > allowed for ratio in sure):
+        where = f", at n = {printable(format_sizes(slower), 100)}" * bool(slower)
+        return f"{name} is more than {percent:g}% slower in B{where}."
+    if is_unchanged or any((ratio.high or math.inf) <= allowed for ratio in sure):
         return ""
     budget = 4 * max(each.manifest.settings.budget for each in (a, b))
     return (
-        f"Cannot tell whether {name} is {percent:g}% slower in B: at n = {format_count(surest.n)} "
-        f"its ratio is {surest.judged}. Run both again with --budget {budget:g} while "
+        f"Cannot tell whether {name} is {percent:g}% slower in B: at n = {format_count(largest.n)} "
+        f"its ratio is {largest.judged}. Run both again with --budget {budget:g} while "
         "nothing else runs, or time both versions in one run with --with."
     )
 
 
-def _at_surest_sizes(pair: Pair, changes: list[Change]) -> list[Estimate]:
-    """The ratio over three sizes together, whose interval is narrower than that of one."""
+def _at_largest_sizes(pair: Pair, changes: list[Change]) -> list[Estimate]:
+    """The ratio over the three largest sizes together, whose interval is narrower than one's."""
     paired = (change for change in changes if change.in_yardsticks and change.ratio.ends)
     sizes = [change.n for change in paired][-3:]
     was, now = (time_in_yardsticks(*(h.samples[n] for n in sizes)) for h in (pair.was, pair.now))
@@ -93,9 +105,6 @@ def _at_surest_sizes(pair: Pair, changes: list[Change]) -> list[Estimate]:
 
 
 def _is_unchanged(a: Results, b: Results, pair: Pair) -> bool:
-    was, now = (
-        next(record for record in results.records if record.name == history.name)
-        for results, history in ((a, pair.was), (b, pair.now))
-    )
+    was, now = a.record_of(pair.was.name), b.record_of(pair.now.name)
     has_same_tools = a.manifest.versions == b.manifest.versions
     return bool(was.sha256) and has_same_tools and not was.changes_in(now)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from experiments.benchmark.analyse.loading import exact_cost
 from experiments.benchmark.analyse.results import Results
-from experiments.measure.doubts import Doubt
 from experiments.measure.estimates import Estimate, speed_words
 from experiments.measure.rows import Family
 from experiments.text.display import duration
@@ -51,12 +50,8 @@ def ranking(results: Results) -> Ranking | None:
 
 def ratios_to_baseline(results: Results) -> dict[str, dict[int, Estimate]]:
     """Each solver's time over the baseline's, at every size where the two can be compared."""
-    baseline = results.histories.get(results.baseline)
-    return {
-        name: {n: r for n, r in own.ratios_to(baseline).items() if not results.looks_up(name, n)}
-        for name, own in results.histories.items()
-        if baseline and not results.why_not_compared(name)
-    }
+    names = results.histories if results.baseline else ()
+    return {name: own for name in names if (own := results.ratios_of(name, results.baseline))}
 
 
 def _size_of_comparison(results: Results, ratios: dict[str, dict[int, Estimate]]) -> int:
@@ -78,9 +73,8 @@ def _size_of_comparison(results: Results, ratios: dict[str, dict[int, Estimate]]
 
 
 def _why_left_out(results: Results, name: str, n: int) -> str:
-    if why := results.why_not_compared(name) or results.failure_words(name):
-        return why
-    return Doubt.LOOKS_UP if results.looks_up(name, n) else f"not timed at n = {format_count(n)}"
+    why = results.why_not_compared(name) or results.failure_words(name)
+    return why or results.doubt_at(name, n) or f"not timed at n = {format_count(n)}"
 
 
 def cost_sentence(results: Results) -> str:

@@ -14,12 +14,12 @@ import solvers
 from experiments.benchmark.store.manifest import Manifest, SolverRecord
 from experiments.benchmark.store.reading import R
 from experiments.benchmark.store.rows import Counterexample, Guesses, Ratio, Summary
-from experiments.measure.doubts import Doubt, doubt_at
+from experiments.measure.doubts import Doubt, doubt_about_lookups, doubt_about_start
 from experiments.measure.estimates import Estimate
 from experiments.measure.growth import name_growth
 from experiments.measure.history import History
 from experiments.measure.rows import Family, Growth, Row, Sample, WorkCount
-from experiments.measure.settings import BASELINE
+from experiments.measure.settings import BASELINE, LEETCODE_LIMIT
 from experiments.text.display import format_sizes, printable
 from experiments.workers.protocol import Status
 from solvers.formatting import format_count
@@ -68,8 +68,8 @@ class Results:
         if not n:
             return self
         named = self.manifest.baseline if self.manifest.baseline == self.baseline else None
-        names = [named] if named else [s for s in self.histories if not self.why_not_compared(s)]
-        if n not in (sizes := {size for name in names for size in self.histories[name].times}):
+        names = [named] if named else self.histories
+        if n not in (sizes := {size for name in names for size in self.ratios_of(name, name)}):
             who = f"the baseline {named} has no" if named else "no solver has a"
             raise InputError(
                 f"{who} time at n = {format_count(n)}; "
@@ -81,9 +81,9 @@ class Results:
     def baseline(self) -> str:
         """The solver that the others are compared with. A wrong one cannot be."""
         wanted = (self.manifest.baseline, BASELINE, *self.histories)
-        times = {name: self.histories[name].times for name in wanted if name in self.histories}
-        timed = (name for name, own in times.items() if own and self.at in (None, *own))
-        return next((name for name in timed if name and not self.why_not_compared(name)), "")
+        sizes = {name: self.ratios_of(name, name) for name in self.histories}
+        usable = [name for name, own in sizes.items() if own and self.at in (None, *own)]
+        return next((name for name in wanted if name and name in usable), "")
 
     @property
     def is_brief(self) -> bool:
@@ -106,9 +106,17 @@ class Results:
         is_unnamed = row.n == 1 and 1 not in (self.manifest.settings.sizes or [1])
         return is_unnamed and isinstance(row, Sample) and row.status is Status.OK
 
+    @cached_property
+    def _at_one(self) -> dict[str, History]:
+        rows = [row for row in self.rows(Sample) if row.n == 1]
+        return {name: History.of(name, rows) for name in self.histories}
+
     def start_time(self, solver: str) -> Estimate | None:
         """A solver's time at n = 1, which for a program is that of its start."""
-        return History.of(solver, (row for row in self.rows(Sample) if row.n == 1)).estimates.get(1)
+        return self._at_one[solver].estimates.get(1)
+
+    def record_of(self, solver: str) -> SolverRecord:
+        return next(record for record in self.records if record.name == solver)
 
     @cached_property
     def records(self) -> list[SolverRecord]:
@@ -137,23 +145,19 @@ class Results:
     @cached_property
     def ratios(self) -> list[Ratio]:
         """The ratio of each pair of solvers whose times say how fast they solve the game."""
-        compared = [
-            each for name, each in self.histories.items() if not self.why_not_compared(name)
-        ]
         return [
             Ratio(
-                solver=own.name,
-                baseline=baseline.name,
+                solver=own,
+                baseline=baseline,
                 n=n,
                 ratio=r.value,
                 low=r.low,
                 high=r.high,
                 failure=failure,
             )
-            for baseline, own in combinations(compared, 2)
-            for failure in [self._failures_among(own.name, baseline.name)]
-            for n, r in own.ratios_to(baseline).items()
-            if not (self.looks_up(own.name, n) or self.looks_up(baseline.name, n))
+            for baseline, own in combinations(self.histories, 2)
+            for failure in [self._failures_among(own, baseline)]
+            for n, r in self.ratios_of(own, baseline).items()
         ]
 
     def _failures_among(self, *solvers: str) -> str:
@@ -183,11 +187,27 @@ class Results:
     @cached_property
     def failures(self) -> list[Sample | WorkCount]:
         """The failed samples, and any wrong answer or crash that happened only during counting."""
-        samples = [s for s in self.rows(Sample) if s.status.is_failure]
+        samples = [s for s in self.rows(Sample) if s.status.is_failure and not self._is_unasked(s)]
         seen = {(sample.solver, sample.status) for sample in samples}
-        faults = [p for p in self.rows(WorkCount) if p.status.is_fault]
-        new = (p for p in faults if (p.solver, p.status) not in seen)
-        return [*samples, *(p for p in new if p not in self.errors_further_on)]
+        faults = (c for c in self.rows(WorkCount) if c.status.is_fault and not self._is_unasked(c))
+        return [*samples, *(c for c in faults if (c.solver, c.status) not in seen)]
+
+    @cached_property
+    def errors_further_on(self) -> list[Sample | WorkCount]:
+        """Each solver's first error at a size that nobody asked for, as with a short array."""
+        rows: list[Sample | WorkCount] = [*self.rows(Sample), *self.rows(WorkCount)]
+        errors = (row for row in rows if row.status.is_failure and self._is_unasked(row))
+        return list({row.solver: row for row in sorted(errors, key=lambda row: -row.n)}.values())
+
+    def _is_unasked(self, row: Sample | WorkCount) -> bool:
+        """Whether a failed call was at a size of our own choosing. A wrong answer always counts."""
+        named = self.manifest.settings.sizes or ()
+        if row.status is Status.WRONG or row.n in named or row.solver not in self.histories:
+            return False
+        own = self.histories[row.solver].samples
+        tried = (n for n, (first, *_) in own.items() if first.status is not Status.SKIPPED)
+        is_past_the_game = row.n > LEETCODE_LIMIT and row.solver in self.users_solvers
+        return is_past_the_game or (bool(named) and row.n > max(tried, default=0))
 
     def failure_of(self, solver: str) -> Sample | WorkCount | None:
         """The row of a solver's wrong answer if it gave one, and otherwise that of its first
@@ -199,7 +219,7 @@ class Results:
     def has_failed(self, solver: str) -> bool:
         """Whether a solver met any failure but that of running out of time at its largest size."""
         statuses = {row.status for row in self.failures if row.solver == solver}
-        return bool(statuses - {Status.TIMEOUT}) or self.histories[solver].is_broken
+        return bool(statuses - {Status.TIMEOUT} or (statuses and self.histories[solver].is_broken))
 
     def is_wrong(self, solver: str) -> bool:
         return bool((failure := self.failure_of(solver)) and failure.status is Status.WRONG)
@@ -208,23 +228,27 @@ class Results:
         """Why a solver's times are not compared with others', such as "wrong at n = 24"; or ""."""
         if self.is_wrong(solver):
             return self.failure_words(solver)
-        if self._keeps_answers(solver):
-            return Doubt.KEEPS_ANSWERS
-        is_lookup = self.looks_up(solver, max(self.histories[solver].times, default=1))
-        return Doubt.LOOKS_UP if is_lookup else ""
+        return self.doubt_at(solver, max(self.histories[solver].estimates, default=1)) or ""
 
-    def is_spared_work(self, solver: str, n: int) -> bool:
-        """Whether stored answers, of any kind, are in a solver's time at n."""
-        return self._keeps_answers(solver) or self.looks_up(solver, n)
+    def doubt_at(self, solver: str, n: int) -> Doubt | None:
+        """Why a solver's time at n does not say how fast it solves the game, if it does not."""
+        record, history = self.record_of(solver), self.histories[solver]
+        if record.keeps_answers or record.is_translated:
+            return Doubt.KEEPS_ANSWERS if record.keeps_answers else Doubt.TRANSLATED
+        if record.is_program and (doubt := doubt_about_start(history, n, self._at_one[solver])):
+            return doubt
+        is_counted = record.entry and not (record.caveat and record.file)  # not through ctypes
+        return doubt_about_lookups(history, n) if is_counted else None
 
-    def _keeps_answers(self, solver: str) -> bool:
-        return any(each.name == solver and each.keeps_answers for each in self.records)
-
-    def looks_up(self, solver: str, n: int) -> bool:
-        """Whether a user's solver does no work of its own at n, so that its time says nothing."""
-        own = [each for each in self.records if each.name == solver and each.entry]
-        is_counted = bool(own) and not (own[0].caveat and own[0].file)  # work in ctypes is unseen
-        return is_counted and bool(doubt_at(self.histories[solver], n))
+    def ratios_of(self, solver: str, baseline: str) -> dict[int, Estimate]:
+        """One solver's time over another's, at each size where the two can be compared."""
+        if self.why_not_compared(solver) or self.why_not_compared(baseline):
+            return {}
+        return {
+            n: ratio
+            for n, ratio in self.histories[solver].ratios_to(self.histories[baseline]).items()
+            if not (self.doubt_at(solver, n) or self.doubt_at(baseline, n))
+        }
 
     def failure_words(self, solver: str) -> str:
         if not (failure := self.failure_of(solver)):
@@ -235,19 +259,6 @@ class Results:
         """A solver's name with its failure, if any, such as "mine.py (wrong at n = 24)"."""
         words = self.failure_words(solver)
         return shorten(solver) + (words and f" ({words})")
-
-    @cached_property
-    def errors_further_on(self) -> list[WorkCount]:
-        """The counts that failed at a larger n than was timed, as when an array is too short."""
-        if not self.manifest.settings.sizes:
-            return []
-        tried = [sample for sample in self.rows(Sample) if sample.status is not Status.SKIPPED]
-        return [
-            count
-            for count in self.rows(WorkCount)
-            if count.status not in (Status.OK, Status.WRONG, Status.SKIPPED)
-            and not any(sample.solver == count.solver and sample.n >= count.n for sample in tried)
-        ]
 
     def extrapolate(self, solver: str, n: int) -> float:
         """The seconds that an exponential solver would take for 1..n, from its last timing on."""

@@ -30,7 +30,7 @@ def rivals(results: Results) -> Iterator[tuple[History, History]]:
     """The pairs that are compared: each built-in solver with the one before it, and each of the
     user's with the baseline.
 
-    A solver that is wrong, or that only looks answers up, is in no pair.
+    A solver that is wrong, or whose times are in doubt, is in no pair.
     """
     right = [each for name, each in results.histories.items() if not results.why_not_compared(name)]
     ours = [each for each in right if each.name not in results.users_solvers]
@@ -61,7 +61,7 @@ def changes_further_on(results: Results) -> Iterator[str]:
     later = [each for each in overtakings(results) if each.by > ranked.n]
     yield from (f"{each}." for each in later)
     for own, rival in rivals(results):
-        ratio = own.ratio(ranked.n, rival, ranked.n)
+        ratio = results.ratios_of(own.name, rival.name).get(ranked.n)
         speed = speed_of(ratio) if ratio else None
         if speed not in (Speed.FASTER, Speed.SLOWER):
             continue
@@ -81,9 +81,7 @@ def overtakings(results: Results) -> Iterator[Overtaking]:
     for own, rival in rivals(results):
         if results.failure_of(own.name) or results.failure_of(rival.name):
             continue
-        ratios = {
-            n: r for n, r in own.ratios_to(rival).items() if not results.looks_up(own.name, n)
-        }
+        ratios = results.ratios_of(own.name, rival.name)
         speeds = {n: speed_of(ratio) for n, ratio in ratios.items()}
         sure = [n for n in speeds if speeds[n] in (Speed.FASTER, Speed.SLOWER)]
         for a, b in ((a, b) for a, b in pairwise(sure) if speeds[a] != speeds[b]):

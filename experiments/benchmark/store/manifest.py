@@ -16,6 +16,7 @@ from typing import Any
 import experiments
 from experiments.measure.settings import Settings
 from experiments.text.files import decode, replace_file
+from experiments.workers.protocol import ENVIRONMENT
 from solvers.inputs import InputError
 
 FILE = "run.json"
@@ -33,7 +34,7 @@ class SolverRecord:
     file: str | None = None
     entry: str | None = None
     line: int | None = None
-    sha256: str | None = None  # of its code
+    sha256: str | None = None  # of its code, and of the data that it names
     caveat: str = ""  # why its growth must not be named
     timing: str = ""  # why each call is timed cold
     build: str | None = None  # a hash of what was compiled, or of a program's files
@@ -44,6 +45,7 @@ class SolverRecord:
     is_program: bool = False  # each call is a process, so its time holds its start
     is_labelled: bool = False  # the user chose its name
     study: str | None = None  # the study file that describes it, as seen from the folder
+    is_translated: bool = False  # it is Python 2, so its time holds work of ours
 
     def changes_in(self, now: "SolverRecord") -> list[str]:
         """What differs in the same solver's later record."""
@@ -87,12 +89,14 @@ class Manifest:
     ended: str | None = None
     samples: int | None = None  # the rows of timings.csv when it ended
     baseline: str | None = None  # if one was named
+    environment: dict[str, str] | None = None  # the variables that we set for every solver
 
 
 def new_manifest(settings: Settings, seed: int, records: tuple[SolverRecord, ...]) -> Manifest:
     versions = {"guessbench": experiments.__version__, "python": platform.python_version()}
     versions |= {name: metadata.version(name) for name in ("numpy", "pandas", "matplotlib")}
-    return Manifest(settings, seed, records, this_machine(), versions, _commit(), now())
+    about = this_machine(), versions, _commit(), now()
+    return Manifest(settings, seed, records, *about, environment=ENVIRONMENT)
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
@@ -125,6 +129,7 @@ def read_manifest(folder: Path) -> Manifest:
             saved["ended"],
             saved.get("samples"),
             saved.get("baseline"),
+            saved.get("environment"),
         )
     except InputError:
         raise

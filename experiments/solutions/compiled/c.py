@@ -88,6 +88,11 @@ def build(job: Build, is_cpp: bool) -> Words:
         before = job.write(f"prelude{len(prelude)}.h", checks + prelude)
         options = (f"-std={standard}", "-include", before, "-o", _executable(job, program))
         job.compile((*compiler, *options, *flags, *sources, *more, "-lm"), SOURCE)
+        if not (job.folder / program).stat().st_size:
+            raise MachineError(
+                "the compiler wrote its program elsewhere, as a flag that starts with -o makes it "
+                "do; to optimise, write a capital letter, as in -O3"
+            )
         return (str(job.folder / program),)
 
     likeliest, widest = _cpp_preludes(job.root) if is_cpp else [(_c_prelude(), "gnu11")] * 2

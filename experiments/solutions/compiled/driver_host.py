@@ -109,7 +109,7 @@ def main() -> None:
             channel.send(NOT_COUNTED)
         else:
             is_warm = bool(last) or task is Task.WARM
-            channel.send(driver.call(task, n, is_warm, request.loops, request.most_steps))
+            channel.send(driver.call(task, n, is_warm, request.loops, request.exit_at))
 
 
 def _failure(path: Path, error: BaseException) -> Failure:

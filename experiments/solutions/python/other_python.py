@@ -27,8 +27,11 @@ def version_of(python: str) -> str:
         major, minor = map(int, said.split()[-1].split(".")[:2])
     except (UnreadableError, ValueError, IndexError) as error:
         raise InputError(f"{python} does not run as a Python ({error})") from None
-    if (major, minor) < OLDEST:
-        raise InputError(f"{python} is {said}; it must be Python 3.11 or newer")
+    if (major, minor) < OLDEST or not said.startswith("CPython"):
+        raise InputError(
+            f"{python} is {said}, and counting needs CPython 3.11 or newer; "
+            'time any other as a program, as in program = "pypy3 {} {n}"'
+        )
     return said
 
 

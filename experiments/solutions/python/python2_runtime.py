@@ -22,6 +22,11 @@ def install() -> None:
     sys.modules.update({old: importlib.import_module(new) for old, new in MODULES.items()})
 
 
+def is_installed() -> bool:
+    """Whether translated code that calls this module has been loaded in this process."""
+    return hasattr(sys, "maxint")
+
+
 def divide(a: Any, b: Any) -> Any:
     return a // b if hasattr(a, "__index__") and hasattr(b, "__index__") else a / b
 

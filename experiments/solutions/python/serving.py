@@ -3,7 +3,6 @@
 import gc
 import io
 import os
-import shutil
 import signal
 import sys
 import time
@@ -32,6 +31,7 @@ from experiments.workers.protocol import (
     encode,
 )
 from experiments.workers.serve import Channel, Guest, guarded, our_fault
+from experiments.workers.snapshot import Snapshot
 
 CAN_FORK = hasattr(os, "fork")
 RECURSION_LIMIT = 10_000  # LeetCode raises it too, and solutions count on that
@@ -87,13 +87,13 @@ def serve(make: Callable[..., Solution]) -> None:
     solution.note = lambda text: channel.send(Note(printable(text)))
     loaded = guarded(solution.load, solution.failure)
     channel.send(replace(loaded, single_use=not CAN_FORK) if isinstance(loaded, Ready) else loaded)
-    kept = _all_in(scratch)
+    snapshot = Snapshot(scratch)
     gc.freeze()  # or a fork's first collection would copy all of our own objects
     for request in channel.requests():
         same_call = partial(partial, solution.call, request.lo, request.hi)  # the fork isolates it
         work = partial(guarded, partial(meters.measure, request, same_call), solution.failure)
         is_cold = CAN_FORK and request.task is not Task.WARM
-        channel.send(_in_a_fork(work, scratch, kept) if is_cold else work())
+        channel.send(_in_a_fork(work, snapshot) if is_cold else work())
     return None
 
 
@@ -116,10 +116,6 @@ def captured_output() -> Iterator[Tail]:
             stream.flush()
 
 
-def _all_in(folder: Path) -> set[str]:
-    return {f"{top}/{name}" for top, folders, files in os.walk(folder) for name in folders + files}
-
-
 def _end_group(group: int) -> None:
     """End the processes that a call has left running.
 
@@ -134,11 +130,10 @@ def _end_group(group: int) -> None:
         os.killpg(group, signal.SIGKILL)
 
 
-def _in_a_fork(call: Callable[[], Reply], scratch: Path, kept: set[str]) -> Reply:
+def _in_a_fork(call: Callable[[], Reply], snapshot: Snapshot) -> Reply:
     """Make a call in a forked process, and return its reply.
 
-    A cache may be a file too, so afterwards everything in `scratch` that is not in `kept` is
-    removed.
+    A cache may be a file too, so afterwards the worker's folder is put back as in the `snapshot`.
     """
     receiving, sending = os.pipe()
     if not (child := os.fork()):
@@ -150,10 +145,7 @@ def _in_a_fork(call: Callable[[], Reply], scratch: Path, kept: set[str]) -> Repl
     os.close(sending)
     _, status = os.waitpid(child, 0)
     _end_group(child)
-    for path in _all_in(scratch) - kept:
-        shutil.rmtree(path, ignore_errors=True)
-        with suppress(OSError):
-            Path(path).unlink()
+    snapshot.restore()
     os.set_blocking(receiving, False)
     with os.fdopen(receiving, "rb") as pipe:
         reply = decode(pipe.readline())

@@ -11,6 +11,7 @@ import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ from typing import Any
 from experiments.solutions.faults import kind_of_exception
 from experiments.solutions.found import Shape, load_description
 from experiments.solutions.program import NO_NUMBER, last_number
+from experiments.solutions.python import python2_runtime
 from experiments.solutions.python.callables import DECLARED, Callee
 from experiments.solutions.python.demos import WHOLE, demos_of
 from experiments.solutions.python.names import modules_imported
@@ -89,16 +91,17 @@ class _Function(Solution):
         self._top_level.run(namespace)
 
     def load(self) -> Ready | Failure:
-        ready = super().load()
+        super().load()
         for name in modules_imported(self._source.tree):  # now, so that no call counts an import
             with suppress(Exception):
                 importlib.import_module(name)
         for note in self._notes():
             self.note(note)
+        ready = Ready(is_translated=python2_runtime.is_installed())
         if self._callee.name != DECLARED:
             return ready
         own = self.namespace[DECLARED]
-        return Ready(name=str(own.name), claimed=str(own.claimed), limit=int(own.limit))
+        return replace(ready, name=str(own.name), claimed=str(own.claimed), limit=int(own.limit))
 
     def failure(self, error: BaseException) -> Failure:
         if isinstance(error, ModuleNotFoundError):
@@ -106,7 +109,9 @@ class _Function(Solution):
             return CannotRun(Status.ERROR, printable(f"{lacking} installed"))
         said = describe_error(error, self._path, self._source.where)
         # Python 2 can compare anything, and its modules had more names.
-        if hasattr(sys, "maxint") and re.search("not supported between|module .* has no", said):
+        if python2_runtime.is_installed() and re.search(
+            "not supported between|module .* has no", said
+        ):
             return CannotRun(Status.ERROR, f"our Python 2 translation cannot run it: {said}")
         divides = any(isinstance(node, ast.Div) for node in ast.walk(self._source.tree))
         return Failure(Status.ERROR, said, kind=kind_of_exception(error, divides))

@@ -16,12 +16,14 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Paths;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** The driver for Java. Its protocol is described in driver_host.py. */
 public class GuessbenchDriver {
-    public static long steps, calls;
+    public static long calls;
 
     private static final int BROKEN_OFF = 113;
+    private static final AtomicLong STEPS = new AtomicLong(); // a solution may use threads
     private static long mostSteps;
     private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
     private static final long STACK_BYTES = 256 << 20;
@@ -36,13 +38,14 @@ public class GuessbenchDriver {
     }
 
     public static long step() {
-        if (++steps > mostSteps && mostSteps > 0) Runtime.getRuntime().halt(BROKEN_OFF);
+        long steps = STEPS.incrementAndGet();
+        if (steps > mostSteps && mostSteps > 0) Runtime.getRuntime().halt(BROKEN_OFF);
         return steps;
     }
 
     private static void runProgram(String[] arguments) {
         mostSteps = Long.parseLong(System.getenv("GUESSBENCH_MOST_STEPS"));
-        Runnable report = () -> System.err.println("\nguessbench counted " + steps + " " + calls);
+        Runnable report = () -> System.err.println("\nguessbench counted " + STEPS + " " + calls);
         Runtime.getRuntime().addShutdownHook(new Thread(report));
         try {
             runMain(Class.forName(arguments[0]), arguments[1]);
@@ -97,7 +100,7 @@ public class GuessbenchDriver {
         ClassLoader[] warm = {null};
         requests.lines().forEach(request -> {
             String[] words = request.split(" ");
-            steps = 0;
+            STEPS.set(0);
             mostSteps = Long.parseLong(words[3]);
             try {
                 if (warm[0] == null || words[0].equals("cold")) warm[0] = newLoader();
@@ -127,7 +130,8 @@ public class GuessbenchDriver {
         Class<?>[] types = method.getParameterTypes();
         Object[] ends = new Object[types.length];
         for (int i = 0; i < ends.length; i++) ends[i] = number(types[i], i == ends.length - 1 ? n : 1);
-        steps = calls = 0;
+        STEPS.set(0);
+        calls = 0;
         long queueStart = queueNanos(), cpuStart = THREADS.getCurrentThreadCpuTime(), start = System.nanoTime();
         if (!arguments[3].isEmpty()) setUp(Class.forName(arguments[3], true, loader), n);
         Object answer = null;
@@ -140,7 +144,7 @@ public class GuessbenchDriver {
         long nanos = System.nanoTime() - start, cpuNanos = THREADS.getCurrentThreadCpuTime() - cpuStart;
         long queued = queueNanos() - queueStart;
         String shown = answer instanceof Number || answer == null ? "" + answer : "a " + answer.getClass().getSimpleName();
-        return "returned " + nanos / 1e9 + " " + cpuNanos / 1e9 + " " + queued / 1e9 + " " + steps + " " + calls + " " + shown;
+        return "returned " + nanos / 1e9 + " " + cpuNanos / 1e9 + " " + queued / 1e9 + " " + STEPS + " " + calls + " " + shown;
     }
 
     /** Return the total time that this thread has waited for a core, or 0 if not on Linux. */

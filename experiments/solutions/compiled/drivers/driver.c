@@ -35,16 +35,36 @@ template <class T> T *guessbench_new(int n, long) { return new T(n); }
 #define GUESSBENCH_UNCOUNTED __attribute__((no_sanitize_coverage))
 #endif
 
-static volatile unsigned long long guessbench_steps; /* the optimiser does not see the hook */
+/* Each thread counts its steps in a cache line of its own, so that none is lost in a race. */
+#define GUESSBENCH_COUNTERS 512
+static volatile unsigned long long guessbench_counters[GUESSBENCH_COUNTERS][16];
+static unsigned guessbench_threads;
+static __thread volatile unsigned long long *guessbench_counter;
 static unsigned long long guessbench_most_steps;
 static FILE *guessbench_requests, *guessbench_replies;
 static volatile int guessbench_n; /* read anew for each call, so that none is optimised away */
 static int guessbench_loops;
 
+#define GUESSBENCH_HOOK GUESSBENCH_UNCOUNTED __attribute__((no_sanitize("address", "undefined")))
+#define GUESSBENCH_COUNT(steps)                                                                  \
+    if (!guessbench_counter)                                                                     \
+        guessbench_counter = guessbench_counters[__sync_fetch_and_add(&guessbench_threads, 1) % GUESSBENCH_COUNTERS]; \
+    *guessbench_counter = *guessbench_counter + (steps)
+
+/* Return the steps of all threads since the last time that this was called. */
+GUESSBENCH_HOOK static unsigned long long guessbench_take_steps(void) {
+    unsigned long long steps = 0;
+    for (unsigned thread = 0; thread < guessbench_threads && thread < GUESSBENCH_COUNTERS; thread++) {
+        steps += guessbench_counters[thread][0];
+        guessbench_counters[thread][0] = 0;
+    }
+    return steps;
+}
+
 /* The compiler calls this in every basic block. */
-GUESSBENCH_C GUESSBENCH_UNCOUNTED void __sanitizer_cov_trace_pc(void) {
-    guessbench_steps = guessbench_steps + 1;
-    if (guessbench_steps > guessbench_most_steps && guessbench_most_steps) _Exit(GUESSBENCH_BROKEN_OFF);
+GUESSBENCH_C GUESSBENCH_HOOK void __sanitizer_cov_trace_pc(void) {
+    GUESSBENCH_COUNT(1);
+    if (*guessbench_counter > guessbench_most_steps && guessbench_most_steps) _Exit(GUESSBENCH_BROKEN_OFF);
 }
 
 /* The C library is not built with that hook, so the linker sends its loops over memory here. */
@@ -52,7 +72,7 @@ GUESSBENCH_C GUESSBENCH_UNCOUNTED void __sanitizer_cov_trace_pc(void) {
 #define GUESSBENCH_WRAP(name, Second)                                                \
     GUESSBENCH_C void *__real_##name(void *, Second, size_t);                        \
     GUESSBENCH_C GUESSBENCH_UNCOUNTED void *__wrap_##name(void *to, Second from, size_t size) { \
-        guessbench_steps = guessbench_steps + size / 16;                             \
+        GUESSBENCH_COUNT(size / 16);                                                 \
         return __real_##name(to, from, size);                                        \
     }
 GUESSBENCH_WRAP(memcpy, const void *)
@@ -98,7 +118,7 @@ __attribute__((constructor(102))) static void guessbench_fill_memory(void) {
 #endif
     char stack[1 << 19], *volatile place = stack;
     __builtin_memset(place, fill, sizeof stack);
-    guessbench_steps = 0;
+    guessbench_take_steps();
 }
 #endif
 
@@ -109,7 +129,7 @@ __attribute__((constructor(103))) static void guessbench_limit_steps(void) {
 }
 
 __attribute__((destructor)) static void guessbench_end(void) {
-    fprintf(stderr, "\nguessbench counted %llu 0\n", guessbench_steps);
+    fprintf(stderr, "\nguessbench counted %llu 0\n", guessbench_take_steps());
 }
 #else
 
@@ -152,7 +172,7 @@ static int guessbench_take_request(void) {
     guessbench_queue_start = guessbench_queue_seconds();
     guessbench_cpu_start = guessbench_seconds(CLOCK_PROCESS_CPUTIME_ID);
     guessbench_start = guessbench_seconds(CLOCK_MONOTONIC);
-    guessbench_steps = 0;
+    guessbench_take_steps();
     guessbench_most_steps = most_steps;
     return has_one;
 }
@@ -171,7 +191,7 @@ static int guessbench_is_serving;
 static void guessbench_serve(void) {
     guessbench_is_serving = 1;
     do {
-        if (!GUESSBENCH_RUNS_MAIN) guessbench_steps = 0; /* so the first counts like the rest */
+        if (!GUESSBENCH_RUNS_MAIN) guessbench_take_steps(); /* so the first counts like the rest */
         int agrees = 1;
         long double answer = 0;
         for (int call = 0; call < guessbench_loops; call++) {
@@ -180,7 +200,7 @@ static void guessbench_serve(void) {
             agrees &= !call || next == answer;
             answer = next;
         }
-        unsigned long long steps = guessbench_steps;
+        unsigned long long steps = guessbench_take_steps();
         guessbench_most_steps = 0;
         double seconds = guessbench_seconds(CLOCK_MONOTONIC) - guessbench_start;
         double cpu_seconds = guessbench_seconds(CLOCK_PROCESS_CPUTIME_ID) - guessbench_cpu_start;
