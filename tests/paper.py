@@ -81,7 +81,7 @@ class PaperWorkers:
         if 0 < exit_at < own.steps(n):
             return Outcome(death(BROKEN_OFF))
         seconds = (own.steps(n) * own.pace + own.hidden(n)) * self.slowdown()
-        if most_steps and seconds > timeout:
+        if most_steps and not exit_at and seconds > timeout:
             return Outcome(Failure(Status.TIMEOUT, ""), timeout)
         if task is Task.LOADING:
             return Outcome(Loading(0, 1, 1, 0.0))

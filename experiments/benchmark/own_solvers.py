@@ -149,10 +149,13 @@ def _solvers_in(
 def _with_its_set_up(entry: Entry, workers: Workers, referee: Referee, timeout: float) -> Entry:
     """The entry in its file as written, if it fails without the top-level code that we left out."""
     function = entry.function
-    if not (function.needs and function.as_written):
+    if not function.as_written:
         return entry
     with Caller(function.command, workers, referee, timeout) as caller:
-        is_right = all(isinstance(caller.cold(n), Answer) for n in range(1, 6))
+        sizes = range(1, 6) if function.needs else ()
+        is_right = isinstance(caller.loaded, Ready) and all(
+            isinstance(caller.cold(n), Answer) for n in sizes
+        )
     return entry if is_right else replace(entry, function=function.as_written)
 
 

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from experiments.text.display import printable
-from experiments.text.files import decode
 from solvers.inputs import InputError
 from solvers.registry import get
 
@@ -68,7 +67,9 @@ def read_study(path: Path) -> list[Variant]:
     if path.stat().st_size > MOST_BYTES:
         raise InputError(f"{path} is over 100 kB, which is the limit for a study file")
     try:
-        tables = tomllib.loads(decode(path.read_bytes()))
+        tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not in UTF-8, as TOML must be; save it as UTF-8") from None
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path} is not valid TOML: {error}; {_HOW_TO_WRITE}") from None
     except RecursionError:

@@ -36,11 +36,12 @@ def _sum_up(args: Namespace, book: Gradebook) -> None:
         print(json.dumps(list(map(vars, book.results)), indent=2))
     elif several:
         print(terminal.table(book), end="\n\n")
-    elif book.grades and book.grades[0].decision.verdict:
+    elif book.grades and book.grades[0].ruling:
         print(f"By the teacher: {book.grades[0].verdict}")
     elif len(book.marks) > 1:
         print(f"As a whole: {book.grades[0].verdict}")
     if args.list_skipped and book.passed_over:
         say(terminal.passed_over(book) + "\n")
-    if several or any(mark.blames_machine for mark in book.marks):
+    needs_a_word = any(g.needs_confirming or g.deciding.blames_machine for g in book.grades)
+    if several or needs_a_word:
         say(terminal.summary(book, several))

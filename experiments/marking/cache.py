@@ -1,6 +1,7 @@
 """Each student's marks, kept in a folder so that a later check need not run the same code again.
 
-Each cache file is named by a hash of the student's files, the flags and guessbench itself. Its
+Only right marks are kept. They take longest, and no fault of the machine can have caused them.
+Each cache file is named by a hash of the student's files, what those can import, and the flags. Its
 first line is a checksum, and the rest is JSON: the marks, and the versions of the tools that made
 them.
 """
@@ -10,23 +11,27 @@ import json
 import os
 import shutil
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
 
 from experiments.marking.request import CheckRequest
-from experiments.marking.result import FirstFailure, Mark, Verdict
+from experiments.marking.result import Mark, Verdict
+from experiments.marking.rights import importable_folders
+from experiments.marking.spreadsheet import is_the_teachers
+from experiments.marking.students import Student
+from experiments.marking.surroundings import node_packages
 from experiments.measure.order import Order
 from experiments.measure.rows import Basis, Family, Growth
 from experiments.solutions.compiled.registry import LANGUAGES
 from experiments.solutions.files import UserFile
 from experiments.solutions.found import MachineError
 from experiments.solutions.program import split_command
-from experiments.text.files import replace_file
+from experiments.text.files import content_hash, replace_file
 from experiments.workers.protocol import ROOT
 from solvers.inputs import InputError
 
@@ -43,19 +48,23 @@ class Cache:
             request, targets=(), jobs=None, csv=None, xlsx=None, decisions=None, cache=None
         )
         self._folder, self._tools = folder, cache(_tools)
-        self._shared = _digest(flags, is_class, _guessbench(), _program(request.program or ""))
+        self._stamp = cache(partial(_stamp, partial(is_the_teachers, request)))
+        importable = [self._stamp(path) for path in importable_folders()]
+        program = _program(request.program or "")
+        self._shared = _digest(flags, is_class, _guessbench(), importable, program)
 
-    def file_for(self, files: Sequence[UserFile], needed: Sequence[Path]) -> Path:
+    def file_for(self, student: Student, needed: Sequence[Path]) -> Path:
         """Return the path of the cache file for a student's files.
 
         The path does not depend on where the class's folder is, or on what its zip is called.
         """
         about = [
             (f.submission, os.path.relpath(f.shown, f.top), f.wanted, f.skip, f.problem, f.program)
-            for f in files
+            for f in student.files
         ]
-        contents = [(path.name, _content(path)) for path in needed]
-        return self._folder / f"{_digest(self._shared, about, contents)}.marks"
+        contents = [(path.name, content_hash(path)) for path in needed]
+        packages = [self._stamp(path) for path in filter(None, [node_packages(student)])]
+        return self._folder / f"{_digest(self._shared, about, contents, packages)}.marks"
 
     def load(self, cache_file: Path, files: Sequence[UserFile]) -> list[Mark]:
         """Return the saved marks, or [] if the file is missing or damaged or a tool has changed."""
@@ -68,14 +77,16 @@ class Cache:
         return []
 
     def save(self, cache_file: Path, files: Sequence[UserFile], marks: Sequence[Mark]) -> None:
-        """Save the marks, unless one blames this machine, which may be fixed by the next check."""
-        if any(mark.blames_machine for mark in marks):
+        """Save the marks if all are right, in a file that only the user can read."""
+        if any(mark.verdict is not Verdict.RIGHT for mark in marks):
             return
         tools = [(name, self._tools(name)) for name in {mark.language for mark in marks}]
         records = [asdict(mark) | {"file": _shown(files).index(mark.file)} for mark in marks]
         text = json.dumps({"tools": tools, "marks": records})
         with suppress(OSError):  # a cache that cannot be written must not stop the check
-            replace_file(cache_file, f"{_digest(cache_file.name, text)}\n{text}".encode())
+            replace_file(
+                cache_file, f"{_digest(cache_file.name, text)}\n{text}".encode(), mode=0o600
+            )
 
 
 def _shown(files: Sequence[UserFile]) -> list[str]:
@@ -84,8 +95,7 @@ def _shown(files: Sequence[UserFile]) -> list[str]:
 
 
 def _mark(record: dict[str, Any], shown: list[str]) -> Mark:
-    failure, growth = record["first_failure"], record["growth"]
-    if growth:
+    if growth := record["growth"]:
         basis = growth["basis"] and Basis(growth["basis"])
         order = growth["order"] and Order(**growth["order"])
         typed = {"family": Family(growth["family"]), "basis": basis, "order": order}
@@ -94,7 +104,6 @@ def _mark(record: dict[str, Any], shown: list[str]) -> Mark:
         Mark(**record),
         verdict=Verdict(record["verdict"]),
         file=shown[record["file"]],
-        first_failure=failure and FirstFailure(**failure),
         growth=growth,
         checked=tuple(record["checked"]),
         notes=tuple(record["notes"]),
@@ -104,32 +113,36 @@ def _mark(record: dict[str, Any], shown: list[str]) -> Mark:
 def _guessbench() -> list[object]:
     """Fingerprint our own code, and the Python and packages that it and the students' code use."""
     ours = (path for name in ("experiments", "solvers") for path in (ROOT / name).rglob("*"))
-    code = [_content(path) for path in sorted(ours) if path.suffix in _SOURCES]
+    code = [content_hash(path) for path in sorted(ours) if path.suffix in _SOURCES]
     packages = sorted({f"{each.name} {each.version}" for each in distributions()})
-    return [code, sys.version, packages, os.environ.get("PYTHONPATH")]
+    return [code, sys.version, packages]
+
+
+def _stamp(is_output: Callable[[Path], bool], top: Path) -> str:
+    """Hash the name, size and date of each file at or under a path, apart from our own output."""
+    stamps = [content_hash(top)]
+    for parent, folders, files in os.walk(top):
+        folders[:] = sorted(n for n in folders if n != "__pycache__" and not n.startswith("."))
+        folders[:] = [name for name in folders if not is_output(Path(parent, name))]
+        for path in sorted(Path(parent, name) for name in files):
+            with suppress(OSError):
+                about = path.stat()
+                stamps += [f"{path} {about.st_size} {about.st_mtime_ns}"] * (not is_output(path))
+    return _digest(stamps)
 
 
 def _tools(language: str | None) -> str:
-    """Hash the command and version of each of a language's tools, or return "missing"."""
+    """Hash the command and version of a language's tools, or return "" if one is missing."""
     tools = (tool for each in LANGUAGES.values() if each.name == language for tool in each.tools)
-    try:
+    with suppress(MachineError):
         return _digest(*((tool.words(), tool.version()) for tool in tools))
-    except MachineError:
-        return "missing"
+    return ""
 
 
 def _program(command: str) -> list[str]:
     """Hash the contents of each program or file that --program names."""
     paths: Iterable[str] = (shutil.which(word) or word for word in split_command(command))
-    return [_content(Path(path)) for path in paths]
-
-
-def _content(path: Path) -> str:
-    with suppress(OSError):
-        if path.is_file():
-            with path.open("rb") as file:
-                return hashlib.file_digest(file, "sha256").hexdigest()
-    return ""
+    return [content_hash(Path(path)) for path in paths]
 
 
 def _digest(*parts: object) -> str:

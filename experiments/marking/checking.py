@@ -1,5 +1,6 @@
 """Checking students in parallel: find each one's entries, call them, and give verdicts."""
 
+import shutil
 from collections import deque
 from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
@@ -31,17 +32,16 @@ from experiments.text.progress import tqdm
 from experiments.workers.built_in import built_in_command
 from experiments.workers.pool import Workers
 from experiments.workers.processes import scratch_folder
-from experiments.workers.protocol import CannotRun, Failure, SolverCommand, Task
+from experiments.workers.protocol import CannotRun, Failure, Ready, SolverCommand, Task
 from experiments.workers.worker import CancelledError
 from solvers.exact import quadratic
 from solvers.inputs import InputError
 from solvers.registry import best, min_cost
 
 _AS_TEXT = (
-    "If the file also holds a title, ruled lines or other prose, pass it as text: "
-    "guessbench check - < FILE"
+    "It can be read if you pass it as text, which leaves out any prose: guessbench check - < FILE"
 )
-_BAR = "checking {percentage:3.0f}%|{bar:30}| {elapsed}"
+_CLASS_BAR = "checking {percentage:3.0f}%|{bar:30}| {elapsed}, {remaining} left"
 
 
 def run_check(
@@ -60,7 +60,20 @@ def run_check(
         surroundings = Surroundings(roster.students, request, scratch)
         book.assumptions, book.passed_over = roster.assumptions, roster.passed_over
         book.students = len(roster.students)
-        bar = tqdm(total=len(roster.students), bar_format=_BAR, leave=False, disable=None)
+        layout = _CLASS_BAR if book.students > 1 else "{desc}"
+        bar = tqdm(
+            desc="checking",
+            total=book.students,
+            bar_format=layout,
+            miniters=0,
+            smoothing=0,
+            leave=False,
+            disable=None,
+        )
+
+        def advance(share: float, words: str) -> None:
+            bar.set_description_str(words, refresh=False)
+            bar.update(min(share, book.students - bar.n))
 
         def take(grade: Grade) -> None:
             book.grades += [grade] if grade.marks else []
@@ -70,7 +83,7 @@ def run_check(
 
         try:
             with bar:
-                _check_students(roster.students, request, surroundings, scratch, take, bar.update)
+                _check_students(roster.students, request, surroundings, scratch, take, advance)
         except KeyboardInterrupt:
             with suppress(OSError):
                 write_outputs(request, book)
@@ -88,9 +101,12 @@ def _apply_decisions(request: CheckRequest, students: list[Student]) -> None:
                 f"--decisions names an entry for {each.name}, but --program runs a whole file; "
                 "remove that entry, or leave out --program"
             )
-        each.files = [
-            replace(file, wanted=entry or file.wanted or request.entry or "") for file in each.files
-        ]
+        if only := each.decision.file:
+            each.files = [replace(f, wanted=entry * (f.shown == only)) for f in each.files]
+        else:
+            each.files = [
+                replace(f, wanted=entry or f.wanted or request.entry or "") for f in each.files
+            ]
 
 
 def _check_students(
@@ -99,23 +115,19 @@ def _check_students(
     surroundings: Surroundings,
     scratch: Path,
     take: Callable[[Grade], None],
-    advance: Callable[[float], object],
+    advance: Callable[[float, str], None],
 ) -> None:
     """Check the students in parallel, and pass each grade to `take` in the students' order.
 
-    `advance` moves the progress bar: it gets the fraction of a student that has just been done.
+    `advance` moves the progress bar: it gets the fraction of a student that has just been done,
+    and words on how far that student is.
     """
-    waiting = deque(
-        (s, Grade(s.name, s.id, s.is_late, s.decision, resubmitted_in=s.resubmitted_in))
-        for s in students
-    )
+    waiting = deque((s, Grade(s.name, s.id, s.is_late, s.work, s.decision)) for s in students)
     kept = request.cache and Cache(request.cache, request, surroundings.is_class)
     cache_files = {}
     for student, grade in waiting:
         if kept and not student.is_a_function:
-            cache_files[student.name] = kept.file_for(
-                student.files, surroundings.needed_by(student)
-            )
+            cache_files[student.name] = kept.file_for(student, surroundings.needed_by(student))
             grade.marks = kept.load(cache_files[student.name], student.files)
             grade.is_from_cache = grade.is_finished = bool(grade.marks)
     to_run = sum(not grade.is_from_cache for _, grade in waiting)
@@ -124,9 +136,9 @@ def _check_students(
     def check(pair: tuple[Student, Grade], workers: Workers, referee: Referee) -> None:
         (student, grade), done = pair, 0.0
 
-        def on_progress(share: float) -> None:
+        def on_progress(share: float, words: str = "") -> None:
             nonlocal done
-            advance(max(share - done, 0))
+            advance(max(share - done, 0), words)
             done = max(share, done)
 
         if not grade.is_from_cache:
@@ -201,7 +213,8 @@ def _second_opinion(n: int) -> int | None:
 def _check_student(place: Place, grade: Grade, judge: Callable[[Entry], Mark]) -> None:
     def add(mark: Mark, file: UserFile, shown: str = "") -> None:
         is_alone = file.is_named and file.path.suffix.lower() in BUILT_IN
-        if is_alone and mark.verdict is Verdict.UNREADABLE and not mark.blames_machine:
+        is_broken = mark.verdict is Verdict.UNREADABLE and not mark.blames_machine
+        if is_alone and is_broken and _loads_as_text(file, place):
             mark = replace(mark, advice=_AS_TEXT)
         grade.marks.append(replace(mark, file=shown or file.shown, submission=file.submission))
 
@@ -222,6 +235,16 @@ def _check_student(place: Place, grade: Grade, judge: Callable[[Entry], Mark]) -
         add(unreadable(cause, blames_machine=True), first, first.top)
 
 
+def _loads_as_text(file: UserFile, place: Place) -> bool:
+    """Whether a source file that cannot be read would load if it were pasted as text."""
+    scratch = place.workers.scratch
+    pasted = Path(shutil.copyfile(file.path, scratch / "pasted.txt"))
+    read = read_files([replace(file, path=pasted)], [], scratch)
+    entries = entries_of(read)
+    loads = (isinstance(place.workers.load(e.function.command, 0), Ready) for e in entries)
+    return bool(entries) and not flaws_of(read, entries) and all(loads)
+
+
 def _finish(grade: Grade, files: list[UserFile]) -> None:
     for file in files:
         if not any(file.shown == mark.file for mark in grade.marks):
@@ -236,7 +259,8 @@ def _without_an_entry(
 
     Return the mark, the file that it is about, and a path to show in place of that file's, if any.
     """
-    if code := [file for file, own in read.items() if own.language or own.names]:
+    code = [file for file, own in read.items() if own.language or own.names]
+    if code := [file for file in code if file.wanted] or code:
         names = [name for own in read.values() for name in own.names]
         lacks = f"no {code[0].wanted}" if code[0].wanted else "no function or program"
         why, language = f"It has {lacks} that takes n and gives an answer.", read[code[0]].language

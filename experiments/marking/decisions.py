@@ -1,17 +1,21 @@
 """The CSV file for --decisions, in which a teacher names a student's entry or sets a verdict."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
+from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 
 from experiments.marking.result import Decision, Verdict
 from experiments.marking.students import Student
 from experiments.solutions.entries import validate_entry
+from experiments.text.display import print_error, printable
 from experiments.text.sheets import read_sheet, unescape_formulas
 from solvers.inputs import InputError
 
-_COLUMNS = {name: name for name in ("student", "entry", "verdict", "reason")}
+_COLUMNS = {name: name for name in ("student", "entry", "verdict", "reason", "work")}
+_FILE_AND_NAME = re.compile(r"(.+?\.\w+):([A-Za-z_$].*)")
 _MOST_BYTES = 5_000_000
 
 
@@ -23,16 +27,24 @@ def read_decisions(path: Path, students: Sequence[Student]) -> dict[str, Decisio
     if "student" not in sheet.header or {"entry", "verdict"}.isdisjoint(sheet.header):
         cause = "the header needs the column student, and entry or verdict; save it as CSV"
         raise sheet.error(sheet.header_line, cause)
+    if unknown := [name for name in sheet.header if name and name not in _COLUMNS]:
+        cause = f"the column {unknown[0]} is none of {', '.join(_COLUMNS)}; rename it, or remove it"
+        raise sheet.error(sheet.header_line, cause)
+    for warning in sheet.encoding_warnings(sheet.lines):
+        print_error(f"warning: {printable(warning)}")
     decisions, lines = {}, dict[str, int]()
     for line, record in sheet.records():
         cells = dict(zip(sheet.header, record, strict=False))
-        who, entry, verdict, reason = (unescape_formulas(cells.get(c, "")) for c in _COLUMNS)
+        if any(cell for name, cell in zip(sheet.header, record, strict=False) if not name):
+            raise sheet.error(
+                line, "a cell stands under no heading; put a reason with commas in quotes"
+            )
+        who, entry, verdict, reason, work = (unescape_formulas(cells.get(c, "")) for c in _COLUMNS)
         if not (who or entry or verdict or reason):
             continue
         try:
             name = (student := _student(who, students)).name
-            _refuse_if_outdated(path, student)
-            decisions[name] = _decision(entry, verdict, reason)
+            decisions[name] = _decision(student, entry, verdict, reason, work.lower())
         except InputError as error:
             raise sheet.error(line, str(error)) from None
         if lines.setdefault(name, line) != line:
@@ -63,24 +75,32 @@ def _student(who: str, students: Sequence[Student]) -> Student:
     return found[0]
 
 
-def _refuse_if_outdated(decisions: Path, student: Student) -> None:
-    """Refuse a decision that was saved before a resubmission, as it is about the earlier work."""
-    export = student.resubmitted_in
-    if export and decisions.stat().st_mtime < Path(export).stat().st_mtime:
-        raise InputError(
-            f"{student.name} has new work in {export}, which is newer than your decisions; "
-            "remove this row, or save the file again if it still holds"
-        )
-
-
-def _decision(entry: str, verdict: str, reason: str) -> Decision:
-    if entry:
-        validate_entry(entry)
+def _decision(student: Student, entry: str, verdict: str, reason: str, work: str) -> Decision:
     if verdict and verdict.lower() not in list(Verdict):
         raise InputError(f"{verdict[:40]!r} is not a verdict; give one of {', '.join(Verdict)}")
     if reason and not (entry or verdict):
         raise InputError("there is a reason, but no verdict; add one")
-    return Decision(entry, Verdict(verdict.lower()) if verdict else None, reason)
+    if work not in ("", student.work):  # it is about other work, so none of it is to be applied
+        return Decision(work=work if entry or verdict else "")
+    decision = Decision(entry, Verdict(verdict.lower()) if verdict else None, reason, work)
+    if named := _FILE_AND_NAME.fullmatch(entry):
+        decision = replace(decision, file=_file(named[1], student), entry=named[2])
+    if entry:
+        validate_entry(decision.entry)
+    return decision
+
+
+def _file(name: str, student: Student) -> str:
+    """Find the student's one file of this name, as the marks show it or as it was handed in."""
+    parts, files = Path(name).parts, [file for file in student.files if not file.skip]
+    found = [
+        f.shown for f in files if parts in (Path(f.shown).parts[-len(parts) :], (f.path.name,))
+    ]
+    if len(found) != 1:
+        shown = printable(", ".join(found or [Path(file.shown).name for file in files]))
+        problem = f"several files {name!r}; add its folder" if found else f"no file {name!r}"
+        raise InputError(f"{student.name} has {problem}: there are {shown}")
+    return found[0]
 
 
 def _plain(name: str) -> str:

@@ -26,6 +26,8 @@ class Owner:
     original: str = ""  # the file's name as it was handed in, if the system has changed that
     attempt: str = ""  # the date of the attempt, so that later attempts sort last
     is_late: bool = False
+    # What else must agree in another export, beside name and id, for it to be the same person.
+    context: str = ""
 
 
 Owners = dict[Path, Owner]
@@ -72,17 +74,22 @@ def _blackboard(entries: Sequence[Path]) -> Owners:
     matches = _matches(pattern, entries)
     whos = [m["who"] for m in matches.values()]
     title = os.path.commonprefix(whos).rpartition("_")[0] + "_"  # noqa: RUF071 - no paths
-    owners, names = {}, {}
+    originals, receipts = {}, {}
     for entry, m in matches.items():
-        original, user = m["original"], m["who"].removeprefix(title)
-        if not original:
+        if not (original := m["original"]):
             receipt = _text(entry)
             is_page = re.search(r"<(p|br|div|pre)\b", receipt)
             original = ONLINE_TEXT + (".html" if is_page else ".txt")
-            if named := re.match(r"[^:\n]+: *(.+) \(.+\)$", receipt, re.M):
-                names[user] = named[1]
-        owners[entry] = Owner(user, user, user, original, m["date"])
-    return {entry: replace(o, name=names.get(o.id, o.id)) for entry, o in owners.items()}
+            if named := re.match(r"[^:\n]+: *(.+) \((.+)\)$", receipt, re.M):
+                receipts[m["who"]] = named.groups()
+        originals[entry] = original
+    owners = {}
+    for entry, m in matches.items():
+        # Without a receipt, where the title ends and the user's name begins is only a guess.
+        guess, context = m["who"].removeprefix(title), m["who"] * (m["who"] not in receipts)
+        name, user = receipts.get(m["who"], (guess, guess))
+        owners[entry] = Owner(user, name, user, originals[entry], m["date"], context=context)
+    return owners
 
 
 def _gradescope(entries: Sequence[Path]) -> Owners:
@@ -97,7 +104,8 @@ def _gradescope(entries: Sequence[Path]) -> Owners:
         records = yaml.load(_text(entries[0].with_name(GRADESCOPE_NAMES)), yaml.BaseLoader)
         for key, record in records.items():
             names[key] = " and ".join(person[":name"] for person in record[":submitters"])
-            ids[key] = " and ".join(person.get(":sid", "") for person in record[":submitters"])
+            sids = [person.get(":sid", "").strip() for person in record[":submitters"]]
+            ids[key] = " and ".join(sids) if all(sids) else ""
     return {
         entry: Owner(m[1], names.get(entry.name) or entry.name, ids.get(entry.name) or m[1])
         for entry, m in matches.items()
@@ -116,12 +124,14 @@ def _canvas(entries: Sequence[Path]) -> Owners:
     )
     matches = _matches(pattern.format(""), entries)
     # A group's name may end in a number, as team_1 does. That shows if the first reading gives one
-    # name several ids, or one id to several files.
+    # name several ids, one id to several files, or a tiny id where the second has a likelier one.
     numbered = _matches(pattern.format(r"_\d+"), entries)
     for name in {m["name"] for m in matches.values()}:
         own = {entry: m for entry, m in matches.items() if m["name"] == name}
         is_odd = len({m["id"] for m in own.values()}) > 1 or not _are_distinct_files(own)
-        if is_odd and own.keys() <= numbered.keys():
+        if own.keys() <= numbered.keys() and (
+            is_odd or all(_is_a_groups_number(own[entry], numbered[entry]) for entry in own)
+        ):
             matches |= {entry: numbered[entry] for entry in own}
     owners, names = {}, defaultdict(set)
     for entry, m in matches.items():
@@ -132,6 +142,14 @@ def _canvas(entries: Sequence[Path]) -> Owners:
     # Names such as lab_3_2026_ann.py fit the pattern too, but would all be one person's.
     is_sound = _are_distinct_files(matches) and all(len(each) == 1 for each in names.values())
     return _with_original_names(owners) if is_sound and (len(names) > 1 or len(owners) == 1) else {}
+
+
+def _is_a_groups_number(first: re.Match[str], second: re.Match[str]) -> bool:
+    """Whether the 1 of red_1_501_9001_s.py belongs to the name, as the second reading has it.
+
+    A site has more files than people, so a file's id is the larger. That rules out ann_13_904_375_.
+    """
+    return int(first["id"]) < 100 and int(second["id"]) < int(second["file"] or 10**20)
 
 
 def _are_distinct_files(matches: dict[Path, re.Match[str]]) -> bool:

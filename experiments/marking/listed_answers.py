@@ -1,21 +1,34 @@
 """Spotting a solution that may look its answers up in its files instead of working them out."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import solvers
-from experiments.solutions.blocks import rough_text
-from experiments.solutions.contents import BUILT_IN
+from experiments.solutions.blocks import blocks_of, data_named, rough_text
+from experiments.solutions.contents import SUFFIXES, is_source
+from experiments.solutions.found import UnreadableError
 from experiments.solutions.program import whole_numbers
 
 
-def may_list_answers(files: Sequence[Path], checked: Sequence[int]) -> bool:
-    """Whether these files may hold a ready-made list of the answers.
+def may_list_answers(own: Path, files: Sequence[Path], checked: Sequence[int]) -> bool:
+    """Whether an entry's file, or the others that it can read, may hold a list of the answers.
 
-    Any data file may. Source code may if it contains most answers for the larger half of `checked`.
+    Any data file may. Code may if it contains most answers for the larger half of `checked`.
     """
-    if any(file.suffix.lower() not in BUILT_IN for file in files):
+    others = [file for file in files if file != own.resolve()]
+    code = "\n".join(map(_code_in, [own, *filter(is_source, others)]))
+    is_named = data_named(code)
+    if any(f.suffix.lower() not in SUFFIXES or (is_named(f) and not is_source(f)) for f in others):
         return True
-    numbers = {number for file in files for number in whole_numbers(rough_text(file))}
-    larger = checked[len(checked) // 2 :]
+    numbers, larger = set(whole_numbers(code)), checked[len(checked) // 2 :]
     return 2 * sum(solvers.min_cost(n) in numbers for n in larger) > len(larger)
+
+
+def _code_in(file: Path) -> str:
+    """Return a file's code, without a notebook's outputs or the prose around labelled fences."""
+    text = rough_text(file)
+    with suppress(UnreadableError):
+        blocks = blocks_of(text, file.suffix.lower())
+        return "\n".join(block.text for block in blocks if block.label) or text
+    return text

@@ -1,5 +1,6 @@
 """Calling one entry and recording what it does. `verdicts` decides what that means."""
 
+import math
 from collections.abc import Callable, Generator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -11,12 +12,14 @@ from experiments.measure.caller import Caller
 from experiments.measure.rows import Family, Growth
 from experiments.measure.settings import LEETCODE_LIMIT
 from experiments.solutions.found import FoundFunction
-from experiments.workers.protocol import Failure, Output, Reply, Status, Task
+from experiments.text.display import duration
+from experiments.workers.protocol import Failure, Output, Pointer, Reply, Status, Task
 
 GROWTH_LIMIT = 10**6
 FEWEST_FOR_GROWTH = 8  # growth is measured only if it is right up to this n
 FIRST_SIZES = 12  # these are asked before all else, since most faulty solutions fail early
 COUNTED_AT = 64  # once this n is answered, steps are counted while other cores ask the rest
+OnProgress = Callable[[float, str], None]
 _OUTPUTS_READ = 3
 _QUICK_SECONDS = 0.3  # after a slower call than this, no more calls are made just for a hint
 
@@ -32,6 +35,8 @@ class Observations:
     diagnosis: Reply | None = None  # the diagnoser's reply at the n of a wrong answer
     growth: Growth | None = None
     notes: tuple[str, ...] = ()
+    past_max_n: str = ""  # advice about a failure at an n that --max-n has left out
+    pointer: Pointer | None = None  # where its own code first goes wrong
 
 
 class Observer:
@@ -40,12 +45,12 @@ class Observer:
         self._top = request.max_n or LEETCODE_LIMIT  # the largest n that the entry must get right
         self._limit = min(caller.limit, GROWTH_LIMIT)  # the largest n that it may still be asked
         self._miss: Miss | None = None
-        self._notes = list(function.notes)
+        self._notes, self._past_max_n = list(function.notes), ""
 
-    def observe(self, cores: int, on_progress: Callable[[float], None]) -> Observations:
+    def observe(self, cores: int, on_progress: OnProgress) -> Observations:
         """Check the entry's answers, measure its growth, and return all that was seen.
 
-        `on_progress` gets the fraction of the sizes that have been answered so far.
+        `on_progress` gets the fraction of the sizes that have been answered, and the same in words.
         """
         caller = self._caller
         if isinstance(caller.loaded, Failure):
@@ -58,14 +63,24 @@ class Observer:
             self._try(LEETCODE_LIMIT + 1)
         growth = self._growth()
         self._try_what_failed_in_counting()
+        is_unsettled = growth and growth.family is Family.UNKNOWN and self._limit >= LEETCODE_LIMIT
+        if is_unsettled and self._request.allowed is Family.POLYNOMIAL:
+            self._try(LEETCODE_LIMIT)  # no exponential solution gets that far
         miss = self._miss or warm_miss(caller)  # last, because it stops the worker
         last = miss.n if miss and not miss.earlier else self._limit
         checked = tuple(sorted(n for n in caller.replies if n <= last))
         notes = (*self._notes, *caller.workers.notes(caller.solver))
-        seen = Observations(checked, miss, dict(caller.replies), growth=growth, notes=notes)
+        seen = Observations(
+            checked,
+            miss,
+            dict(caller.replies),
+            growth=growth,
+            notes=notes,
+            past_max_n=self._past_max_n,
+        )
         return self._around(miss, seen) if miss and not miss.earlier else seen
 
-    def _cold_sizes(self, cores: int, on_progress: Callable[[float], None]) -> Generator[int]:
+    def _cold_sizes(self, cores: int, on_progress: OnProgress) -> Generator[int]:
         """Yield every n that the entry must get right.
 
         If its growth is exponential and --require forbids that, stop at the last n that was
@@ -79,9 +94,20 @@ class Observer:
         with self._caller.asking_ahead(sizes := range(FIRST_SIZES + 1, top + 1), cores):
             for n in sizes:
                 yield n
-                on_progress(n / top)
+                on_progress(n / top, self._progress(n, top, cores))
                 if n == COUNTED_AT and cores > 1:
                     self._growth()
+
+    def _progress(self, n: int, top: int, cores: int) -> str:
+        """Say how far the entry is right, and how long the rest will take at this growth."""
+        said = f"right up to n = {n} of {top}"
+        if n < COUNTED_AT // 2:  # earlier calls are mostly start-up
+            return said
+        samples = self._caller.history.samples
+        half, last = (min(samples[m - k][0].spent for k in range(3)) for m in (n // 2, n))
+        power = min(max(math.log2(last / half), 0), 4) if half and last else 0
+        seconds = last * n / (power + 1) * ((top / n) ** (power + 1) - 1) / cores
+        return f"{said}, about {duration(max(round(seconds), 1), 2)} left"
 
     def _growth(self) -> Growth | None:
         if not self._request.growth or self._limit < FEWEST_FOR_GROWTH:
@@ -113,6 +139,8 @@ class Observer:
             self._notes.append(f"it stops at LeetCode's limit: at n = {n}, {failure.detail}")
         else:
             self._notes.append(f"it fails at n = {n}, beyond the required sizes: {failure.detail}")
+            if n <= LEETCODE_LIMIT:
+                self._past_max_n = f"It fails at n = {n}, which is past --max-n: {failure.detail}."
 
     def _around(self, miss: Miss, seen: Observations) -> Observations:
         """Collect a few more replies after a miss, because one failure alone shows no pattern."""
@@ -132,4 +160,8 @@ class Observer:
         if (diagnoser := self._function.diagnoser) and failure.status is Status.WRONG:
             outcome = caller.workers.ask(diagnoser, Task.ANSWER, 1, miss.n, caller.timeout)
             seen = replace(seen, diagnosis=outcome.reply)
+        is_quick = caller.history.samples[miss.n][0].spent < _QUICK_SECONDS
+        if failure.status is Status.WRONG and is_quick:
+            pointer = caller.ask(Task.TRACE, miss.n)
+            seen = replace(seen, pointer=pointer if isinstance(pointer, Pointer) else None)
         return replace(seen, replies=replies, outputs=outputs)

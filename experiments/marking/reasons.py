@@ -1,12 +1,12 @@
-"""Why a solution fails, in a few plain sentences for its author. The sentences are all ASCII."""
+"""Why a solution fails, in a few plain sentences for its author."""
 
 import solvers
 from experiments.marking.known_mistakes import Mistake
 from experiments.marking.misses import Miss
 from experiments.measure.order import Order
 from experiments.measure.rows import Family, Growth
-from experiments.text.display import format_sizes
-from experiments.workers.protocol import Failure, Kind, NoCost, Status
+from experiments.text.display import format_sizes, printable
+from experiments.workers.protocol import Failure, Kind, NoCost, Pointer, Status
 
 MOST_GUESSES_LISTED = 5
 
@@ -59,15 +59,20 @@ _HINTS = {
 
 
 def explain(
-    miss: Miss, want: int, pattern: Mistake | None, growth: Growth | None, seen: Mistake | None
+    miss: Miss,
+    want: int,
+    pattern: Mistake | None,
+    growth: Growth | None,
+    seen: Mistake | None,
+    pointer: Pointer | None = None,
 ) -> tuple[str, Mistake | None]:
     """Return the explanation of a miss, and the known mistake behind it, if there is one.
 
     `pattern` is the mistake that the answers match. `seen` is one that the compiler's runtime
-    checks have shown.
+    checks have shown. A `pointer` comes first, and replaces any hint if it shows the cause itself.
     """
     mistake = seen or _mistake(miss, want, pattern, growth)
-    diagnosis = [mistake.diagnosis] if mistake else []
+    diagnosis = [mistake.diagnosis] if mistake and not (pointer and pointer.is_the_cause) else []
     n, failure = miss.n, miss.failure
     if miss.while_loading:
         sentences = [f"The file does not finish loading: {failure.detail}.", *_hint(failure)]
@@ -84,7 +89,7 @@ def explain(
         evidence = _too_high if failure.cost > want else _too_low
         hint = [_HINT.format(each.removeprefix("It ")) for each in diagnosis]
         sentences = [evidence(n, failure.cost, want), *hint]
-    return " ".join(sentences), mistake
+    return " ".join([printable(pointer.text), *sentences] if pointer else sentences), mistake
 
 
 def earlier_calls(miss: Miss) -> str:

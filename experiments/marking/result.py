@@ -32,6 +32,8 @@ class Decision:
     entry: str = ""
     verdict: Verdict | None = None
     reason: str = ""  # shown to the student with that verdict
+    work: str = ""  # the fingerprint of the work that it is about, if the teacher has given it
+    file: str = ""  # the file that holds the entry, if the teacher has named it
 
 
 @dataclass(frozen=True)
@@ -94,9 +96,10 @@ class Mark:
             grade.id,
             grade.is_late,
             growth.counted_to_n if growth else None,
-            grade.advice if grade.decision.verdict else self.advice,
+            grade.advice if self is grade.deciding or grade.decision != Decision() else self.advice,
             grade.why,
             grade.decided_by,
+            grade.work,
         )
 
 
@@ -114,12 +117,12 @@ class Grade:
     student: str
     id: str = ""
     is_late: bool = False
+    work: str = ""  # the fingerprint of the student's files
     decision: Decision = field(default_factory=Decision)
     marks: list[Mark] = field(default_factory=list)
     passed_over: dict[str, str] = field(default_factory=dict)  # why each unjudged file was skipped
     is_finished: bool = False
     is_from_cache: bool = False
-    resubmitted_in: str = ""  # the export with this work, if it replaces work in an earlier export
 
     @property
     def deciding(self) -> Mark:
@@ -144,19 +147,38 @@ class Grade:
         return [mark for mark in right if mark.decides or worst.is_only_slow]
 
     @property
+    def _by_the_code(self) -> Verdict:
+        return Verdict.UNCLEAR if self._rivals else self.deciding.verdict
+
+    @property
+    def needs_confirming(self) -> bool:
+        """Whether the teacher's decision may be about other work, and so is not applied."""
+        if self.decision.work:
+            return self.decision.work != self.work
+        fails = self.decision.verdict not in (None, Verdict.RIGHT)
+        return fails and self.is_finished and self._by_the_code is Verdict.RIGHT
+
+    @property
+    def ruling(self) -> Verdict | None:
+        """The teacher's verdict, if it is applied."""
+        return None if self.needs_confirming else self.decision.verdict
+
+    @property
     def verdict(self) -> str:
-        settled = Verdict.UNCLEAR if self._rivals else self.deciding.verdict
-        return str(self.decision.verdict or (settled if self.is_finished else "unfinished"))
+        found = Verdict.UNCLEAR if self.needs_confirming else self._by_the_code
+        return str(self.ruling or (found if self.is_finished else "unfinished"))
 
     @property
     def decided_by(self) -> str:
-        return "teacher" if self.decision.verdict else "guessbench"
+        return "teacher" if self.ruling else "guessbench"
 
     @property
     def why(self) -> str:
         """The reason for the verdict, for the student. It names the entry if there are several."""
-        if self.decision.verdict:
-            return self.decision.reason or f"Your teacher's verdict is: {self.verdict}."
+        if self.ruling:
+            return self.decision.reason or f"Your teacher's verdict is: {self.ruling}."
+        if self.needs_confirming:
+            return "Your teacher still has to look at this version of your work."
         if not (why := self.deciding.why) or len(self.marks) == 1:
             return why
         right = ", ".join(mark.title for mark in self._rivals)
@@ -164,12 +186,19 @@ class Grade:
 
     @property
     def advice(self) -> str:
-        if self.decision.verdict and self.resubmitted_in:
-            return f"Your decision was applied to their new work, in {self.resubmitted_in}."
-        if self.decision.verdict:
+        if self.needs_confirming:
+            about = "is about other work" if self.decision.work else "may be about earlier work"
+            return (
+                f"Your decision {about}, and was not applied. This work is {self._by_the_code}. "
+                f"Remove the row, or if it still holds, put {self.work} in its column work."
+            )
+        if self.ruling:
             return ""
-        which = "Say which function counts, with --entry or --decisions." if self._rivals else ""
-        return f"{self.deciding.advice} {which}".strip()
+        which = (
+            self._rivals
+            and f"Say which counts, as with the entry {self._rivals[0].title} in --decisions."
+        )
+        return f"{self.deciding.advice} {which or ''}".strip()
 
 
 @dataclass
@@ -210,6 +239,7 @@ class CheckResult:
     advice: str
     student_why: str
     decided_by: str
+    work: str
 
     def _repr_html_(self) -> str:
         return CheckResults([self])._repr_html_()

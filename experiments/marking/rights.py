@@ -51,7 +51,10 @@ def installed(
     roots |= {Path(name).resolve() for name in _SYSTEM.split()}
     roots |= {Path(word) for word in words if Path(word).is_absolute() and Path(word).exists()}
     ours = [ROOT / "experiments", *(_OUR_SOLVERS if with_our_solvers else ())]
-    hidden = (private | {path.resolve() for path in _OUR_SOLVERS}) - {Path("/")}
+    # Beside the guessbench that is running, another copy may be installed.
+    copies = (library / path.name for library in _python_libraries() for path in _OUR_SOLVERS)
+    solvers = {path.resolve() for path in (*_OUR_SOLVERS, *copies) if path.exists()}
+    hidden = (private | solvers) - {Path("/")}
     packages = {
         n: path for n, path in _editable_packages() if path not in exposing and path.parent != ROOT
     }
@@ -66,6 +69,12 @@ def installed(
     environment |= {"PYTHONPATH": os.pathsep.join(search), "PYTHONUSERBASE": site.getuserbase()}
     listable = roots & {path.resolve() for path in libraries}
     return Rights((*readable, *ours, links), _DEVICES, (*listable,), bool(program)), environment
+
+
+def importable_folders() -> list[Path]:
+    """List the places outside the installed libraries from which checked code can import."""
+    editable = (path for _, path in _editable_packages() if path.parent != ROOT)
+    return [*_folders_in(os.environ, ["PYTHONPATH", "NODE_PATH"]), *sorted(editable)]
 
 
 def why_not_confined(rights: Rights, environment: Mapping[str, str], scratch: Path) -> str:

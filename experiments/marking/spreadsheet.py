@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from string import ascii_uppercase
 from typing import Any
 
 from experiments.marking.request import CheckRequest
@@ -15,11 +16,11 @@ from experiments.text.sheets import csv_lines
 COLUMNS = (
     *("file", "entry", "verdict", "n", "got", "want", "checked", "family", "rate", "notes"),
     *("order", "submission", "language", "why", "student", "student_verdict", "id", "late"),
-    *("counted_to_n", "advice", "student_why", "decided_by"),
+    *("counted_to_n", "advice", "student_why", "decided_by", "work"),
 )
 STUDENT_COLUMNS = (
     *("student", "verdict", "growth", "why", "files", "id", "late", "advice"),
-    "decided_by",
+    *("decided_by", "work"),
 )
 _WIDTHS = {"file": 40, "entry": 26, "checked": 22, "notes": 50, "why": 90}
 _WIDTHS |= {"submission": 28, "student": 28, "files": 40, "advice": 60, "student_why": 90}
@@ -73,9 +74,12 @@ def _add_sheet(
                 sheet.write_string(row, column, str(cell), look)  # never a formula or a link
     for column, name in enumerate(columns):
         sheet.set_column(column, column, _WIDTHS.get(name, 11))
-    verdict = columns.index("verdict")
-    is_unclear = f'=${"ABC"[verdict]}2="{Verdict.UNCLEAR}"'
-    yellow = {"criteria": is_unclear, "format": workbook.add_format({"bg_color": "#FFE699"})}
+    verdict = "student_verdict" if "student_verdict" in columns else "verdict"
+    found, by = (f"${ascii_uppercase[columns.index(name)]}2" for name in (verdict, "decided_by"))
+    is_open = (
+        f'=AND(OR({found}="{Verdict.UNCLEAR}",{found}="{Verdict.UNREADABLE}"),{by}<>"teacher")'
+    )
+    yellow = {"criteria": is_open, "format": workbook.add_format({"bg_color": "#FFE699"})}
     sheet.conditional_format(1, 0, len(rows), len(columns) - 1, {"type": "formula"} | yellow)
     sheet.freeze_panes(1, 0)
     sheet.autofilter(0, 0, len(rows), len(columns) - 1)
@@ -86,7 +90,7 @@ def _student_cells(grade: Grade) -> list[object]:
     files = dict.fromkeys(printable(Path(mark.file).name) for mark in grade.marks)
     growth, listed = grade.deciding.growth_text, "\n".join(files)
     cells = grade.verdict, growth, grade.why, listed, printable(grade.id), grade.is_late
-    return [printable(grade.student), *cells, grade.advice, grade.decided_by]
+    return [printable(grade.student), *cells, grade.advice, grade.decided_by, grade.work]
 
 
 def _cells(result: CheckResult) -> list[object]:

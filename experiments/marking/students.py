@@ -1,5 +1,6 @@
 """Who handed in what. It is decided once for a whole folder, before any file is judged."""
 
+import hashlib
 import mimetypes
 import os
 import re
@@ -18,11 +19,12 @@ from experiments.marking.exports import GRADESCOPE_NAMES, Owner
 from experiments.marking.result import Decision
 from experiments.solutions.archives import ZIP, Unpacker, is_clutter
 from experiments.solutions.blocks import MOST_BYTES, NOTEBOOK
-from experiments.solutions.contents import BUILT_IN, FOREIGN, SUFFIXES, is_source
-from experiments.solutions.files import CLUTTER, EARLIER, UserFile, files_of, named_file
+from experiments.solutions.contents import BUILT_IN, FOREIGN, SCRIPTS, SUFFIXES, is_source
+from experiments.solutions.files import CLUTTER, EARLIER, NOT_CODE, UserFile, files_of, named_file
 from experiments.solutions.found import UnreadableError
 from experiments.solutions.python.sent_functions import SUFFIX, save_function
 from experiments.text.display import numbered, printable
+from experiments.text.files import content_hash
 from solvers.inputs import InputError
 
 _BUILD_FILES = re.compile(
@@ -37,9 +39,18 @@ class Student:
     key: str = ""  # tells namesakes apart
     id: str = ""  # the person's id, as the export writes it
     is_late: bool = False
-    system: str = ""  # the system that made the export, such as Canvas
+    person: tuple[str, ...] = ()  # the same in every export; empty if there is no id to go by
     decision: Decision = field(default_factory=Decision)
-    resubmitted_in: str = ""  # the export with this work, if it replaces work in an earlier export
+
+    @property
+    def work(self) -> str:
+        """A short fingerprint of what was handed in. Its first letter keeps it text."""
+        handed_in = (file for file in self.files if file.skip not in (CLUTTER, EARLIER))
+        # Of a zip only the code is unpacked, so any other file goes by its name.
+        parts = sorted(
+            f.path.name if f.skip or f.problem else content_hash(f.path) for f in handed_in
+        )
+        return "w" + hashlib.sha256(ascii(parts).encode()).hexdigest()[:7]
 
     @property
     def is_a_function(self) -> bool:
@@ -95,14 +106,17 @@ def find_students(
 
 
 def _replace_earlier(roster: Roster, count: int, export: str) -> None:
-    """Drop any of the first `count` students whose id appears again in `export`, just added."""
-    again = {(each.system, each.id) for each in roster.students[count:] if each.id}
-    replaced = [each for each in roster.students[:count] if (each.system, each.id) in again]
-    for student in roster.students[count:]:
-        if any((each.system, each.id) == (student.system, student.id) for each in replaced):
-            student.resubmitted_in = export
+    """Put the students of `export`, just added, in the places of their earlier work.
+
+    The first `count` students are the earlier ones. If it is unsure who is who, both are kept.
+    """
+    earlier, later = roster.students[:count], roster.students[count:]
+    before, now = (Counter(each.person for each in own) for own in (earlier, later))
+    again = {s.person: s for s in later if s.person and before[s.person] == now[s.person] == 1}
+    replaced = [each for each in earlier if each.person in again]
+    roster.students = [again.get(each.person, each) for each in earlier]
+    roster.students += (each for each in later if each.person not in again)
     for student in replaced:
-        roster.students.remove(student)
         roster.passed_over |= {file.shown: f"replaced by {export}" for file in student.files}
     if replaced:
         names = printable(", ".join(each.name for each in replaced), 200)
@@ -113,15 +127,22 @@ def run_by(program: tuple[str, ...], students: list[Student]) -> None:
     """Assign the command of --program to the files that it is to run.
 
     It runs each file that the user has named. In folders it runs the source files whose language is
-    not built in, or all source files if there are no such files.
+    not built in. If there are none, it runs the other source files or the shell scripts, whichever
+    more students have handed in.
     """
-    found = (file for student in students for file in student.files if not file.is_named)
-    suffixes = FOREIGN if any(file.path.suffix.lower() in FOREIGN for file in found) else BUILT_IN
+
+    def students_with(suffixes: tuple[str, ...]) -> int:
+        found = ((f for f in student.files if not f.is_named) for student in students)
+        return sum(any(file.path.suffix.lower() in suffixes for file in own) for own in found)
+
+    def with_program(file: UserFile) -> UserFile:
+        if not (file.is_named or file.path.suffix.lower() in suffixes):
+            return file
+        return replace(file, program=program, skip="" if file.skip == NOT_CODE else file.skip)
+
+    suffixes = FOREIGN if students_with(FOREIGN) else max(BUILT_IN, SCRIPTS, key=students_with)
     for student in students:
-        student.files = [
-            replace(f, program=program) if f.is_named or f.path.suffix.lower() in suffixes else f
-            for f in student.files
-        ]
+        student.files = list(map(with_program, student.files))
 
 
 def _add_folder(
@@ -159,7 +180,9 @@ def _add_folder(
         owned[owner.key][entry] = owner
     students = [_student(own, system, shown, unpacker, depth) for own in owned.values()]
     if not (system or sections) and all(
-        f.skip and Path(f.shown).parent == shown for s in students for f in s.files
+        f.skip and f.path.suffix.lower() not in SCRIPTS and Path(f.shown).parent == shown
+        for s in students
+        for f in s.files
     ):
         raise InputError(f"{path} holds no file of code; name a folder that does")
     if not system and _is_one_project(students):
@@ -221,7 +244,17 @@ def _stem(entry: Path) -> str:
 
     So ann.py and ann.pdf are one person's, but ann.lee and ann.roy are not.
     """
-    known = (*SUFFIXES, ".docx", ".odt", ".rtf", ".rar", ".7z", ".class", *mimetypes.types_map)
+    known = (
+        *SUFFIXES,
+        *SCRIPTS,
+        ".docx",
+        ".odt",
+        ".rtf",
+        ".rar",
+        ".7z",
+        ".class",
+        *mimetypes.types_map,
+    )
     name = entry.stem if not entry.is_dir() and entry.suffix.lower() in known else entry.name
     name = re.sub(r" \(\d\d?\)$", "", name)  # a second download, such as "ann (1)"
     return unicodedata.normalize("NFC", name)
@@ -258,7 +291,7 @@ def _student(
         last.key,
         last.id,
         any(o.is_late for o in own.values()),
-        system,
+        (system, unicodedata.normalize("NFC", last.name), last.id, last.context) if last.id else (),
     )
 
 

@@ -103,7 +103,7 @@ class Surroundings:
     def _setting(self, student: Student, own: Path) -> Setting:
         (builds := own / BUILDS).mkdir()
         environment = self._environment | {"XDG_CACHE_HOME": str(builds)}
-        if packages := _node_packages(student):
+        if packages := node_packages(student):
             search = filter(None, (str(packages), environment.get("NODE_PATH")))
             environment["NODE_PATH"] = os.pathsep.join(search)
         if not (shared := self._rights):
@@ -122,7 +122,7 @@ def _where_it_works() -> str:
     return "check the class on Linux, or on Windows in WSL"
 
 
-def _node_packages(student: Student) -> Path | None:
+def node_packages(student: Student) -> Path | None:
     """Return the node_modules folder nearest above the student's JavaScript, if there is one."""
     scripts = (file.path.resolve() for file in student.files if file.path.suffix.endswith("js"))
     folders = (up / "node_modules" for path in scripts for up in path.parents)

@@ -45,7 +45,7 @@ def table(book: Gradebook) -> str:
         worst = grade.deciding
         is_its_own = grade.verdict == worst.verdict != Verdict.UNCLEAR
         at = f" at {worst.first_failure.n}" if worst.first_failure and is_its_own else ""
-        at = " (by the teacher)" if grade.decision.verdict else at
+        at = " (by the teacher)" if grade.ruling else at
         file = printable(Path(worst.file).name)
         rows.append((printable(grade.student), grade.verdict + at, worst.growth_text or "-", file))
     return columns(rows)
@@ -53,16 +53,20 @@ def table(book: Gradebook) -> str:
 
 def summary(book: Gradebook, is_class: bool) -> str:
     """Write the closing lines of a check. All counts are of students, except the skipped files."""
-    worst = [grade.deciding for grade in book.grades if not grade.decision.verdict]
+    worst = [grade.deciding for grade in book.grades if not grade.ruling]
     lines = list(map(printable, book.assumptions))
+    lines += (
+        printable(f"{grade.student}: {grade.advice}")
+        for grade in book.grades
+        if grade.needs_confirming
+    )
     if count := sum(grade.is_from_cache for grade in book.grades):
         lines.append(f"Unchanged, and so taken from the cache: {count}")
-    mistakes = Counter(mark.mistake for mark in worst if mark.mistake)
-    if mistakes:
-        commonest = (f"{name} ({count})" for name, count in mistakes.most_common(_COMMONEST))
+    mistakes = Counter(mark.mistake for mark in worst if mark.mistake).most_common(_COMMONEST)
+    if commonest := [f"{name} ({count})" for name, count in mistakes if count > 1]:
         lines.append(f"Commonest mistakes, going by the answers: {', '.join(commonest)}")
     if count := sum(mark.blames_machine for mark in worst):
-        lines.append(f"Unreadable because a tool or module is missing, so perhaps right: {count}")
+        lines.append(f"Not checked through a fault of this machine, so perhaps right: {count}")
     if count := len(book.passed_over):
         lines.append(f"Files not judged, such as helpers: {count} (--list-skipped names them)")
     if not is_class:

@@ -19,7 +19,15 @@ from experiments.solutions.entries import Entry
 from experiments.solutions.found import TRAPS, FoundFunction, Shape
 from experiments.solutions.program import whole_numbers
 from experiments.text.display import printable
-from experiments.workers.protocol import Answer, CannotRun, Failure, Kind, NoCost, Status
+from experiments.workers.protocol import (
+    OUTSIDE_SIGNALS,
+    Answer,
+    CannotRun,
+    Failure,
+    Kind,
+    NoCost,
+    Status,
+)
 
 _VERDICTS = {Status.WRONG: Verdict.WRONG, Status.TIMEOUT: Verdict.TIMEOUT}
 _AHEAD = "a call does no more work for a larger n, as when a table is filled beforehand"
@@ -35,9 +43,13 @@ def verdict_of(
     function, miss, growth = entry.function, seen.miss, seen.growth
     if miss and isinstance(cannot := miss.failure, CannotRun):
         return unreadable(cannot.detail, function.entry, blames_machine=cannot.blames_machine)
+    if miss and miss.failure.signal in OUTSIDE_SIGNALS:
+        cause = f"something outside killed its process at n = {miss.n}, as when memory runs short"
+        return unreadable(cause, function.entry, blames_machine=True)
     mark = Mark(
         function.entry, Verdict.RIGHT, checked=seen.checked, growth=growth, notes=seen.notes
     )
+    mark = replace(mark, advice=seen.past_max_n * (not miss))
     is_late = miss and miss.failure.status is Status.TIMEOUT and not miss.while_loading
     if is_late and exceeds(growth, allowed or Family.POLYNOMIAL):
         mark = replace(mark, is_only_slow=True)
@@ -49,10 +61,11 @@ def verdict_of(
         if not is_settled and (doubt := _doubt(entry, miss, seen)):
             why, advice = doubt
             mark = replace(mark, verdict=Verdict.UNCLEAR, why=why, advice=advice, mistake="")
-        omitted = (f" We {note}." for note in function.left_out)
-        return replace(mark, why=mark.why + "".join(omitted))
+        # A line that was wrongly taken for prose would leave a name undefined.
+        omitted = function.left_out if miss.failure.status is Status.ERROR else ()
+        return replace(mark, why=mark.why + "".join(f" We {note}." for note in omitted))
     if growth and growth.order == CONSTANT:
-        if may_list_answers(files, seen.checked):
+        if may_list_answers(entry.file.path, files, seen.checked):
             why = "Its answers are right, but it seems to look them up in a list that it was given."
             advice = "See where its answers come from. With --no-growth its verdict is right."
             return replace(mark, verdict=Verdict.UNCLEAR, why=why, advice=advice)
@@ -80,7 +93,7 @@ def _failed(mark: Mark, function: FoundFunction, miss: Miss, seen: Observations)
     want, cause = solvers.min_cost(miss.n), miss.failure.detail
     answers = {n: reply.cost for n, reply in seen.replies.items() if reply.cost is not None}
     pattern = recognize(answers, function.mentions)
-    why, mistake = explain(miss, want, pattern, seen.growth, _diagnosed(miss, seen))
+    why, mistake = explain(miss, want, pattern, seen.growth, _diagnosed(miss, seen), seen.pointer)
     if miss.earlier or miss.while_loading:
         cause = (
             f"{cause}, after {earlier_calls(miss)}" if miss.earlier else f"while loading, {cause}"
@@ -136,7 +149,11 @@ def _doubt(entry: Entry, miss: Miss, seen: Observations) -> tuple[str, str] | No
         return f"{what} But {function.doubt}.", settle
     if may_lack_its_set_up(function, miss):
         needs = function.needs or "something"
-        return f"{what} But it may need {needs} from top-level code that was not run.", settle
+        where = function.demos and f": {function.demos}"
+        return (
+            f"{what} But it may need {needs} from top-level code that was not run{where}.",
+            settle,
+        )
     if miss.while_loading or miss.earlier:
         return None
     if seen.outputs and failure.kind is Kind.END_OF_INPUT:
@@ -151,7 +168,10 @@ def _doubt(entry: Entry, miss: Miss, seen: Observations) -> tuple[str, str] | No
         return what, f"Say which part is the cost, as in --entry '{call}'."
     matches = {m for m, reply in seen.replies.items() if m > 1 and isinstance(reply, Answer)}
     has_matched = 2 in matches or len(matches) > 1  # a formula such as 2n is right once by chance
-    has_crashed = failure.status is Status.ERROR and function.reads_one_value
+    if entry.builds_on and failure.status is Status.WRONG:
+        instead = f"If {entry.builds_on} is the solution, give --entry {entry.builds_on}. {settle}"
+        return f"{what} But it calls {entry.builds_on}, which may be the solution.", instead
+    has_crashed = failure.status is not Status.WRONG and function.reads_one_value
     if entry.is_sure or has_crashed or (has_matched and not isinstance(failure, NoCost)):
         return None
     if function.shape is Shape.PROGRAM:

@@ -79,7 +79,7 @@ class Gains:
     def die_away(self) -> bool:
         """Whether the gains shrink quickly, or are too small and uneven to be a trend."""
         is_trend = self.share > 0.005 and all(ratio > 0.7 for ratio in self.ratios)
-        is_small = abs(self.share) < 0.02 and self.ratios[1] < 1.25
+        is_small = abs(self.share) < 0.02 and (self.share < 0 or self.ratios[1] < 1.25)
         return abs(self.ratios[1]) < 0.7 or (is_small and not is_trend)
 
 

@@ -23,6 +23,7 @@ _TOTAL = re.compile(
     r"( (cost|price)s?| ?\(.*\))?:?",
     re.IGNORECASE,
 )
+_ANY_CURRENCY = "¤"
 _KNOWN = "the known ones are label, price and weight"
 _LAST_ROW = re.compile(r"(sum|average|avg|mean|median)( (cost|price))?:?", re.IGNORECASE)
 
@@ -59,6 +60,8 @@ def read_game(path: Path, price_column: str = "") -> GameFile:
     sheet = _sheet(path, price_column)
     numeric = [name for name in ("price", "weight") if name in sheet.header]
     records = _records(sheet)
+    if not sheet.encoding.startswith("utf"):
+        records = _with_any_currency_sign(records)
     # Only a file with semicolons or the like is likely to mean 1.250 as more than a thousand.
     usual = "." if sheet.delimiter == "," or len(sheet.header) == 1 else None
     mark = _decimal_mark(cells.get(name, "") for _, cells in records for name in numeric)
@@ -74,11 +77,7 @@ def read_game(path: Path, price_column: str = "") -> GameFile:
     labels = _labels(sheet, records) if any(cells.get("label") for _, cells in records) else None
     others = [name for name in sheet.header if name and name not in _COLUMNS.values()]
     warnings = [f"{path}: did not use the column {name}; {_KNOWN}" for name in others]
-    if not (sheet.encoding.startswith("utf") or "".join(labels or ()).isascii()):
-        cure = "if a label looks wrong, save the file as UTF-8"
-        warnings.append(
-            f"{path} does not say its encoding, and was read as {sheet.encoding}; {cure}"
-        )
+    warnings += sheet.encoding_warnings(labels or ())
     if all(map(_ends_in_its_sum, amounts.values())):
         cause = "this row is the sum of those above; if it is a total, remove it"
         if not labels:
@@ -87,6 +86,7 @@ def read_game(path: Path, price_column: str = "") -> GameFile:
     if not any(amounts.get("weight", [1])):
         raise sheet.error(records[0][0], "the weights are all 0; at least one must be above 0")
     currency = max(_currency_of(cells.get("price", "")) for _, cells in records)
+    currency = currency.replace(_ANY_CURRENCY, "")
     prices, weights = amounts.get("price"), amounts.get("weight")
     rows = [cells for _, cells in sheet.records() if any(cells)]
     columns = {
@@ -158,6 +158,19 @@ def _records(sheet: Sheet) -> list[Record]:
     return filled
 
 
+def _with_any_currency_sign(records: list[Record]) -> list[Record]:
+    """Replace the one sign outside ASCII that all prices share by ¤, which stands for any currency.
+
+    A guessed encoding may have read £ as a letter. A sign that reads as a currency stays.
+    """
+    signs = {re.sub(r"[\0-\x7f\s]", "", cells.get("price", "")) for _, cells in records}
+    if len(signs) > 1 or len(sign := signs.pop()) != 1 or _currency_of(sign):
+        return records
+    return [
+        (n, cells | {"price": cells["price"].replace(sign, _ANY_CURRENCY)}) for n, cells in records
+    ]
+
+
 def _amounts(
     sheet: Sheet, records: list[Record], name: str, mark: str | None, usual: str | None
 ) -> list[Fraction]:
@@ -165,7 +178,7 @@ def _amounts(
     column = [cells.get(name, "") for _, cells in records]
     currency = next(filter(None, map(_currency_of, column)), "")
     has_percent = any("%" in cell for cell in column)
-    if currency:  # money seldom has three decimals
+    if currency not in ("", _ANY_CURRENCY):  # money seldom has three decimals
         usual = "." if currency in "$£" else None
     for line, cells in records:
         if not (cell := cells.get(name)):

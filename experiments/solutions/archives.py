@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from experiments.solutions.blocks import MOST_BYTES, data_named
-from experiments.solutions.contents import SUFFIXES
+from experiments.solutions.contents import SCRIPTS, SUFFIXES
 from experiments.solutions.found import UnreadableError
 from experiments.text.display import numbered
 from experiments.text.files import encoding_of
@@ -22,7 +22,7 @@ MOST_ENTRIES = 50_000
 DEEPEST = 3  # zips, one inside another
 ZIP = ".zip"
 _UTF8_FLAG = 0x800
-_READ = (*SUFFIXES, ZIP, ".yml")
+_READ = (*SUFFIXES, *SCRIPTS, ZIP, ".yml")
 _MADE_BY_PROGRAMS = {
     *("__pycache__", "__MACOSX", "node_modules", "site-packages", "venv", "CMakeFiles"),
     *("Thumbs.db", "desktop.ini"),

@@ -11,6 +11,7 @@ from experiments.solutions.python import sent_functions
 
 BUILT_IN = (".py", *(f".{label}" for label in BY_LABEL))
 FOREIGN = tuple(f".{label}" for label in OTHERS)
+SCRIPTS = (".sh", ".bash", ".zsh", ".awk")  # these are solutions only under --program
 SUFFIXES = (*BUILT_IN, *FOREIGN, *PROSE, NOTEBOOK)
 USE_A_PROGRAM = "if it reads n and prints the cost, run it with --program 'COMMAND {}'"
 
@@ -50,6 +51,9 @@ def contents_of(
             flaw = f"{OTHERS[block.label]} is not built in; save its code as a file, and "
             parts.append(Contents(flaw=flaw + USE_A_PROGRAM))
     languages = {part.language for part in parts if part.names or part.functions or part.flaw}
+    if suffix in (*MARKDOWN, NOTEBOOK) and not languages:
+        labels = (block.label for block in blocks_of(file.text, suffix) if block.text.strip())
+        languages = {python.LANGUAGE for label in labels if label.startswith("py")}
     return Contents(
         tuple(sorted((f for part in parts for f in part.functions), key=lambda each: each.line)),
         languages.pop() if len(languages) == 1 else None,

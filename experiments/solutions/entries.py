@@ -40,6 +40,7 @@ class Entry:
     is_sure: bool  # it is named as the solver, so it cannot be just a helper
     others: tuple[str, ...] = ()  # the other functions of its file
     decides: bool = True  # False if another entry has exactly the assigned name, and counts instead
+    builds_on: str = ""  # if it is not sure, another function of n that it calls
 
 
 def validate_entry(text: str) -> None:
@@ -99,7 +100,15 @@ def entries_of(read: Mapping[UserFile, Contents], programs_last: bool = False) -
         return [replace(each, decides=each in exact) for each in kept]
     if named or any(own.names_the_solver for own in read.values()):
         return _outermost([each for each in named if not each.function.is_stub] or named)
-    unnamed = [replace(each, is_sure=False) for each in found]
+    of_n = {each.function.name for each in found if each.function.shape is Shape.FUNCTION_OF_N}
+    unnamed = [
+        replace(
+            each,
+            is_sure=False,
+            builds_on=min(of_n & each.function.mentions - {each.function.name}, default=""),
+        )
+        for each in found
+    ]
     programs = [each for each in unnamed if each.function.shape is Shape.PROGRAM]
     functions = _outermost([e for e in unnamed if e not in programs and e.function.returns_a_value])
     return (functions or programs) if programs_last else (programs or functions)
@@ -108,7 +117,8 @@ def entries_of(read: Mapping[UserFile, Contents], programs_last: bool = False) -
 def flaws_of(read: Mapping[UserFile, Contents], entries: Sequence[Entry]) -> list[UserFile]:
     """List the files that cannot be read, and that may hold an entry."""
     are_sure = any(each.is_sure for each in entries)
-    return [f for f, own in read.items() if own.flaw and (own.names_the_solver or not are_sure)]
+    files = [file for file in read if file.wanted] or read
+    return [f for f in files if read[f].flaw and (read[f].names_the_solver or not are_sure)]
 
 
 def _outermost(entries: list[Entry]) -> list[Entry]:

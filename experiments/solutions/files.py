@@ -24,10 +24,10 @@ _TEST = re.compile(
     r"(?i:tests?(_.*)?|.*_tests?|conftest|.*\.(test|spec))|Test[A-Z].*|.*[a-z]Tests?"
 )
 _USES = re.compile(
-    r"^\s*(?:from|import)\s+\.*(\w+)"  # Python, and Java's packages
+    r"^[ \t]*(?:from|import)\s+\.*(\w+)"  # Python, and Java's packages
     r"|#\s*include\s*\"(?:\./)?([\w-]+)"
     r"|(?:require\(|from\s*)['\"]\./([\w-]+)"
-    r"|([\w-]+)\.(?:json|csv|pkl|npy)['\"]",  # data
+    r"|(?<![\w-])([\w-]+)\.(?:json|csv|pkl|npy)['\"]",  # data
     re.MULTILINE,
 )
 

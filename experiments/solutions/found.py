@@ -60,8 +60,9 @@ class FoundFunction:
     caveat: str = ""  # why its measured growth could not be trusted, and so is not given
     doubt: str = ""  # why a failure may be due to how we call it
     notes: tuple[str, ...] = ()
-    left_out: tuple[str, ...] = ()  # the notes that list lines which are not run
-    needs: str = ""  # a variable that it uses, and that those lines may have set up
+    left_out: tuple[str, ...] = ()  # the notes that list lines which were taken for prose
+    demos: str = ""  # where the top-level code is that only tries it out, and so is not run
+    needs: str = ""  # a variable that it uses, and that this code may have set up
     as_written: "FoundFunction | None" = None  # the same entry, with its top-level code run too
 
     @property
@@ -94,9 +95,9 @@ def without_demos(
     function: FoundFunction, places: Sequence[str], needs: str, as_written: FoundFunction | None
 ) -> FoundFunction:
     """Record on a function that the top-level statements at these places are left out."""
-    note = f"left out the top-level code that tries it out: {'; '.join(places[:5])}"
-    notes, left_out = (*function.notes, note), (*function.left_out, note)
-    return replace(function, notes=notes, left_out=left_out, needs=needs, as_written=as_written)
+    demos = "; ".join(places[:5])
+    notes = *function.notes, f"left out the top-level code that tries it out: {demos}"
+    return replace(function, notes=notes, demos=demos, needs=needs, as_written=as_written)
 
 
 def as_a_program(function: FoundFunction, program: FoundFunction) -> FoundFunction:

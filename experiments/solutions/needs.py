@@ -14,7 +14,7 @@ from experiments.workers.protocol import ROOT
 _FOLDERS_UP = 4
 _OURS = {ROOT / name for name in ("solvers", "experiments", "guessbench.py")}  # never copied
 _WORD = re.compile(r"[\w-]+")
-_WILDCARD = re.compile(r"(\w+\.\*)\s*;")  # a whole package of Java
+_WILDCARD = re.compile(r"\b(\w+\.\*)\s*;")  # a whole package of Java
 _IMPORTING = re.compile(r"(?im)^.*?(?:import|include|require|path).*")
 
 

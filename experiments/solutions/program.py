@@ -12,7 +12,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -22,6 +22,7 @@ from experiments.solutions.found import INT_LIMIT, Contents, FoundFunction, Shap
 from experiments.text.display import printable
 from experiments.workers.meters import children_seconds, queue_seconds, timing_of
 from experiments.workers.protocol import (
+    OUTSIDE_SIGNALS,
     CannotRun,
     Failure,
     NoCost,
@@ -50,6 +51,7 @@ _SANITIZER = (
     "symbolize=0:malloc_context_size=0:detect_stack_use_after_return=0:max_malloc_fill_size=9999999:"
     "malloc_fill_byte={}"
 )
+_SHELL_SIGNS = re.compile(r"[^\w./-]")
 _KEPT_BYTES = 10_000
 _WHOLE_NUMBER = re.compile(r"(?<!\w)(?<!\d\.)(-?\d{1,60})(?:\.0+)?(?!\w|\.\d)", re.ASCII)
 
@@ -81,10 +83,30 @@ def serve_program(
 ) -> None:
     """Run the program once for each request. Its time includes starting the process."""
     channel.send(ready or Ready())
+    if os.name == "posix" and any(PLACEHOLDER in word and word != PLACEHOLDER for word in words):
+        path = _plainly_named(Path(path))  # that word may be read by a shell, as in sh -c
     for request in channel.requests():
         n = str(request.hi)
         command = [word.replace(N_PLACEHOLDER, n).replace(PLACEHOLDER, path) for word in words]
         channel.send(_run(command, request, path, explain_death))
+
+
+def _plainly_named(file: Path) -> str:
+    """Return a path to the file that holds no space, quote or other sign with meaning to a shell.
+
+    If need be it leads through links in the worker's folder, which has the file's neighbours too.
+    """
+    if not _SHELL_SIGNS.search(str(file)):
+        return str(file)
+    (folder := Path("solution")).mkdir()
+    plain = _SHELL_SIGNS.sub("_", file.name)
+    neighbours = {}
+    with suppress(OSError):
+        neighbours = {each.name: each for each in file.parent.iterdir()}
+    for name, target in (neighbours | {plain: file}).items():
+        (folder / name).symlink_to(target)
+    whole = str((folder / plain).absolute())
+    return str(folder / plain) if _SHELL_SIGNS.search(whole) else whole
 
 
 def environment_for(n: int, most_steps: int = 0) -> dict[str, str]:
@@ -149,7 +171,10 @@ def _run(
             return explained
         said = without_paths(_COUNTED.sub("", messages), path).strip()
         first = printable(said.split("\n")[-1 if said.startswith("Traceback") else 0], 200)
-        failure = death(process.returncode, kind=kind_of_message(first))
+        # A shell reports a child that was killed as 128 and the signal.
+        code = process.returncode
+        code = 128 - code if code - 128 in OUTSIDE_SIGNALS else code
+        failure = death(code, kind=kind_of_message(first))
         return replace(failure, detail=f"{failure.detail}: {first}") if first else failure
     if (cost := last_number(output)) is None:
         return NO_NUMBER

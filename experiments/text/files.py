@@ -1,5 +1,6 @@
 """Reading a file as text however it was saved, and writing one so that nothing is lost."""
 
+import hashlib
 import io
 import os
 import secrets
@@ -7,6 +8,7 @@ import shutil
 import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -32,6 +34,15 @@ def encoding_of(content: bytes) -> str:
 def decode(content: bytes, encoding: str = "") -> str:
     """Decode a file's bytes, guessing the encoding if none is given. All line ends become LF."""
     return io.TextIOWrapper(io.BytesIO(content), encoding or encoding_of(content), "replace").read()
+
+
+def content_hash(path: Path) -> str:
+    """Hash a file's bytes, or return "" if it is no file that can be read."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+    return ""
 
 
 def save(path: Path, content: bytes) -> Path:
@@ -90,14 +101,14 @@ def _unused(path: Path, word: str) -> Path:
     return next(name for name in names if not name.exists())
 
 
-def replace_file(path: Path, content: bytes, like: Path | None = None) -> None:
+def replace_file(path: Path, content: bytes, like: Path | None = None, mode: int = 0o666) -> None:
     """Write a file atomically: afterwards either the old file or the whole new one is there.
 
-    The new file gets the permissions of `like`, or by default of the old file.
+    The new file gets the permissions of `like`, or by default of the old file, or else `mode`.
     """
     draft, like = path.with_name(DRAFT_PREFIX + secrets.token_hex(8)), like or path
     try:
-        with draft.open("xb") as file:
+        with open(draft, "xb", opener=partial(os.open, mode=mode)) as file:
             if like.is_file():  # before there is anything in it to read
                 with suppress(OSError, LookupError, AttributeError):  # Windows has no groups
                     shutil.chown(draft, group=like.stat().st_gid)

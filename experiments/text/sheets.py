@@ -41,11 +41,29 @@ class Sheet:
         try:
             for record in reader:
                 line, end = end + 1, above + reader.line_num
+                self._refuse_open_quote(line, end)
                 if any(cell.strip() for cell in record[len(self.header) :]):
                     raise self.error(line, f"{len(record)} cells under {self.width} columns")
                 yield line, [cell.strip() for cell in record]
         except csv.Error as error:
             raise self.error(above + reader.line_num, str(error)) from None
+
+    def _refuse_open_quote(self, first: int, last: int) -> None:
+        """Refuse a record over these lines, unless it is one line or its quotes are in order."""
+        lines = self.lines[first - 1 : last] * (first < last)
+        try:
+            list(csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True, strict=True))
+        except csv.Error:
+            raise self.error(
+                first, "a quote is not closed, so it takes in the rows below"
+            ) from None
+
+    def encoding_warnings(self, texts: Iterable[str]) -> list[str]:
+        """Name the encoding if it was guessed, and if a wrong guess would change these texts."""
+        if self.encoding.startswith("utf") or "".join(texts).isascii():
+            return []
+        guess = f"{self.path} does not say its encoding, and was read as {self.encoding}"
+        return [f"{guess}; if a letter looks wrong, save the file as UTF-8"]
 
     def error(self, line: int, cause: str) -> InputError:
         return InputError(f"{self.path}, line {line}: {cause}")

@@ -14,7 +14,7 @@ from solvers.registry import Solver, registered
 def built_in_command(solver: Solver, path: str = "") -> SolverCommand:
     """Return the command for a built-in solver. Give `path` if the solver is not registered."""
     tasks, guest = (
-        frozenset(Task) - {Task.WARM, Task.OUTPUT},
+        frozenset(Task) - {Task.WARM, Task.OUTPUT, Task.TRACE},
         (__name__, path or registered()[solver]),
     )
     return SolverCommand(

@@ -81,6 +81,8 @@ def measure(request: Request, fresh: Callable[[], Call]) -> Reply:
                 with redirect_stdout(io.StringIO()) as output, suppress(BaseException):
                     fresh()()
                 return Output(output.getvalue())
+            case other:
+                return Failure(Status.SKIPPED, f"it has no task {other}")
     except NotACostError as error:
         return error.failure
 

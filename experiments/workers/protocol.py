@@ -76,6 +76,7 @@ class Task(StrEnum):
     MEMORY = "memory"  # a PeakMemory
     LOADING = "loading"  # a Loading
     OUTPUT = "output"  # an Output
+    TRACE = "trace"  # a Pointer, if one is found in a call that gives a wrong answer
 
 
 @dataclass(frozen=True)
@@ -207,6 +208,15 @@ class Output:
 
 
 @dataclass(frozen=True)
+class Pointer:
+    """A sentence on the place where a solution's own code first goes wrong."""
+
+    text: str
+    is_the_cause: bool  # it shows the mistake itself, so that no hint is needed
+    cost: None = None
+
+
+@dataclass(frozen=True)
 class Failure:
     status: Status
     detail: str
@@ -230,7 +240,7 @@ class CannotRun(Failure):
     blames_machine: bool = True  # False if the file is to blame, because it does not compile
 
 
-Reply = Answer | Output | Failure
+Reply = Answer | Output | Pointer | Failure
 Message = Ready | Note | Reply | Timing | StepCount | Loading | PeakMemory | NoCost | CannotRun
 
 _TYPES = {each.__name__: each for each in get_args(Message)}

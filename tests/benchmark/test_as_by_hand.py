@@ -19,6 +19,7 @@ from experiments.benchmark.analyse.ranking import ranking
 from experiments.benchmark.own_files import code_hash, function_hash
 from experiments.measure.rows import Sample
 from experiments.measure.settings import Settings
+from experiments.measure.work import by_counts
 from experiments.solutions.contents import contents_of
 from experiments.workers.pool import Workers
 from experiments.workers.protocol import Answer, Failure, Status, Task
@@ -63,11 +64,13 @@ def test_threads_are_left_alone_and_their_steps_all_count(tmp_path, monkeypatch)
     need("g++")
     monkeypatch.setenv("CXX", "g++")
     monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    monkeypatch.setenv("OMP_WAIT_POLICY", "passive")  # the other core runs tests
+    monkeypatch.setattr("experiments.measure.ladder.LONGEST_CALL", 5)
     monkeypatch.setattr("experiments.measure.ladder.MOST_STEPS", 100_000)
     gb.run([TIMING / "threads" / "study.toml"], sizes=[64], budget=0.01, out=tmp_path)
     results = load_results(tmp_path)
     assert (results.failures, results.records[0].timing) == ([], "")
-    assert results.growth["threads"].rate == pytest.approx(3, abs=0.05)
+    assert by_counts(results.histories["threads"])[0].rate == pytest.approx(3, abs=0.05)
     assert set(results.manifest.environment) == {
         "PYTHONHASHSEED",
         "MPLBACKEND",
@@ -130,7 +133,7 @@ def test_a_program_is_ranked_only_above_its_start_up(tmp_path, work, is_ranked):
     ],
 )
 def test_a_crash_past_200_fails_only_at_a_named_size(tmp_path, cli, first, fault, sizes, status):
-    table = OnPaper(lambda n: n**3 // 6, is_ours=False, faults={first: fault})
+    table = OnPaper(lambda n: n**3 // 6 + 9, is_ours=False, faults={first: fault})
     found, output, _ = cli("report", write_run(tmp_path, {"t": table}, Settings(10, 10, sizes)))
     assert (found, "t is cubic" in output) == (status, not status)
     assert status or "t crashed at n = 256: IndexError. You did not ask for that size" in output
@@ -156,8 +159,8 @@ def test_the_hash_of_a_function_covers_the_data_that_it_names(tmp_path):
 
 def test_a_compiled_package_is_loaded_once_wherever_it_lies():
     check = (
-        "import experiments.workers.interpreter as i, sysconfig, sys; "
-        "i._INSTALLED = tuple(sysconfig.get_path('stdlib') + '/' + m for m in sys.stdlib_module_names); "
+        "import experiments.workers.interpreter as i; "
+        "i._INSTALLED = (); "
         "import numpy; print(*{m.split('.')[0] for m in i._own_modules()})"
     )
     own = subprocess.check_output([sys.executable, "-c", check], cwd=ROOT, text=True).split()

@@ -44,14 +44,17 @@ def before(tmp_path_factory):
         (replace(CUBIC, pace=1.07e-7), 1, ""),
         (replace(CUBIC, pace=1.13e-7), 1, "mine is more than 10% slower in B"),
         (replace(CUBIC, hidden=lambda n: 3e-4 * (n == 8)), 1, "slower in B, at n = 8."),
-        (replace(CUBIC, steps=lambda n: n**3 * (1 + 0.9 * (n > 64)) + 1), 1, "B, at n = 100."),
         (replace(CUBIC, steps=lambda n: 5 * n**3, pace=2e-8), 1, "stops short of n = 100"),
         (replace(CUBIC, pace=1.2e-7), 0.5, "mine is more than 10% slower in B"),
         (None, 1, "mine is missing from B."),
         (replace(CUBIC, faults={20: HANG}), 1, "In B, timeout: mine at n = 20"),
         (replace(CUBIC, faults={1: CRASH}), 1, "In B, error: mine at n = 1"),
         (replace(CUBIC, faults={20: Answer(3)}), 1, "In B, WRONG ANSWER: mine at n = 20"),
-        (replace(CUBIC, steps=lambda n: n**4, pace=1e-10), 1, "got worse, from n^3 to n^4."),
+        (
+            replace(CUBIC, steps=lambda n: n**4 / 99 + 1, pace=1e-10),
+            1,
+            "got worse, from n^3 to n^4.",
+        ),
     ],
 )
 def test_the_gate(before, tmp_path, mine, machine, words):

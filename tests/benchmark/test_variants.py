@@ -122,6 +122,12 @@ def test_a_bad_study_file_is_refused(study, text, cause):
     assert (status, cause in message) == (2, True)
 
 
+def test_a_study_file_must_be_utf_8(cli, tmp_path):
+    (path := tmp_path / "study.toml").write_bytes('["µ"]\nfile = "a.py"'.encode("cp1252"))
+    status, _, message = cli("run", "--with", path)
+    assert (status, "is not in UTF-8, as TOML must be" in message) == (2, True)
+
+
 def test_another_python_needs_nothing_installed(study, tmp_path):
     venv.create(tmp_path / "bare", symlinks=True)
     code = f"import importlib.util as u\nassert not u.find_spec('psutil')\n{RIGHT}"

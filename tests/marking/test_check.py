@@ -184,7 +184,7 @@ def test_a_file_name_stays_text(cli, tmp_path, monkeypatch, only_figures):
     output = cli("check", name, "--max-n", 3, "--no-growth", "--csv", "marks.csv")[1]
     flags = ("--quick", "--solvers", "naive", "--n", "1..3", "--budget", 0.01, "--out", "run")
     _, summary, messages = cli("run", *flags, "--with", name)
-    assert "The files are in" in summary
+    assert "report.html has it all" in summary
     assert "\x1b" not in output + summary + messages
     assert read_csv(tmp_path / "marks.csv")[0]["file"].startswith("'=1+1")
     assert read_csv(tmp_path / "run" / "summary.csv")[-1]["solver"].startswith("'=1+1")

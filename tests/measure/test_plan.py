@@ -203,7 +203,7 @@ def test_a_wrong_answer_in_a_warm_up_is_not_thrown_away():
 
 
 def test_solvers_share_a_new_process_in_each_batch():
-    workers = PaperWorkers({name: replace(own, pace=1e-4) for name, own in SOLVERS.items()})
+    workers = PaperWorkers({name: replace(own, pace=2e-5) for name, own in SOLVERS.items()})
     rows = [row for row in measure(workers, Settings(4, 10, (5, 7))) if isinstance(row, Sample)]
     guests = defaultdict(set)
     for row, (name, process) in zip(rows, workers.timed, strict=True):

@@ -4,7 +4,7 @@ import json
 from fractions import Fraction
 
 import pytest
-from support import DATA, read_csv
+from support import DATA, ROOT, read_csv
 
 from experiments.planning.game_file import read_game
 
@@ -159,3 +159,11 @@ def test_dates_are_no_labels_and_accounting_zero_is_a_price(tmp_path):
     (game := tmp_path / "game.csv").write_text("Date,Commit,Fee\n1 May,a,$3\n1 May,b, $-  \n")
     file = read_game(game, "Fee")
     assert (file.labels, file.prices) == (("a", "b"), [3, 0])
+
+
+@pytest.mark.parametrize("sign", ["£", "€", "¥"])
+def test_a_currency_sign_in_a_code_page_does_not_decide_whether_prices_are_read(tmp_path, sign):
+    clean = ROOT / "docs" / "clusters.csv"
+    text = clean.read_text(encoding="utf-8").replace("$", sign).replace("\n", "\r\n")
+    (saved := tmp_path / "excel.csv").write_bytes(text.encode("cp1252"))
+    assert read_game(saved).prices == read_game(clean).prices

@@ -75,7 +75,9 @@ def test_a_failure_becomes_a_row(workers, fake, misdeed, status, detail):
 
 def test_no_cache_survives_from_call_to_call(workers, fake):
     solver = fake("assert not seen\nseen[hi] = 1\nreturn 4")
-    tasks = [Task.TIME] * 5 + [task for task in Task if task not in (Task.OUTPUT, Task.LOADING)]
+    tasks = [Task.TIME] * 5 + [
+        task for task in Task if task not in (Task.OUTPUT, Task.LOADING, Task.TRACE)
+    ]
     replies = [workers.ask(solver, task, 1, 4, 20, 3).reply for task in tasks]
     assert {reply.cost for reply in replies} == {4}
     assert max(reply.loops for reply in replies[:5]) > 1

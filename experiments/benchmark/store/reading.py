@@ -104,6 +104,8 @@ def read_rows(folder: Path, kind: type[R]) -> SavedRows[R]:
         if name not in sheet.header and name not in _DISPENSABLE.get(kind.FILE, "").split():
             raise sheet.error(sheet.header_line, f"the header has no column {name}")
     saved = SavedRows[R](sheet, [(line, cells) for line, cells in sheet.records() if any(cells)])
+    if unknown := [name for name in sheet.header if name and name not in column_names(kind)]:
+        saved.warnings.append(f"{kind.FILE}: did not use the column {', '.join(unknown)}")
     keys, columns = set(), _columns(kind)
     for line, cells in saved.lines:
         if len(cells) < sheet.width:

@@ -10,6 +10,7 @@ import re
 from dataclasses import dataclass
 
 from experiments.solutions.found import names_followed
+from experiments.solutions.python import python2_runtime
 from experiments.solutions.python.callables import Callee, mentions_of, names_reached, reads_input
 from experiments.solutions.python.names import (
     AnyFunction,
@@ -68,7 +69,10 @@ def demos_of(statements: list[ast.stmt], callee: Callee | None = None) -> Demos:
     touched = set[str]().union(*map(_assigned, demos), *map(globals_used, parts))
     touched |= set[str]().union(*map(_set_from_inside, parts))
     declared = set[str]().union(*map(bound_outside, set(statements) - set(plain))) - variables
-    return Demos(demos, min(touched & own - declared - vars(builtins).keys(), default=""))
+    return Demos(
+        demos,
+        min(touched & own - declared - vars(builtins).keys() - {python2_runtime.NAME}, default=""),
+    )
 
 
 def _own_names(callee: Callee, statements: list[ast.stmt], reached: set[str]) -> set[str]:
@@ -122,7 +126,7 @@ def _called_in_strings(statement: ast.stmt) -> set[str]:
     """Return the functions that are called inside a string, as in `timeit("solve(100)")`."""
     calls = (node for node in ast.walk(statement) if isinstance(node, ast.Call))
     texts = (arg.value for call in calls for arg in call.args if isinstance(arg, ast.Constant))
-    return set(re.findall(r"(\w+)\(", " ".join(text for text in texts if isinstance(text, str))))
+    return set(re.findall(r"\b(\w+)\(", " ".join(text for text in texts if isinstance(text, str))))
 
 
 def _is_for_main(statement: ast.stmt) -> bool:

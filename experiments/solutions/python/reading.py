@@ -71,7 +71,7 @@ def _command(callee: Callee, description: str, index: int, *how: str) -> SolverC
         callee.title,
         best().limit,
         module_command(*words),
-        frozenset(Task) - {Task.WARM if is_program else Task.OUTPUT},
+        frozenset(Task) - ({Task.WARM, Task.TRACE} if is_program else {Task.OUTPUT}),
         takes_ranges=callee.name == DECLARED,
         guest=() if is_program else words,
     )
@@ -96,7 +96,10 @@ def _found(
             doubt=doubt,
             left_out=tuple(source.left_out),
         )
-    if callee.is_redefined and suffix not in (".py", NOTEBOOK):
+    is_one_piece = suffix in (".py", NOTEBOOK) or [
+        block.label for block in source.blocks if block.label
+    ] == ["python"]
+    if callee.is_redefined and not is_one_piece:
         doubt = f"{callee.title} is defined more than once, and only the last was judged"
     function = FoundFunction(
         callee.title,
@@ -112,11 +115,10 @@ def _found(
         doubt=doubt,
         left_out=tuple(source.left_out),
     )
+    written = replace(function, command=commands[callee](WHOLE))
     if not (demos := demos_of(source.statements, callee)).statements:
-        return function
+        return replace(function, as_written=written)  # it may load only as the main module
     if program := next((each for each in commands if each.shape is Shape.PROGRAM), None):
         written = as_a_program(function, _found(program, source, commands, suffix))
-    else:
-        written = replace(function, command=commands[callee](WHOLE))
     places = [source.where(each.lineno) for each in demos.statements]
     return without_demos(function, places, demos.needed, written)

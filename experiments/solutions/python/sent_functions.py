@@ -117,7 +117,7 @@ def contents_of(path: Path) -> Contents:
     sent: SentFunction = load_description(path)
     words = f"{__package__}.function_host", str(path)
     is_solver = bool(sent.declared.name)
-    tasks = frozenset(Task) - {Task.OUTPUT}
+    tasks = frozenset(Task) - {Task.OUTPUT, Task.TRACE}
     command = SolverCommand(
         sent.entry, best().limit, module_command(*words), tasks, takes_ranges=is_solver, guest=words
     )

@@ -25,6 +25,7 @@ from experiments.workers.protocol import (
     Note,
     Ready,
     Reply,
+    Request,
     Task,
     death,
     decode,
@@ -71,8 +72,11 @@ class Solution(ABC):
                 awaited(self._function(lo, hi))
             raise meters.no_cost("None", Kind.NOTHING, last_number(output.text()))
         if type(answer) is not int and isinstance(answer, Number) and answer % 1 == 0:  # type: ignore[operator]
-            self.note("its answers are whole numbers but not of type int; they were accepted")
+            self.note(f"a whole number of type {type(answer).__name__} was accepted as an int")
         return answer
+
+    def measure(self, request: Request, call: Callable[[], meters.Call]) -> Reply:
+        return meters.measure(request, call)
 
     def as_guest(self) -> Guest | Failure:
         loaded = guarded(self.load, self.failure)
@@ -91,7 +95,8 @@ def serve(make: Callable[..., Solution]) -> None:
     gc.freeze()  # or a fork's first collection would copy all of our own objects
     for request in channel.requests():
         same_call = partial(partial, solution.call, request.lo, request.hi)  # the fork isolates it
-        work = partial(guarded, partial(meters.measure, request, same_call), solution.failure)
+        measure = partial(solution.measure, request, same_call)
+        work = partial(guarded, measure, solution.failure)
         is_cold = CAN_FORK and request.task is not Task.WARM
         channel.send(_in_a_fork(work, snapshot) if is_cold else work())
     return None

@@ -9,7 +9,7 @@ import re
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from importlib.machinery import ModuleSpec
@@ -27,10 +27,11 @@ from experiments.solutions.python.neighbours import isolated_module
 from experiments.solutions.python.serving import Solution, captured_output, serve
 from experiments.solutions.python.source import Source
 from experiments.solutions.python.top_level import TopLevel
+from experiments.solutions.python.wrong_range import first_wrong_range
 from experiments.text.display import printable
 from experiments.workers import jit
-from experiments.workers.meters import NotACostError
-from experiments.workers.protocol import CannotRun, Failure, Ready, Status
+from experiments.workers.meters import Call, NotACostError
+from experiments.workers.protocol import CannotRun, Failure, Ready, Reply, Request, Status, Task
 from experiments.workers.serve import Guest, describe_error
 
 _DESCRIPTION = "GUESSBENCH_SOLUTION"  # in the environment, for `spawned`
@@ -102,6 +103,12 @@ class _Function(Solution):
             return ready
         own = self.namespace[DECLARED]
         return replace(ready, name=str(own.name), claimed=str(own.claimed), limit=int(own.limit))
+
+    def measure(self, request: Request, call: Callable[[], Call]) -> Reply:
+        if request.task is not Task.TRACE:
+            return super().measure(request, call)
+        pointer = first_wrong_range(call(), request.hi, self._source, self._path)
+        return pointer or Failure(Status.SKIPPED, "no numbering of its ranges fits")
 
     def failure(self, error: BaseException) -> Failure:
         if isinstance(error, ModuleNotFoundError):

@@ -1,0 +1,177 @@
+"""Watch one wrong call of a Python solution, and name the first range whose cost it gets wrong.
+
+We do not know how the author numbers ranges, so we take that from a fact: the call or the cell that
+yields the answer stands for 1..n. If no numbering fits, or two that disagree, we say nothing.
+"""
+
+import ast
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from numbers import Integral, Real
+from types import CodeType, FrameType
+from typing import Any
+
+from experiments.solutions.python.names import AnyFunction, mentioned
+from experiments.solutions.python.source import Source
+from experiments.workers.protocol import Pointer
+
+Pair = tuple[int, int]
+Numbering = Callable[[int, int], Pair]  # from the author's two numbers to the ends of a range
+
+_NUMBERINGS: tuple[Numbering, ...] = (
+    lambda lo, hi: (lo, hi),
+    lambda lo, end: (lo, end - 1),
+    lambda lo, hi: (lo + 1, hi + 1),
+    lambda lo, end: (lo + 1, end),
+    lambda below, above: (below + 1, above - 1),
+    lambda lo, length: (lo, lo + length - 1),
+    lambda lo, length: (lo + 1, lo + length),
+    lambda lo, span: (lo, lo + span),
+    lambda lo, span: (lo + 1, lo + 1 + span),
+)
+
+
+@dataclass(frozen=True)
+class _Value:
+    """What one call returned, or one cell holds."""
+
+    pair: Pair
+    value: Any
+    said: str  # such as "`pay(6, 7)` returned 7 at line 10"
+
+
+def first_wrong_range(
+    call: Callable[[], object], n: int, source: Source, path: str
+) -> Pointer | None:
+    """Make the call, which is for 1..n, and point to its first wrong range if that is certain."""
+    answer, recursions, returned = _watch(call, source, path)
+    for values in recursions.values():
+        if values[-1].value == answer:  # the outermost call is the last to return
+            return _pointer(values, values[-1].pair, n, is_table=False)
+    for name, table, top in (found[:3] for found in returned if found[3] == answer):
+        if isinstance(table, list) and len(table) > 1 and all(row is table[0] for row in table):
+            return Pointer(
+                f"The rows of `{name}` are all one list, as `[row] * count` makes them.", True
+            )
+        return _pointer(list(_cells(name, table)), top, n, is_table=True)
+    return None
+
+
+def _watch(
+    call: Callable[[], object], source: Source, path: str
+) -> tuple[object, dict[CodeType, list[_Value]], list[tuple[str, Any, Pair, object]]]:
+    """Return the call's answer, its recursive calls by function, and the cells that it returns."""
+    nodes = list(ast.walk(source.tree))
+    recursive = {f.name for f in nodes if isinstance(f, AnyFunction) and f.name in mentioned(f)}
+    returns = {each.lineno: each.value for each in nodes if isinstance(each, ast.Return)}
+    arguments: list[list[object]] = []
+    recursions: dict[CodeType, dict[object, _Value]] = defaultdict(dict)
+    returned = []
+
+    def profile(frame: FrameType, event: str, result: Any) -> None:
+        if (code := frame.f_code).co_filename != path or event not in ("call", "return"):
+            return
+        if code.co_name not in recursive:
+            if event == "return" and (cell := _cell(returns.get(frame.f_lineno), frame)):
+                returned.append((*cell, result))
+        elif event == "call":
+            arguments.append([frame.f_locals[k] for k in code.co_varnames[: code.co_argcount]])
+        elif len(pair := [a for a in arguments.pop() if isinstance(a, Integral)]) == 2:
+            a, b = map(int, pair)
+            said = f"`{code.co_name}({a}, {b})` returned {result} at {source.where(frame.f_lineno)}"
+            recursions[code].setdefault((said, not arguments), _Value((a, b), result, said))
+
+    sys.setprofile(profile)
+    try:
+        answer = call()
+    finally:
+        sys.setprofile(None)
+    return answer, {code: list(own.values()) for code, own in recursions.items()}, returned
+
+
+def _cell(returned: ast.expr | None, frame: FrameType) -> tuple[str, Any, Pair] | None:
+    """Read a returned `table[a][b]` or `table[a, b]`: the table's name, itself, and a and b."""
+    match returned:
+        case ast.Call(ast.Name("int"), [inner]):
+            return _cell(inner, frame)
+        case ast.Subscript(ast.Subscript(name, a), b) | ast.Subscript(name, ast.Tuple([a, b])):
+            if not any(isinstance(node, ast.Call | ast.Slice) for node in ast.walk(returned)):
+                names = frame.f_globals | dict(frame.f_locals)
+                table, i, j = (eval(ast.unparse(part), names) for part in (name, a, b))
+                if not isinstance(table, Mapping):  # where -1 means the last
+                    i, j = i % len(table), j % len(table[i])
+                return ast.unparse(name), table, (int(i), int(j))
+    return None
+
+
+def _cells(name: str, table: Any) -> Iterator[_Value]:
+    def items(part: Any) -> Any:
+        return part.items() if isinstance(part, Mapping) else enumerate(part)
+
+    for a, row in items(table):
+        if isinstance(a, tuple):
+            yield _Value((a[0], a[1]), row, f"`{name}[{a[0]}, {a[1]}]` holds {row}")
+        else:
+            yield from (_Value((a, b), x, f"`{name}[{a}][{b}]` holds {x}") for b, x in items(row))
+
+
+def _pointer(values: list[_Value], top: Pair, n: int, is_table: bool) -> Pointer | None:
+    """Find the first wrong value under each numbering that fits, and return it if they agree."""
+    costs = _costs(n + 1)
+
+    def is_a_cost(value: Any) -> bool:  # and not a mark for "unset", such as -1 or infinity
+        return isinstance(value, Real) and 0 <= float(value) < 90 + 2 * n * n
+
+    # If the author's numbers are simply the ends of a range, only the outermost ones may be wrong.
+    as_ends = [v for v in values if 0 <= v.pair[0] <= v.pair[1] <= n + 1 and v.pair[1] <= top[1]]
+    as_ends = [v for v in as_ends if top[0] <= v.pair[0] and is_a_cost(v.value)]
+    if top != (1, n) and top[0] <= top[1] and all(v.value == costs[v.pair] for v in as_ends):
+        return None
+    swapped = [lambda a, b, each=each: each(b, a) for each in _NUMBERINGS]
+    has_no_cost = not any(is_a_cost(v.value) for v in values if v.pair == top)
+    found = set()
+    for numbering in (each for each in (*_NUMBERINGS, *swapped) if each(*top) == (1, n)):
+        ranges = [(*numbering(*v.pair), v) for v in values]
+        if is_table:  # a cell that holds a cost must stand for a range, and any other may be unused
+            fits = all(1 <= lo <= hi <= n for lo, hi, v in ranges if v.value and is_a_cost(v.value))
+            ranges = [
+                r
+                for r in ranges
+                if 1 <= r[0] <= r[1] <= n and (has_no_cost or is_a_cost(r[2].value))
+            ]
+            ranges.sort(key=lambda r: (r[1] - r[0], r[0]))
+        else:
+            fits = all(1 <= lo <= hi + 1 <= n + 1 for lo, hi, _ in ranges)
+        # An empty range may have any value that a `max` would pass over.
+        wrong = (
+            (lo, hi, v)
+            for lo, hi, v in ranges
+            if isinstance(v.value, Real)
+            and (float(v.value) > 0 if lo > hi else v.value != costs[lo, hi])
+        )
+        if fits:
+            found.add(next((_sentence(*each, costs, is_a_cost) for each in wrong), None))
+    return found.pop() if len(found) == 1 else None
+
+
+def _sentence(
+    lo: int, hi: int, wrong: _Value, costs: Mapping[Pair, int], is_a_cost: Callable[[Any], bool]
+) -> Pointer:
+    if lo > hi:
+        return Pointer(f"{wrong.said}, and an empty range costs 0.", True)
+    meaning = (
+        f", and {lo}..{hi}" if wrong.pair == (lo, hi) else f". It stands for {lo}..{hi}, which"
+    )
+    text = f"{wrong.said}{meaning} costs {costs[lo, hi]}."
+    return Pointer(text, lo == hi or not is_a_cost(wrong.value))
+
+
+def _costs(last: int) -> dict[Pair, int]:
+    """Work out the cost of each range within 0..last. A class cannot import our solvers."""
+    costs: dict[Pair, int] = defaultdict(int)
+    for lo in range(last - 1, -1, -1):
+        for hi in range(lo + 1, last + 1):
+            costs[lo, hi] = min(k + max(costs[lo, k - 1], costs[k + 1, hi]) for k in range(lo, hi))
+    return costs
