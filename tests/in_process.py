@@ -26,7 +26,7 @@ class InThisProcess(Workers):
         return Ready() if solver.guest else super().load(solver, timeout)
 
     def ask(self, solver, task, lo, hi, timeout, loops=1, most_steps=0, exit_at=0):
-        if not solver.guest or solver.is_ours or task is Task.TRACE:
+        if not solver.guest or solver.is_ours:
             return super().ask(solver, task, lo, hi, timeout, loops, most_steps, exit_at)
         top_level, call = _loaded(*solver.guest[1:])
 

@@ -149,7 +149,8 @@ def _is_a_groups_number(first: re.Match[str], second: re.Match[str]) -> bool:
 
     A site has more files than people, so a file's id is the larger. That rules out ann_13_904_375_.
     """
-    return int(first["id"]) < 100 and int(second["id"]) < int(second["file"] or 10**20)
+    is_tiny = first["id"] is not None and int(first["id"]) < 100
+    return is_tiny and (not second["file"] or int(second["id"]) < int(second["file"]))
 
 
 def _are_distinct_files(matches: dict[Path, re.Match[str]]) -> bool:

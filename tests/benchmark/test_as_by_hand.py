@@ -135,8 +135,8 @@ def test_a_program_is_ranked_only_above_its_start_up(tmp_path, work, is_ranked):
 def test_a_crash_past_200_fails_only_at_a_named_size(tmp_path, cli, first, fault, sizes, status):
     table = OnPaper(lambda n: n**3 // 6 + 9, is_ours=False, faults={first: fault})
     found, output, _ = cli("report", write_run(tmp_path, {"t": table}, Settings(10, 10, sizes)))
-    assert (found, "t is cubic" in output) == (status, not status)
-    assert status or "t crashed at n = 256: IndexError. You did not ask for that size" in output
+    assert (found, "t (" in output) == (status, bool(status))  # as in "t (crashed at n = 400)"
+    assert status or "IndexError. You did not ask for that size" in output
 
 
 @pytest.mark.parametrize("name", ["beside.json", "{folder}/far/away.json"])

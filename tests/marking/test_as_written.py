@@ -105,13 +105,18 @@ def test_leaving_code_out_makes_no_fault_and_hides_none(
         assert (found["verdict"], "--" in found["why"]) == (verdict, False)
 
 
-def test_a_reason_says_which_lines_were_left_out(check, tmp_path):
+@pytest.mark.parametrize(("answer", "may_be_the_cause"), [("n", False), ("lost", True)])
+def test_a_reason_names_lines_left_out_only_if_they_may_be_the_cause(
+    check, tmp_path, answer, may_be_the_cause
+):
     (file := tmp_path / "mine.txt").write_text(
-        "Here it is.\n\ndef getMoneyAmount(n): return n\nprint(getMoneyAmount(3))"
+        f"Here it is.\n\ndef getMoneyAmount(n): return {answer}\nprint(getMoneyAmount(3))"
     )
-    assert check(file, *QUICK)[0]["why"].endswith(
-        "We left out lines that are not its code: 1. "
-        "We left out the top-level code that tries it out: line 4."
+    (found,) = check(file, *QUICK)
+    assert found["why"].endswith("We left out lines that are not its code: 1.") == may_be_the_cause
+    assert ("line 4" in found["why"], "tries it out: line 4" in str(found["notes"])) == (
+        False,
+        True,
     )
 
 

@@ -52,7 +52,7 @@ def test_a_folder_of_every_form(cli, tmp_path):
     for name, words in {
         "lookup_table.py": "IndexError: list index out of range (line 6)",
         "pasted_text.py": "(line 1)",
-        "pays_last_guess.py": "charges for the right guess",
+        "pays_last_guess.py": "`need(1, 1)` returned 1 at line 5, and 1..1 costs 0",
         "python2.py": "Python 2",
         "unfinished.py": "expected an indented block after function definition (line 3)",
     }.items():
@@ -110,8 +110,8 @@ def test_the_order_of_real_solutions(check, name, order):
 @pytest.mark.parametrize(
     ("body", "verdict", "note"),
     [
-        ("return float(n - 1)", "right", "whole numbers"),
-        ("import numpy; return numpy.int32(n - 1)", "right", "whole numbers"),
+        ("return float(n - 1)", "right", "a whole number of type"),
+        ("import numpy; return numpy.int32(n - 1)", "right", "a whole number of type"),
         ("return str(n - 1)", "wrong", "returned '0'"),
         ("return n > 1", "wrong", "returned False"),
         ("return 'x' * 10**8", "wrong", "returned 'xxx"),

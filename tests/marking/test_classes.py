@@ -290,6 +290,7 @@ def test_the_gradebook_and_an_earlier_one(cli, tmp_path):
         "late",
         "advice",
         "decided_by",
+        "work",
     ]
     cells = ["ann", "right", None, None, "ann.py", None, False, None, "guessbench"]
     assert [cell.value for cell in ann] == cells

@@ -237,10 +237,11 @@ def test_a_file_that_does_not_compile_is_built_twice(check, tmp_path, monkeypatc
     is_ours = "'oops' in open('solution.src').read()"
     note = f"if '-include' in sys.argv: print({is_ours}, file=open({str(log)!r}, 'a'))"
     stand_in_compiler(tmp_path, monkeypatch, note)
-    (file := tmp_path / "mine.cpp").write_text(
+    (folder := tmp_path / "class").mkdir()
+    (folder / "mine.cpp").write_text(
         "int f(int n) { oops; } int g(int n) { return n; } int main() {}"
     )
-    assert "(line 1)" in check(file, *QUICK, "--unconfined")[0]["why"]
+    assert "(line 1)" in check(folder, *QUICK, "--unconfined")[0]["why"]
     assert log.read_text().count("True") == 2
 
 

@@ -142,8 +142,8 @@ def test_each_mistake_gets_its_reason(check):
         "counts_from_zero.py": (2, "solves 0..n-1"),
         "fill_order.py": (3, "a range that is not filled yet"),
         "prints_answer.py": (1, "prints the right answer, but returns nothing"),
-        "aliased_rows.py": (2, "some range was never solved"),
-        "no_base_case.py": (1, "some range was never solved"),
+        "aliased_rows.py": (2, "are all one list"),
+        "no_base_case.py": (1, "returned inf at line"),
         "last_length_missing.py": (2, "guess 1 can cost 1, guess 2 can cost 2"),
     }.items():
         found = results.pop(name)
@@ -225,7 +225,10 @@ def test_only_a_demo_is_left_out_of_the_top_level(check_text, more, verdict):
             "SOLVER = Solver('mine', 'n', 9, lambda lo, hi: min_cost(hi, lo=lo))",
             "guessbench's own solvers",
         ),
-        ("def getMoneyAmount(*, n): return float(n - 1)", "whole numbers but not of type int"),
+        (
+            "def getMoneyAmount(*, n): return float(n - 1)",
+            "a whole number of type float was accepted",
+        ),
         ("def f(n): return floor(n - 1)", "supplied names that LeetCode imports: floor"),
     ],
 )

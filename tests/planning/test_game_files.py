@@ -126,8 +126,9 @@ def test_labels_in_a_legacy_encoding(saved, labels, encoding):
 
 def test_a_number_that_a_guessed_encoding_spoils_asks_for_utf_8(saved):
     assert read_game(saved("label;price\na;4,50 €\nb;9,00 €\n", "cp1252")).prices == [4.5, 9]
+    assert read_game(saved("price\n£1\n£2\n", "cp1252")).prices == [1, 2]
     with pytest.raises(ValueError, match=r"line 2: .* if read as cp1250; save the file as UTF-8"):
-        read_game(saved("price\n£1\n£2\n", "cp1252"))
+        read_game(saved("price\n£1\n2\n", "cp1252"))
 
 
 def test_a_total_is_known_in_any_encoding(cli, saved):
