@@ -44,8 +44,8 @@ class InThisProcess(Workers):
         is_timing = task is Task.TIME and not isinstance(reply, Failure)
         return Outcome(Timing(reply.cost, 1e-6, 1e-6) if is_timing else reply)
 
-    def twin(self):
-        return InThisProcess(self.scratch)
+    def twin(self, cancelled):
+        return InThisProcess(self.scratch, cancelled=cancelled)
 
 
 @cache

@@ -21,7 +21,7 @@ from experiments.benchmark.variants import Variant, errors_about, read_study
 from experiments.measure.caller import Caller
 from experiments.measure.referee import Referee
 from experiments.solutions.compiled.c import CPP, C
-from experiments.solutions.contents import USE_A_PROGRAM, toolchain_versions
+from experiments.solutions.contents import toolchain_versions
 from experiments.solutions.entries import Entry, entries_of, flaws_of, read_files
 from experiments.solutions.files import UserFile
 from experiments.solutions.found import FoundFunction, Shape, load_description
@@ -126,7 +126,7 @@ def _solvers_in(
     read = read_files([file], needed, workers.scratch)
     entries = entries_of(read, programs_last=True)
     if flaws_of(read, entries):
-        flaw = read[file].flaw.replace(USE_A_PROGRAM, _USE_A_STUDY)
+        flaw = read[file].flaw + f"; {_USE_A_STUDY}" * read[file].needs_a_command
         if read[file].language == "python":
             flaw += f". It was read by Python {platform.python_version()}; a study can name another"
         raise InputError(f"cannot use {file.shown}: {flaw}")

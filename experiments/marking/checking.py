@@ -41,6 +41,7 @@ from solvers.registry import best, min_cost
 _AS_TEXT = (
     "It can be read if you pass it as text, which leaves out any prose: guessbench check - < FILE"
 )
+_USE_A_PROGRAM = "if it reads n and prints the cost, run it with --program 'COMMAND {}'"
 _CLASS_BAR = "checking {percentage:3.0f}%|{bar:30}| {elapsed}, {remaining} left"
 
 
@@ -223,7 +224,8 @@ def _check_student(place: Place, grade: Grade, judge: Callable[[Entry], Mark]) -
         read = read_files(place.files, place.needed, place.workers.scratch)
         entries = entries_of(read)
         for file in flaws_of(read, entries):
-            add(replace(unreadable(read[file].flaw), language=read[file].language), file)
+            flaw = read[file].flaw + f"; {_USE_A_PROGRAM}" * read[file].needs_a_command
+            add(replace(unreadable(flaw), language=read[file].language), file)
         for entry in entries:
             add(judge(entry), entry.file)
         if not grade.marks:

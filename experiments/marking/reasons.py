@@ -40,7 +40,6 @@ _REPEATS = Mistake(
     "Its work multiplies with each further number, although 1..n has only about n*n/2 ranges. So "
     "it solves the same ranges over and over. Solving each just once is cubic.",
 )
-_HINT = "A hint, which may not fit your code: a program gives these answers if it {}"
 _HINTS = {
     Kind.REFUSED: (
         "Code that is checked may use only its own files, and no network or other process."
@@ -87,8 +86,7 @@ def explain(
         sentences = [f"For n = {n} it {returned}, and the answer is {want}.", *diagnosis]
     else:
         evidence = _too_high if failure.cost > want else _too_low
-        hint = [_HINT.format(each.removeprefix("It ")) for each in diagnosis]
-        sentences = [evidence(n, failure.cost, want), *hint]
+        sentences = [evidence(n, failure.cost, want), *diagnosis]
     return " ".join([printable(pointer.text), *sentences] if pointer else sentences), mistake
 
 

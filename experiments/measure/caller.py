@@ -1,16 +1,16 @@
 """Call one solver outside the timing plan, as counting and `check` do, and judge each answer."""
 
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
-from queue import SimpleQueue
+from threading import Event
 
 from experiments.measure.history import History
+from experiments.measure.parallel import result_of, sharing_out
 from experiments.measure.referee import Referee
 from experiments.measure.rows import Sample
 from experiments.workers.pool import Outcome, Workers
 from experiments.workers.protocol import Failure, Ready, Reply, SolverCommand, Status, Task
-from experiments.workers.worker import CancelledError
 
 
 class Caller(ExitStack):
@@ -69,32 +69,21 @@ class Caller(ExitStack):
 
         The calls start in the order given. Inside the `with` block, `cold` picks up their replies.
         """
-        idle = SimpleQueue[Workers]()
 
-        def call(n: int) -> Outcome:
-            workers = idle.get()
-            try:
-                return workers.ask(self.solver, Task.TIME, 1, n, self.timeout)
-            finally:
-                idle.put(workers)
+        def call(n: int, workers: Workers) -> Outcome:
+            return workers.ask(self.solver, Task.TIME, 1, n, self.timeout)
 
         with ExitStack() as stack:
             if cores > 1:
-                twins = [stack.enter_context(self.workers.twin()) for _ in range(cores)]
-                threads = ThreadPoolExecutor(cores)
-                stack.callback(threads.shutdown, cancel_futures=True)
+                done = Event()
+                twins = [stack.enter_context(self.workers.twin(done)) for _ in range(cores)]
+                start = stack.enter_context(sharing_out(twins, call, done))
                 stack.callback(self._ahead.clear)
-                for twin in twins:
-                    idle.put(twin)
-                    stack.callback(twin.cancelled.set)
-                self._ahead.update((n, threads.submit(call, n)) for n in sizes)
+                self._ahead.update((n, start(n)) for n in sizes)
             yield
 
     def _made_ahead(self, n: int) -> Outcome:
-        while not wait([self._ahead[n]], timeout=0.05).done:
-            if self.workers.cancelled.is_set():
-                raise CancelledError
-        return self._judged(1, n, self._ahead[n].result())
+        return self._judged(1, n, result_of(self._ahead[n], self.workers.cancelled))
 
     def _judged(self, lo: int, hi: int, outcome: Outcome) -> Outcome:
         return Outcome(self.referee.judge(self.solver, lo, hi, outcome.reply).reply, outcome.spent)

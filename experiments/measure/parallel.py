@@ -1,18 +1,20 @@
 """Spread work over several cores. This is only for work whose result does not depend on timing."""
 
-import queue
-import threading
-from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import ExitStack
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from queue import SimpleQueue
+from threading import Event
 from typing import TypeVar
 
 from experiments.measure.referee import Referee
 from experiments.workers.pool import Workers
+from experiments.workers.worker import CancelledError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Tool = TypeVar("Tool")  # what only one thread may use at a time, such as a pool of workers
 
 
 def cores() -> int:
@@ -20,6 +22,43 @@ def cores() -> int:
     from loky import cpu_count  # slow to import
 
     return int(cpu_count())
+
+
+@contextmanager
+def sharing_out(
+    tools: Sequence[Tool], work: Callable[[Item, Tool], Result], cancelled: Event
+) -> Iterator[Callable[[Item], Future[Result]]]:
+    """Give a function that starts `work` on an item in the background, as soon as a tool is free.
+
+    At the end of the `with` block `cancelled` is set, which must stop any work that is under way.
+    """
+    idle = SimpleQueue[Tool]()
+    for tool in tools:
+        idle.put(tool)
+
+    def with_a_tool(item: Item) -> Result:
+        tool = idle.get()
+        try:
+            return work(item, tool)
+        finally:
+            idle.put(tool)
+
+    with ExitStack() as stack:
+        threads = ThreadPoolExecutor(len(tools))
+        stack.callback(threads.shutdown, cancel_futures=True)
+        stack.callback(cancelled.set)
+        yield lambda item: threads.submit(with_a_tool, item)
+
+
+def result_of(future: Future[Result], cancelled: Event) -> Result:
+    """Wait for a result, unless the work is cancelled.
+
+    The wait is in short laps, since on Windows Ctrl-C cannot break off one that has no end.
+    """
+    while not wait([future], timeout=0.05).done:
+        if cancelled.is_set():
+            raise CancelledError
+    return future.result()
 
 
 def in_parallel(
@@ -33,25 +72,14 @@ def in_parallel(
 
     Closing the generator stops whatever is under way.
     """
-    jobs = max(min(jobs or cores(), len(items)), 1)
-    cancelled, idle = threading.Event(), queue.SimpleQueue[tuple[Workers, Referee]]()
+    jobs, cancelled = max(min(jobs or cores(), len(items)), 1), Event()
 
-    def with_workers(item: Item) -> Result:
-        workers, referee = idle.get()
-        try:
-            return work(item, workers, referee)
-        finally:
-            idle.put((workers, referee))
+    def with_tools(item: Item, tools: tuple[Workers, Referee]) -> Result:
+        return work(item, *tools)
 
     with ExitStack() as stack:
-        for _ in range(jobs):
-            workers = stack.enter_context(Workers(scratch, cancelled=cancelled))
-            idle.put((workers, Referee(workers, timeout)))
-        threads = ThreadPoolExecutor(jobs)
-        stack.callback(threads.shutdown, cancel_futures=True)
-        stack.callback(cancelled.set)
-        for future in [threads.submit(with_workers, item) for item in items]:
-            # On Windows, Ctrl-C cannot break off a wait that has no end.
-            while not wait([future], timeout=0.2).done:
-                pass
-            yield future.result()
+        pools = [stack.enter_context(Workers(scratch, cancelled=cancelled)) for _ in range(jobs)]
+        tools = [(workers, Referee(workers, timeout)) for workers in pools]
+        start = stack.enter_context(sharing_out(tools, with_tools, cancelled))
+        for future in list(map(start, items)):
+            yield result_of(future, cancelled)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
+from experiments.text.numbers import decimal_mark, is_number, read_number
 from experiments.text.sheets import Sheet, column_name, read_sheet, unescape_formulas
 from solvers.inputs import InputError
 from solvers.puzzle import MOST_CANDIDATES
@@ -29,11 +30,6 @@ _LAST_ROW = re.compile(r"(sum|average|avg|mean|median)( (cost|price))?:?", re.IG
 
 Record = tuple[int, dict[str, str]]  # a line's number and its cells
 
-_NUMBER = re.compile(
-    r"(?P<whole>\d*|[1-9]\d{0,2}(?P<group>[,.' ])\d{3}(?:(?P=group)\d{3})*)"
-    r"(?:(?P<mark>(?!(?P=group))[.,])(?P<decimals>\d*))?(?P<exponent>[eE][-+]?\d{1,3})?"
-)
-_AMBIGUOUS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")  # a thousand and more, or three decimals
 _CURRENCY_CODE = re.compile(r"USD|EUR|GBP|JPY|CNY|INR|CHF|CAD|AUD|SEK|PLN|BRL|^[A-Z]{1,2}(?=\$)")
 
 
@@ -129,7 +125,7 @@ def _no_prices(sheet: Sheet) -> str:
     """Return the error message for a header with neither a price nor a weight."""
     first = next((cells for _, cells in sheet.records() if any(cells)), [])
     cells = zip(sheet.header, first, strict=False)
-    numeric = [name for name, cell in cells if _bare(cell) and _NUMBER.fullmatch(_bare(cell))]
+    numeric = [name for name, cell in cells if is_number(_bare(cell))]
     named = [name for name in numeric if name[:1].isalpha()]
     advice = f"name yours, as in --price {named[-1]}" if named else "save as CSV"
     return f"the header needs a column price or weight; {advice}"
@@ -227,10 +223,7 @@ def _currency_of(cell: str) -> str:
 
 def _decimal_mark(cells: Iterable[str]) -> str | None:
     """Return the file's decimal mark, "." or ",", or None if its cells show neither or both."""
-    numbers = (number for cell in cells if not _AMBIGUOUS.fullmatch(number := _bare(cell)))
-    matches = filter(None, map(_NUMBER.fullmatch, numbers))
-    other = {",": ".", ".": ","}
-    marks = {match["mark"] or other.get(match["group"]) for match in matches} - {None}
+    marks = {decimal_mark(_bare(cell)) for cell in cells} - {None}
     return marks.pop() if len(marks) == 1 else None
 
 
@@ -244,18 +237,12 @@ def _parse_amount(cell: str, mark: str | None) -> Fraction:
         return Fraction(0)
     if re.match(r"[-\u2212\u2013(] *[\d.,]", number):
         raise ValueError(f"{cell[:40]!r} is negative")
-    if doubtful := _AMBIGUOUS.fullmatch(number):
-        if not mark:
-            whole, decimal = number.replace(doubtful[1], ""), number.replace(doubtful[1], ".")
-            raise ValueError(f"{cell!r} could be {whole} or {float(decimal)}; write which it is")
-        number = number.replace(doubtful[1], "." if doubtful[1] == mark else "")
-    elif not re.fullmatch(r"\d{1,30}/[1-9]\d{0,29}", number):
-        match = _NUMBER.fullmatch(number)
-        if not match or not (match["whole"] or match["decimals"]) or len(number) > 300:
-            raise ValueError(f"{cell[:40]!r} is not a number")
-        whole = re.sub(r"\D", "", match["whole"])
-        number = f"{whole or 0}.{match['decimals'] or 0}{match['exponent'] or ''}"
-    return Fraction(number) / (100 if "%" in cell else 1)
+    try:
+        is_fraction = re.fullmatch(r"\d{1,30}/[1-9]\d{0,29}", number)
+        amount = Fraction(number) if is_fraction else Fraction(read_number(number, mark))
+    except ValueError as error:
+        raise ValueError(f"{cell[:40]!r} {error}") from None
+    return amount / (100 if "%" in cell else 1)
 
 
 def _bare(cell: str) -> str:

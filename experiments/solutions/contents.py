@@ -13,7 +13,6 @@ BUILT_IN = (".py", *(f".{label}" for label in BY_LABEL))
 FOREIGN = tuple(f".{label}" for label in OTHERS)
 SCRIPTS = (".sh", ".bash", ".zsh", ".awk")  # these are solutions only under --program
 SUFFIXES = (*BUILT_IN, *FOREIGN, *PROSE, NOTEBOOK)
-USE_A_PROGRAM = "if it reads n and prints the cost, run it with --program 'COMMAND {}'"
 
 
 def contents_of(
@@ -33,7 +32,7 @@ def contents_of(
     if suffix == sent_functions.SUFFIX:
         return sent_functions.contents_of(path)
     if suffix in FOREIGN:
-        return Contents(flaw=f"{OTHERS[suffix[1:]]} is not built in; {USE_A_PROGRAM}")
+        return Contents(flaw=f"{OTHERS[suffix[1:]]} is not built in", needs_a_command=True)
     file = read_code(path)
     if not file.text.strip():
         return Contents()
@@ -48,18 +47,20 @@ def contents_of(
             parts.append(snippets.contents_of(snippet, path, beside, scratch, flags))
     for block in blocks_of(file.text, suffix) if suffix in MARKDOWN else ():
         if block.label in OTHERS:
-            flaw = f"{OTHERS[block.label]} is not built in; save its code as a file, and "
-            parts.append(Contents(flaw=flaw + USE_A_PROGRAM))
+            flaw = f"{OTHERS[block.label]} is not built in, so its code needs a file of its own"
+            parts.append(Contents(flaw=flaw, needs_a_command=True))
     languages = {part.language for part in parts if part.names or part.functions or part.flaw}
     if suffix in (*MARKDOWN, NOTEBOOK) and not languages:
         labels = (block.label for block in blocks_of(file.text, suffix) if block.text.strip())
         languages = {python.LANGUAGE for label in labels if label.startswith("py")}
+    flawed = next((part for part in parts if part.flaw), Contents())
     return Contents(
         tuple(sorted((f for part in parts for f in part.functions), key=lambda each: each.line)),
         languages.pop() if len(languages) == 1 else None,
         tuple(name for part in parts for name in part.names),
-        next((part.flaw for part in parts if part.flaw), ""),
+        flawed.flaw,
         any(part.names_the_solver for part in parts),
+        flawed.needs_a_command,
     )
 
 

@@ -89,6 +89,7 @@ class Contents:
     names: tuple[str, ...] = ()  # the names of all the file's functions
     flaw: str = ""  # why its code, or some of it, cannot be read
     names_the_solver: bool = False  # the unreadable code defines getMoneyAmount or the like
+    needs_a_command: bool = False  # the flaw is its language, which only a user's command can run
 
 
 def without_demos(

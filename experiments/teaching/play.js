@@ -52,11 +52,15 @@
     show(`${nameOf(k)} – ${game.answers[side]}. Your bill is ${money(bill)}.`);
   }
 
+  /** Write an amount as the prices are written: exactly if six decimals do, and else rounded. */
   function money(units) {
-    const millionths = (units * 1000000n) / BigInt(game.scale);
-    const decimals = String(millionths % 1000000n).padStart(6, "0").replace(/0+$/, "");
-    const about = millionths * BigInt(game.scale) === units * 1000000n ? "" : "about ";
-    return `${about}${millionths / 1000000n}${decimals && "."}${decimals}`;
+    const scale = BigInt(game.scale);
+    const isExact = (units * 1000000n) % scale === 0n;
+    const places = isExact ? 6 : 3 + (units < scale ? String(scale / units).length : 0);
+    const unit = 10n ** BigInt(places);
+    const rounded = (2n * units * unit + scale) / (2n * scale);
+    const decimals = String(rounded % unit).padStart(places, "0").replace(/0+$/, "");
+    return `${isExact ? "" : "about "}${rounded / unit}${decimals && "."}${decimals}`;
   }
 
   function promise() {

@@ -17,6 +17,17 @@
       for (let first = 0; first + length <= size; first++) order.push([first, first + length - 1]);
     makeGrid();
     goTo(order.length - 1);
+    fit();
+  }
+
+  /** If the grid would scroll, but fits in small print, use that: then no cell is out of view. */
+  function fit() {
+    const [marked, frame] = [byId("marked"), byId("grid").parentElement];
+    const isTooWide = () => frame.scrollWidth > frame.clientWidth;
+    marked.classList.remove("small");
+    marked.classList.toggle("small", isTooWide() || frame.scrollHeight > frame.clientHeight);
+    if (isTooWide()) marked.classList.remove("small");
+    reveal(".read, .current");
   }
 
   function makeGrid() {
@@ -24,10 +35,11 @@
     const rows = numbers.map(() => numbers.map(() => make("td")));
     cells = order.map(([first, last], index) => {
       const cell = rows[first][last];
-      cell.dataset.room = `▼${shortCost([first, last])}`; // so that its column keeps its width
+      cell.dataset.room = shortCost([first, last]); // so that its column keeps its width
       cell.addEventListener("click", () => {
         const before = cell.getBoundingClientRect().top;
-        show(index); // the grid does not scroll, so that the cell stays under the pointer
+        show(index);
+        reveal(".current"); // only if it is half hidden, so that it stays under the pointer
         scrollBy(0, cell.getBoundingClientRect().top - before); // the text above may have grown
         focusCurrent();
       });
@@ -54,10 +66,12 @@
     const best = cell.options.filter(option => option.isBest && isTried(option));
     chosen = best.find(option => option.guess === cell.guess) ?? best[0];
     const why = chosen ? `the best ${game.verb} is ${nameOf(chosen.guess)}` : "it has only one candidate";
-    const tried = ranges => commas(ranges.flatMap(range => cellOf(range).options).filter(isTried).length);
+    const [soFar, all] = [order.slice(0, step + 1), order].map(ranges => ranges.flatMap(range => cellOf(range).options));
+    const pruned = soFar.filter(isTried).length;
+    const saving = isPruned() && soFar.length ? ` pruned-k tries ${commas(pruned)} of those ${commas(soFar.length)}, and so saves ${Math.round(100 - (100 * pruned) / soFar.length)}%.` : "";
     byId("cell-status").textContent =
       `Cell ${step + 1} of ${order.length}. ${rangeName(order[step])} costs ${cell.cost}: ${why}. ` +
-      `${game.passFail ? "Probes" : "Guesses"} tried: ${tried(order.slice(0, step + 1))} of ${tried(order)}${isPruned() ? ", by pruned-k" : ""}.`;
+      `${game.passFail ? "Probes" : "Guesses"} so far: ${commas(soFar.length)} of ${commas(all.length)}.${saving}`;
     const pair = byId("grid").closest(".pair");
     pair.style.minHeight = `${pair.offsetHeight}px`; // a page that got shorter would move under the pointer
     showOptions(cell);
@@ -109,11 +123,12 @@
     byId("bill").textContent = bill();
     order.forEach((range, index) => {
       const [cell, side] = [cells[index], (chosen?.sides ?? []).findIndex(each => each?.join() === range.join())];
-      const text = index > step ? "" : ("◀▼"[side] ?? "") + shortCost(range);
-      if (cell.textContent !== text) cell.textContent = text;
+      const [mark, cost] = index > step ? ["", ""] : ["◀▼"[side] ?? "", shortCost(range)];
+      if (cell.textContent !== mark + cost) cell.replaceChildren(...(mark ? [make("span", {}, mark)] : []), cost);
       cell.className = `range ${index === step ? "current" : side >= 0 ? "read" : ""}`;
       cell.tabIndex = index === step ? 0 : -1;
     });
+    blankCutCells();
   }
 
   function showOptions(cell) {
@@ -153,7 +168,7 @@
 
   parts.push(start);
   byId("grid").parentElement.addEventListener("scroll", blankCutCells);
-  addEventListener("resize", () => reveal(".read, .current"));
+  addEventListener("resize", fit);
   byId("steps").addEventListener("click", bringIntoView);
   byId("grid").addEventListener("keydown", event => {
     const move = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key];
@@ -169,6 +184,6 @@
   byId("forward").addEventListener("click", () => goTo(step + 1));
   byId("finish").addEventListener("click", () => goTo(Infinity));
   // Single candidates are all alike, so playing from the end starts after them.
-  byId("autoplay").addEventListener("click", () => goTo(!timer && step === order.length - 1 ? size : step, !timer));
+  byId("autoplay").addEventListener("click", () => goTo(!timer && step === order.length - 1 ? Math.min(size, step - 1) : step, !timer));
   byId("pruned")?.addEventListener("change", () => goTo(step));
 })();

@@ -57,9 +57,9 @@ class Workers:
             while self._running:
                 stack.callback(self._running.popitem()[1].stop)
 
-    def twin(self) -> "Workers":
+    def twin(self, cancelled: Event) -> "Workers":
         """Return a new, empty pool with the same limits, for another thread to use."""
-        return Workers(self.scratch, self._memory_cap, setting=self._setting)
+        return Workers(self.scratch, self._memory_cap, cancelled, self._setting)
 
     def load(self, solver: SolverCommand, timeout: float) -> Ready | Failure:
         """Start the solver's worker if need be, and wait until it is ready or has failed."""

@@ -51,7 +51,7 @@ def before(tmp_path_factory):
         (replace(CUBIC, faults={1: CRASH}), 1, "In B, error: mine at n = 1"),
         (replace(CUBIC, faults={20: Answer(3)}), 1, "In B, WRONG ANSWER: mine at n = 20"),
         (
-            replace(CUBIC, steps=lambda n: n**4 // 9 + 1, pace=1e-10),
+            replace(CUBIC, steps=lambda n: n**4 // 99 + 1, pace=1e-10),
             1,
             "got worse, from n^3 to n^4.",
         ),

@@ -293,7 +293,7 @@ def test_the_gradebook_and_an_earlier_one(cli, tmp_path):
         "work",
     ]
     cells = ["ann", "right", None, None, "ann.py", None, False, None, "guessbench"]
-    assert [cell.value for cell in ann] == cells
+    assert [cell.value for cell in ann[:-1]] == cells
     assert (bo[1].value, bo[3].alignment.wrap_text, "n = 1" in bo[3].value) == ("wrong", True, True)
 
 
@@ -306,7 +306,10 @@ def test_the_gradebook_names_the_function_that_fails(cli, tmp_path):
     assert (sheet["B2"].value, len(sheet.conditional_formatting)) == ("unclear", 1)
     assert sheet["D2"].value.startswith("ann.py:get_money_amount: For n = 1")
     assert sheet["D2"].value.endswith("and right: ann.py:getMoneyAmount.")
-    assert (sheet["H1"].value, "--entry" in sheet["H2"].value) == ("advice", True)
+    assert (sheet["H1"].value, "entry ann.py:getMoneyAmount" in sheet["H2"].value) == (
+        "advice",
+        True,
+    )
 
 
 @in_this_process

@@ -46,8 +46,8 @@ def test_the_why_starts_with_the_first_wrong_range(check, name, first):
 
 
 def test_the_shortest_wrong_cell_comes_first(why):
-    slip = TABLE.replace("range(lo, hi))", "range(lo, hi)) + 9 * (size == 2) * (lo > 1)")
-    assert why(slip).startswith("`t[2][3]` holds 11, and 2..3 costs 2.")
+    slip = TABLE.replace("range(lo, hi))", "range(lo, hi)) // (1 + (size == 2) * (lo > 1))")
+    assert why(slip).startswith("`t[2][3]` holds 1, and 2..3 costs 2.")
 
 
 def test_a_half_open_range_is_read_as_its_author_means_it(why):

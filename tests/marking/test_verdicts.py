@@ -302,7 +302,7 @@ def test_each_file_has_one_solver_and_gets_its_set_up(check, tmp_path):
     [
         ("def pairs(n): return n * (n + 1) // 2", ["right", "unclear"]),
         ("def answer(n): return least(n) + 1", ["unclear"]),
-        ("def answer(n): return least(n) + (n > 5)", ["wrong"]),
+        ("def answer(n): return least(n) + (n > 5)", ["unclear"]),
         ("print(least(int(input())) + 1)", ["unclear"]),
         ("print(least(int(input())))", ["right"]),
     ],

@@ -142,7 +142,7 @@ def test_the_lesson_is_in_view_at_a_small_n(explore):
     page = explore(5)
     for why in ("Why is it exponential?", "Why is it cubic?"):
         expect(page.get_by_text(why)).to_be_visible()
-    expect(page.locator("#cell-status")).to_contain_text("Guesses tried: 30 of 30")
+    expect(page.locator("#cell-status")).to_contain_text("Guesses so far: 30 of 30")
 
 
 def test_a_chosen_secret_replays_the_famous_game(explore):
@@ -338,3 +338,48 @@ def test_a_tile_or_a_cell_stays_under_the_pointer(explore, width):
         before = targets.evaluate_all(places)
         targets.nth(2).click()
         assert targets.evaluate_all(places)[2] == pytest.approx(before[2], abs=3)
+
+
+@pytest.mark.parametrize("width", [360, 900])
+def test_the_cells_that_a_guess_reads_are_in_view_at_n_20(explore, width):
+    page = explore(20, width=width)
+    page.locator("#grid tr").nth(1).locator("td").nth(18).click()
+    page.locator("#marked").scroll_into_view_if_needed()
+    expect(page.locator("#grid .read")).to_have_count(2)
+    for cell in page.locator("#grid .read, #grid .current").all():
+        expect(cell).to_be_in_viewport(ratio=0.9)
+
+
+def test_a_half_hidden_number_stays_blank_after_a_tap(explore):
+    page = explore("1001..1020")
+    page.locator(":has(> #grid)").evaluate("frame => frame.scrollTo(175, 0)")
+    page.locator("#grid tr").nth(1).locator("td").nth(6).click()
+    shown = """cells => {
+        const edge = document.querySelector("#grid th[scope=row]").getBoundingClientRect().right;
+        const isHalved = cell => cell.getBoundingClientRect().left < edge - 3;
+        return cells.filter(isHalved).map(cell => getComputedStyle(cell).color);
+    }"""
+    assert set(page.locator("#grid td.range").evaluate_all(shown)) == {"rgba(0, 0, 0, 0)"}
+
+
+def test_pruning_is_counted_beside_the_full_count(explore):
+    page = explore(20)
+    page.locator("#pruned").check()
+    said = "Guesses so far: 1,520 of 1,520. pruned-k tries 765 of those 1,520, and so saves 50%."
+    expect(page.locator("#cell-status")).to_contain_text(said)
+
+
+def test_a_bill_is_rounded_as_its_price_is(explore, tmp_path):
+    (game := tmp_path / "thirds.csv").write_text("price\n2/3\n1\n1\n")
+    page = explore(game)
+    page.locator("#adversary").check()
+    guess(page, 1)
+    expect(page.locator("#tiles button").first).to_contain_text("about 0.6667")
+    expect(page.locator("#play-status")).to_contain_text("Your bill is about 0.6667.")
+
+
+def test_play_has_a_step_to_show_at_n_2(explore):
+    page = explore(2)
+    page.locator("#autoplay").click()
+    expect(page.locator("#cell-status")).to_contain_text("Cell 2 of 3")
+    expect(page.locator("#cell-status")).to_contain_text("Cell 3 of 3")

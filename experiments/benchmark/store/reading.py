@@ -9,12 +9,10 @@ from typing import Any, Generic, TypeVar, get_args
 
 from experiments.benchmark.store.rows import column_names
 from experiments.measure.rows import Row
+from experiments.text.numbers import read_number
 from experiments.text.sheets import Sheet, read_sheet, unescape_formulas
 
 SPREADSHEET_DIGITS = 15  # a spreadsheet keeps this many digits of a number, and zeroes the rest
-
-_NUMBER = re.compile(r"-?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?")
-_GROUPED = re.compile(r"-?[1-9]\d{0,2}([,.'\s])\d{3}(\1\d{3})*")
 
 R = TypeVar("R", bound=Row)
 Column = tuple[str, Any, bool]  # its name, the type of its values, and whether it needs one
@@ -42,7 +40,7 @@ def parse_cell(text: str, kind: Any) -> object:
     if kind is int:
         return _whole(text)
     if kind is float:
-        value = float(_with_a_point(text))
+        value = float(_number(text, marks=".,"))
         if not 0 <= value < math.inf:
             raise ValueError(f"{text!r} is not a measurement")
         return value
@@ -52,11 +50,12 @@ def parse_cell(text: str, kind: Any) -> object:
         raise ValueError(f"{text!r} is not one of {', '.join(kind)}") from None
 
 
-def _with_a_point(text: str) -> str:
-    plain = text.replace(",", ".")
-    if not _NUMBER.fullmatch(plain):
-        raise ValueError(f"{text[:40]!r} is not a number")
-    return plain
+def _number(text: str, marks: str) -> Decimal:
+    try:
+        number = read_number(text.removeprefix("-"), marks)
+    except ValueError as error:
+        raise ValueError(f"{text[:40]!r} {error}") from None
+    return number.copy_negate() if text.startswith("-") else number
 
 
 def _whole(text: str) -> int:
@@ -64,9 +63,7 @@ def _whole(text: str) -> int:
         return int(text)
     if text[1:] in (".000", ",000"):
         raise ValueError(f"{text!r} could be {text[0]} or {text[0]}000; save it with no separator")
-    if grouped := _GROUPED.fullmatch(text):
-        text = text.replace(grouped[1], "")
-    number = Decimal(_with_a_point(text))
+    number = _number(text, marks="")
     if number != number.to_integral_value():
         raise ValueError(f"{text!r} is not a whole number")
     value = int(number)
@@ -163,4 +160,4 @@ def _columns(kind: type[Row]) -> list[Column]:
 def _is_round_size(number: RoundedError) -> bool:
     """Whether a size is exact as it is written. 1E+18 is, and 1.23457E+11 is not."""
     digits = str(number.value)
-    return number.text == digits or len(digits.rstrip("0")) <= 3
+    return re.sub(r"[,.'\s]", "", number.text) == digits or len(digits.rstrip("0")) <= 3

@@ -17,7 +17,15 @@ from tree_sitter import Node
 from experiments.solutions.compiled.c_crashes import DIAGNOSER, SOURCE, explain_death
 from experiments.solutions.compiled.c_syntax import functions
 from experiments.solutions.compiled.functions import blanked, end_of_setup, words_in
-from experiments.solutions.compiled.language import BESIDE, DRIVERS, Build, Language, Tool, Words
+from experiments.solutions.compiled.language import (
+    BESIDE,
+    DRIVERS,
+    Build,
+    CompileError,
+    Language,
+    Tool,
+    Words,
+)
 from experiments.solutions.found import MachineError, UnreadableError
 from experiments.solutions.program import environment_for, split_command
 from experiments.solutions.syntax import Edit, edited, parse, text_of, walk
@@ -103,16 +111,14 @@ def build(job: Build, is_cpp: bool) -> Words:
         job.write(SOURCE, code + "\n")
     try:
         return compile_with(*likeliest)
-    except MachineError:
-        raise
-    except UnreadableError as error:
+    except CompileError as error:
         first = error
-    if _NO_HEADER.search(str(first)):
+    if _NO_HEADER.search(first.complaint):
         raise first
-    if _NOT_LINKED.search(str(first)) and (more := list(_other_sources(job, is_cpp))):
+    if _NOT_LINKED.search(first.complaint) and (more := list(_other_sources(job, is_cpp))):
         prelude = "" if "#include" in code and not is_cpp else widest[0]
         return compile_with(prelude, widest[1], *more)
-    if _NAME_CLASH.search(str(first)) or not is_cpp:
+    if _NAME_CLASH.search(first.complaint) or not is_cpp:
         try:
             return compile_with("", widest[1])  # with only what it includes itself
         except UnreadableError as error:

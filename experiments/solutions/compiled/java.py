@@ -16,8 +16,16 @@ from experiments.solutions.compiled.functions import (
     name_of,
     words_in,
 )
-from experiments.solutions.compiled.language import BESIDE, DRIVERS, Build, Language, Tool, Words
-from experiments.solutions.found import MachineError, UnreadableError
+from experiments.solutions.compiled.language import (
+    BESIDE,
+    DRIVERS,
+    Build,
+    CompileError,
+    Language,
+    Tool,
+    Words,
+)
+from experiments.solutions.found import MachineError
 from experiments.solutions.syntax import Edit, edited, parse, text_of, walk
 
 JAVAC, JVM = (Tool(name, "a JDK, such as OpenJDK 17") for name in ("javac", "java"))
@@ -89,8 +97,8 @@ def build(job: Build) -> Words:
     driver = str(DRIVERS / "GuessbenchDriver.java")
     try:
         job.compile((*JAVAC.words(), *quick, *options, *sources, driver), _SOURCE)
-    except UnreadableError as error:
-        if "cannot find symbol: variable IO " in str(error):
+    except CompileError as error:
+        if error.complaint == "cannot find symbol: variable IO":
             raise MachineError("it uses the class IO of Java 25; install that JDK") from None
         raise
     main = next((_class_of(each) for each in everything if each.name == "main"), "")

@@ -1,6 +1,7 @@
 """The description of a language other than Python, and the tools and builds that it uses."""
 
 import hashlib
+import json
 import os
 import re
 import shlex
@@ -27,6 +28,14 @@ _SAME_EVERYWHERE = {"LC_ALL": "C", "SOURCE_DATE_EPOCH": "1"}  # English messages
 _FIRST_ERROR = re.compile(r"^.*?(?:[Ee]rror: |(?=undefined reference|Undefined symbols))(.*)", re.M)
 _NO_CACHE = re.compile(r"(?m)^.*error: couldn't \w+ cache file.*\n")  # Apple's tools carry on
 _COMPILERS_OWN_FAULT = re.compile("internal compiler|unrecognized command|cannot execute|No space")
+
+
+class CompileError(UnreadableError):
+    """The compiler has refused a file. `complaint` is its first error, in its own words."""
+
+    def __init__(self, complaint: str, where: str) -> None:
+        super().__init__(f"it does not compile: {complaint}{where}")
+        self.complaint, self.where = complaint, where
 
 
 @dataclass(frozen=True)
@@ -78,7 +87,7 @@ class Build:
         return name
 
     def compile(self, words: Sequence[str], source: str) -> None:
-        """Run the compiler, and raise its first error as an UnreadableError.
+        """Run the compiler, and raise its first error as a CompileError.
 
         An error in `source` is saved, so that the builds of the file's other functions can fail
         without compiling it again.
@@ -86,7 +95,7 @@ class Build:
         key = repr((words, str(self.home))).encode() + (self.folder / source).read_bytes()
         known = self.folder.parent / f"{hashlib.sha256(key).hexdigest()[:16]}.error"
         if known.exists():
-            raise UnreadableError(known.read_text(encoding="utf-8"))
+            raise CompileError(*json.loads(known.read_bytes()))
         with tempfile.TemporaryFile() as log:
             environment = os.environ | _SAME_EVERYWHERE
             done = subprocess.run(words, cwd=self.folder, env=environment, stdout=log, stderr=log)
@@ -107,10 +116,10 @@ class Build:
             where = f" (line {line[2]} of {source})"
         symbol = re.search(r"^ +symbol:(.*)", said, re.MULTILINE)  # javac names it further down
         what = f":{symbol[1]}" if symbol and "symbol" in error[1] else ""
-        message = f"it does not compile: {' '.join((error[1] + what).split())}{where}"
-        if f"{source}:" in error[0] and "undefined reference" not in message:
-            replace_file(known, message.encode())
-        raise UnreadableError(message)
+        complaint = " ".join((error[1] + what).split())
+        if f"{source}:" in error[0] and "undefined reference" not in complaint:
+            replace_file(known, json.dumps([complaint, where]).encode())
+        raise CompileError(complaint, where)
 
 
 def without_folders(word: str) -> str:
