@@ -127,7 +127,9 @@ def _stamp(is_output: Callable[[Path], bool], top: Path) -> str:
         for path in sorted(Path(parent, name) for name in files):
             with suppress(OSError):
                 about = path.stat()
-                stamps += [f"{path} {about.st_size} {about.st_mtime_ns}"] * (not is_output(path))
+                stamps += [f"{path} {about.st_size} {about.st_mtime_ns} {about.st_ctime_ns}"] * (
+                    not is_output(path)
+                )
     return _digest(stamps)
 
 

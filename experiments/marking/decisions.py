@@ -85,6 +85,8 @@ def _decision(student: Student, entry: str, verdict: str, reason: str, work: str
     decision = Decision(entry, Verdict(verdict.lower()) if verdict else None, reason, work)
     if named := _FILE_AND_NAME.fullmatch(entry):
         decision = replace(decision, file=_file(named[1], student), entry=named[2])
+    elif entry in (name for f in student.files for name in (f.path.name, Path(f.shown).name)):
+        raise InputError(f"{entry} is a file; add its function, as in {entry}:getMoneyAmount")
     if entry:
         validate_entry(decision.entry)
     return decision
@@ -104,4 +106,6 @@ def _file(name: str, student: Student) -> str:
 
 
 def _plain(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+    """Drop from a name or id what a person or a spreadsheet may change, such as leading zeros."""
+    plain = " ".join(unicodedata.normalize("NFC", name).casefold().split())
+    return str(int(plain)) if plain.isdecimal() and len(plain) < 99 else plain

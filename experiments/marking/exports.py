@@ -103,8 +103,9 @@ def _gradescope(entries: Sequence[Path]) -> Owners:
         # This loader makes only text, lists and dicts, whatever Ruby's tags ask for.
         records = yaml.load(_text(entries[0].with_name(GRADESCOPE_NAMES)), yaml.BaseLoader)
         for key, record in records.items():
-            names[key] = " and ".join(person[":name"] for person in record[":submitters"])
-            sids = [person.get(":sid", "").strip() for person in record[":submitters"]]
+            people = record[":submitters"]
+            names[key] = " and ".join(person[":name"] for person in people)
+            sids = [person.get(":sid", "").strip() for person in people]
             ids[key] = " and ".join(sids) if all(sids) else ""
     return {
         entry: Owner(m[1], names.get(entry.name) or entry.name, ids.get(entry.name) or m[1])

@@ -128,6 +128,7 @@ def leaves_a_perfect_tree_above(n: int) -> set[int]:
 # A solution is not suspected of these mistakes if its code uses one of these names.
 _LACKS = {
     takes_the_cheaper_side: ("max", "maximum", "fmax", "MAX"),
+    forgets_the_lower_side: ("max", "maximum", "fmax", "MAX"),
     takes_the_dearest_guess: ("min", "minimum", "fmin", "MIN"),
 }
 

@@ -21,6 +21,7 @@ FIRST_SIZES = 12  # these are asked before all else, since most faulty solutions
 COUNTED_AT = 64  # once this n is answered, steps are counted while other cores ask the rest
 OnProgress = Callable[[float, str], None]
 _OUTPUTS_READ = 3
+_FEWEST_TO_WATCH = 5  # a smaller n has too few ranges to show how the code numbers them
 _QUICK_SECONDS = 0.3  # after a slower call than this, no more calls are made just for a hint
 
 
@@ -142,6 +143,18 @@ class Observer:
             if n <= LEETCODE_LIMIT:
                 self._past_max_n = f"It fails at n = {n}, which is past --max-n: {failure.detail}."
 
+    def _pointer(self, replies: Mapping[int, Reply]) -> Pointer | None:
+        """Watch one wrong call, to find where the entry's own code first goes wrong."""
+        wrong = [
+            n for n, r in replies.items() if isinstance(r, Failure) and r.status is Status.WRONG
+        ]
+        if not (n := min(wrong, key=lambda n: (n < _FEWEST_TO_WATCH, n), default=0)):
+            return None  # it was wrong only while it was counted
+        is_quick = self._caller.history.samples[n][0].spent < _QUICK_SECONDS
+        if not is_quick or not isinstance(pointer := self._caller.ask(Task.TRACE, n), Pointer):
+            return None
+        return pointer if n == wrong[0] else replace(pointer, text=f"With n = {n}: {pointer.text}")
+
     def _around(self, miss: Miss, seen: Observations) -> Observations:
         """Collect a few more replies after a miss, because one failure alone shows no pattern."""
         caller, failure = self._caller, miss.failure
@@ -160,8 +173,6 @@ class Observer:
         if (diagnoser := self._function.diagnoser) and failure.status is Status.WRONG:
             outcome = caller.workers.ask(diagnoser, Task.ANSWER, 1, miss.n, caller.timeout)
             seen = replace(seen, diagnosis=outcome.reply)
-        is_quick = caller.history.samples[miss.n][0].spent < _QUICK_SECONDS
-        if failure.status is Status.WRONG and is_quick:
-            pointer = caller.ask(Task.TRACE, miss.n)
-            seen = replace(seen, pointer=pointer if isinstance(pointer, Pointer) else None)
+        if failure.status is Status.WRONG:
+            seen = replace(seen, pointer=self._pointer(replies))
         return replace(seen, replies=replies, outputs=outputs)

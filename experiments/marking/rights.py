@@ -31,8 +31,18 @@ _LIBRARY_FOLDERS = (  # environment variables that name folders of libraries
     *("PYTHONPATH", "NODE_PATH", "LD_LIBRARY_PATH", "JAVA_HOME", "RUSTUP_HOME", "GOROOT"),
     *("DEVELOPER_DIR", "SDKROOT"),
 )
+_IMPORT_PATHS = ("PYTHONPATH", "NODE_PATH")
 _UNCHANGED = b"as it was"
 _OUR_SOLVERS = (ROOT / "solvers", ROOT / "guessbench.py")
+
+
+def users_environment() -> dict[str, str]:
+    """Return our environment, with absolute paths to import from, since workers run elsewhere."""
+    given = dict(os.environ)
+    for name in filter(given.get, _IMPORT_PATHS):
+        folders = filter(None, given[name].split(os.pathsep))
+        given[name] = os.pathsep.join(str(Path(folder).resolve()) for folder in folders)
+    return given
 
 
 def installed(
@@ -40,7 +50,7 @@ def installed(
 ) -> tuple[Rights, dict[str, str]]:
     """Return the sandbox rights that all students share, and their environment variables."""
     private = {path.resolve() for path in (Path.home(), Path.cwd(), scratch, *targets)}
-    given = {"RUSTUP_HOME": str(Path.home() / ".rustup"), **os.environ}
+    given = {"RUSTUP_HOME": str(Path.home() / ".rustup"), **users_environment()}
     environment = {name: given[name] for name in (*_SETTINGS, *_LIBRARY_FOLDERS) if name in given}
     libraries = [*_python_libraries(), *_folders_in(environment, _LIBRARY_FOLDERS)]
     tools = (tool for language in LANGUAGES.values() for tool in language.tools)
@@ -74,7 +84,7 @@ def installed(
 def importable_folders() -> list[Path]:
     """List the places outside the installed libraries from which checked code can import."""
     editable = (path for _, path in _editable_packages() if path.parent != ROOT)
-    return [*_folders_in(os.environ, ["PYTHONPATH", "NODE_PATH"]), *sorted(editable)]
+    return [*_folders_in(users_environment(), _IMPORT_PATHS), *sorted(editable)]
 
 
 def why_not_confined(rights: Rights, environment: Mapping[str, str], scratch: Path) -> str:

@@ -118,9 +118,15 @@ def _replace_earlier(roster: Roster, count: int, export: str) -> None:
     roster.students += (each for each in later if each.person not in again)
     for student in replaced:
         roster.passed_over |= {file.shown: f"replaced by {export}" for file in student.files}
+    names = {each.name for each in earlier}
+    if twice := [each.name for each in later if each.person not in again and each.name in names]:
+        said = printable(", ".join(twice), 200)
+        roster.assumptions.append(
+            f"{export} repeats a name, but not an id, so both rows stay: {said}."
+        )
     if replaced:
-        names = printable(", ".join(each.name for each in replaced), 200)
-        roster.assumptions.append(f"{export} replaces the earlier work of: {names}.")
+        said = printable(", ".join(each.name for each in replaced), 200)
+        roster.assumptions.append(f"{export} replaces the earlier work of: {said}.")
 
 
 def run_by(program: tuple[str, ...], students: list[Student]) -> None:
@@ -285,13 +291,15 @@ def _student(
                 if entry.stat().st_size <= MOST_BYTES and entry not in unpacker.problems:
                     file = replace(file, path=Path(shutil.copyfile(entry, copy)))
         files += list(files_of(file, unpacker, depth)) or [replace(file, skip="empty")]
+    name = unicodedata.normalize("NFC", last.name)  # a team may list its members in any order
     return Student(
-        unicodedata.normalize("NFC", last.name),
+        name,
         files,
         last.key,
         last.id,
         any(o.is_late for o in own.values()),
-        (system, unicodedata.normalize("NFC", last.name), last.id, last.context) if last.id else (),
+        (system, last.context, *sorted(name.split(" and ")), *sorted(last.id.split(" and ")))
+        * bool(last.id),
     )
 
 

@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from threading import Event
 
 from experiments.marking.request import CheckRequest
-from experiments.marking.rights import installed, why_not_confined
+from experiments.marking.rights import installed, users_environment, why_not_confined
 from experiments.marking.students import Student
 from experiments.solutions.blocks import MOST_BYTES, rough_text
 from experiments.solutions.compiled.building import BUILDS
@@ -51,7 +51,9 @@ class Surroundings:
         self._named = [each.files[0].path.resolve() for each in handed_in if each.files[0].is_named]
         self.is_class = len(set(self._named)) > 1 or not all(file.is_named for file in files)
         self._scratch = scratch
-        self._environment = {name: text for name, text in os.environ.items() if name not in FLAGS}
+        self._environment = {
+            name: text for name, text in users_environment().items() if name not in FLAGS
+        }
         self._rights: Rights | None = None
         if files and not request.unconfined:
             self._confine(request, next((file.program for file in files if file.program), ()))

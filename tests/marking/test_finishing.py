@@ -64,6 +64,8 @@ def test_decisions_give_an_entry_or_a_verdict(check, tmp_path, delimiter, encodi
         ("ann,,right,\n11,,wrong,", "ann is also on line 2"),
         ("ann,,,Good.", "a reason, but no verdict"),
         ("ann,f(,,", "is not an entry"),
+        ("ann,a.py,,", "add its function, as in a.py:getMoneyAmount"),
+        ("ann,,right,\n0011,,wrong,", "ann is also on line 2"),
         (",,right,", "the student column is empty"),
     ],
 )
@@ -147,7 +149,8 @@ def test_the_cache_knows_a_module_that_was_handed_out(
     check, tmp_path, monkeypatch, module, text, suffix, code
 ):
     need("node")
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "lib"))
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PYTHONPATH", "lib")
     written(tmp_path, {f"class/ann.{suffix}": code, f"class/bo.{suffix}": code})
     for one, verdict in ((1, "right"), (22, "wrong")):
         written(tmp_path, {module: text.format(one)})
@@ -337,7 +340,7 @@ def test_the_recipe_for_moodle(recipe, tmp_path):
     texts = enumerate((RIGHT, WRONG, UNCLEAR), start=1)
     files = {f"Student {k % 2}_{k}_assignsubmission_file/a.py": text for k, text in texts}
     gb.check(written(tmp_path / "class", files), csv="marks.csv")
-    rows = "".join(f"Participant {k},Student {k % 2},,\n" for k in range(1, 5))
+    rows = "".join(f"Participant {k},Stu'dent_{k % 2},,\n" for k in range(1, 5))
     written(tmp_path, {"worksheet.csv": f"\ufeffIdentifier,Name,Grade,Feedback comments\n{rows}"})
     runpy.run_path(recipe("Moodle"))
     grades = read_csv(tmp_path / "grades.csv")

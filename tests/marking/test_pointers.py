@@ -33,10 +33,13 @@ def why(check, tmp_path):
 @pytest.mark.parametrize(
     ("name", "first"),
     [
-        ("empty_range", "`pay(1, 0)` returned inf at line 7, and an empty range costs 0."),
+        (
+            "empty_range",
+            "`pay(1, 0)` returned inf at line 7, and an empty range costs 0.",
+        ),
         ("memo_by_size", "`pay(5, 6)` returned 7 at line 9, and 5..6 costs 5."),
         ("from_zero", "`best[0][6]` holds 11. It stands for 1..7, which costs 10."),
-        ("shared_rows", "The rows of `dp` are all one list"),
+        ("shared_rows", "With n = 5: The rows of `dp` are all one list"),
     ],
 )
 def test_the_why_starts_with_the_first_wrong_range(check, name, first):
@@ -47,7 +50,7 @@ def test_the_why_starts_with_the_first_wrong_range(check, name, first):
 
 def test_the_shortest_wrong_cell_comes_first(why):
     slip = TABLE.replace("range(lo, hi))", "range(lo, hi)) // (1 + (size == 2) * (lo > 1))")
-    assert why(slip).startswith("`t[2][3]` holds 1, and 2..3 costs 2.")
+    assert why(slip).startswith("With n = 5: `t[2][3]` holds 1, and 2..3 costs 2.")
 
 
 def test_a_half_open_range_is_read_as_its_author_means_it(why):
@@ -58,7 +61,7 @@ def test_a_half_open_range_is_read_as_its_author_means_it(why):
 def getMoneyAmount(n):
     return pay(1, n + 1)"""
     assert why(code).startswith(
-        "`pay(1, 3)` returned 0 at line 3. It stands for 1..2, which costs 1."
+        "With n = 5: `pay(4, 6)` returned 0 at line 3. It stands for 4..5, which costs 4."
     )
 
 
@@ -67,12 +70,13 @@ def getMoneyAmount(n):
     [
         RECURSION.replace("pay(1, n)", "pay(1, n + 1)"),  # every call is right as it is meant
         RECURSION.replace("pay(1, n)", "pay(0, n - 1)"),
+        RECURSION.replace("lo >= hi", "hi - lo < 2").replace("k - 1", "k").replace("hi + 1", "hi"),
         RECURSION.replace("pay(1, n)", "pay(1, n) + (n > 4)"),
         TABLE.replace("t[1][n]", "t[1][n - 1]"),
         TABLE.replace("t[1][n]", "t[1][n] + (n > 4)"),
         "def getMoneyAmount(n): return n - 1",
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_where_no_one_numbering_fits_nothing_is_pointed_at(why, code):
     assert why(code).startswith("For n = ")

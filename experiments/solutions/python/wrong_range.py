@@ -1,7 +1,8 @@
 """Watch one wrong call of a Python solution, and name the first range whose cost it gets wrong.
 
 We do not know how the author numbers ranges, so we take that from a fact: the call or the cell that
-yields the answer stands for 1..n. If no numbering fits, or two that disagree, we say nothing.
+yields the answer stands for 1..n. We say nothing if no numbering fits, if two disagree, or if under
+another one every value is right.
 """
 
 import ast
@@ -9,6 +10,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from numbers import Integral, Real
 from types import CodeType, FrameType
 from typing import Any
@@ -119,53 +121,55 @@ def _cells(name: str, table: Any) -> Iterator[_Value]:
 
 def _pointer(values: list[_Value], top: Pair, n: int, is_table: bool) -> Pointer | None:
     """Find the first wrong value under each numbering that fits, and return it if they agree."""
-    costs = _costs(n + 1)
-
-    def is_a_cost(value: Any) -> bool:  # and not a mark for "unset", such as -1 or infinity
-        return isinstance(value, Real) and 0 <= float(value) < 90 + 2 * n * n
-
-    # If the author's numbers are simply the ends of a range, only the outermost ones may be wrong.
-    as_ends = [v for v in values if 0 <= v.pair[0] <= v.pair[1] <= n + 1 and v.pair[1] <= top[1]]
-    as_ends = [v for v in as_ends if top[0] <= v.pair[0] and is_a_cost(v.value)]
-    if top != (1, n) and top[0] <= top[1] and all(v.value == costs[v.pair] for v in as_ends):
-        return None
-    swapped = [lambda a, b, each=each: each(b, a) for each in _NUMBERINGS]
-    has_no_cost = not any(is_a_cost(v.value) for v in values if v.pair == top)
-    found = set()
-    for numbering in (each for each in (*_NUMBERINGS, *swapped) if each(*top) == (1, n)):
+    costs, found = _costs(n + 1), set()
+    is_solved = any(_is_a_cost(v.value, n) for v in values if v.pair == top)
+    swapped: list[Numbering] = [partial(_swapped, each) for each in _NUMBERINGS]
+    for numbering in (*_NUMBERINGS, *swapped):
+        first, last = numbering(*top)
+        if first > last or abs(first - 1) > 1 or abs(last - n) > 1:
+            continue
         ranges = [(*numbering(*v.pair), v) for v in values]
-        if is_table:  # a cell that holds a cost must stand for a range, and any other may be unused
-            fits = all(1 <= lo <= hi <= n for lo, hi, v in ranges if v.value and is_a_cost(v.value))
-            ranges = [
-                r
-                for r in ranges
-                if 1 <= r[0] <= r[1] <= n and (has_no_cost or is_a_cost(r[2].value))
-            ]
-            ranges.sort(key=lambda r: (r[1] - r[0], r[0]))
+        if is_table:  # a cell with a cost must stand for a range, and any other may be unused
+            fits = all(
+                1 <= lo <= hi <= n for lo, hi, v in ranges if v.value and _is_a_cost(v.value, n)
+            )
+            inside = (each for each in ranges if first <= each[0] <= each[1] <= last)
+            ranges = [each for each in inside if _is_a_cost(each[2].value, n) or not is_solved]
+            ranges.sort(key=lambda each: (each[1] - each[0], each[0]))
         else:
-            fits = all(1 <= lo <= hi + 1 <= n + 1 for lo, hi, _ in ranges)
-        # An empty range may have any value that a `max` would pass over.
-        wrong = (
-            (lo, hi, v)
-            for lo, hi, v in ranges
-            if isinstance(v.value, Real)
-            and (float(v.value) > 0 if lo > hi else v.value != costs[lo, hi])
-        )
-        if fits:
-            found.add(next((_sentence(*each, costs, is_a_cost) for each in wrong), None))
+            fits = all(first <= lo <= hi + 1 <= last + 1 for lo, hi, _ in ranges)
+        wrong = [(lo, hi, v) for lo, hi, v in ranges if _is_wrong(v.value, lo > hi, costs[lo, hi])]
+        if (
+            not wrong
+        ):  # the code is right as its author may mean it, and only asks for another range
+            return None
+        if fits and (first, last) == (1, n):
+            found.add(_sentence(*wrong[0], costs, n))
     return found.pop() if len(found) == 1 else None
 
 
-def _sentence(
-    lo: int, hi: int, wrong: _Value, costs: Mapping[Pair, int], is_a_cost: Callable[[Any], bool]
-) -> Pointer:
+def _swapped(numbering: Numbering, a: int, b: int) -> Pair:
+    return numbering(b, a)
+
+
+def _is_a_cost(value: Any, n: int) -> bool:
+    """Whether a value could be a cost within 1..n, and is no mark for "unset" such as infinity."""
+    return isinstance(value, Real) and 0 <= float(value) < 90 + 2 * n * n
+
+
+def _is_wrong(value: Any, is_empty: bool, cost: int) -> bool:
+    """Whether a range's value is wrong. An empty one may have any that a `max` would pass over."""
+    return isinstance(value, Real) and (float(value) > 0 if is_empty else value != cost)
+
+
+def _sentence(lo: int, hi: int, wrong: _Value, costs: Mapping[Pair, int], n: int) -> Pointer:
     if lo > hi:
         return Pointer(f"{wrong.said}, and an empty range costs 0.", True)
     meaning = (
         f", and {lo}..{hi}" if wrong.pair == (lo, hi) else f". It stands for {lo}..{hi}, which"
     )
     text = f"{wrong.said}{meaning} costs {costs[lo, hi]}."
-    return Pointer(text, lo == hi or not is_a_cost(wrong.value))
+    return Pointer(text, lo == hi or not _is_a_cost(wrong.value, n))
 
 
 def _costs(last: int) -> dict[Pair, int]:
