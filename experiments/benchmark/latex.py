@@ -61,7 +61,7 @@ def growth_tex(results: Results) -> str:
         grown = f"{_formula(rate)} {ends}" if rate else "--"
         rows.append([_row_name(results, name), _order(growth), grown])
     notes = [
-        r"The order is counted. The growth of the time is that of each solver's largest sizes."
+        r"An order is counted, and a rough rate is timed without start-up. The growth of the time is that of each solver's largest sizes."
     ]
     header = ["solver", "order", r"time (95\% interval)"]
     return _table(header, rows, notes + _remarks(results, list(results.histories)), "lll")
@@ -168,7 +168,7 @@ def _typewriter(name: str) -> str:
 def _order(growth: Growth) -> str:
     if not growth.order and growth.family in (Family.SUBLINEAR, Family.UNKNOWN):
         return str(growth.family)
-    timed = " (timed)" * (growth.basis is Basis.TIME)
+    timed = " (rough)" * (growth.basis is Basis.TIME)
     return _formula(str(growth.order or growth)) + timed
 
 

@@ -173,7 +173,10 @@ def _time(
 
 
 def _with_method(record: SolverRecord, method: TimingMethod) -> SolverRecord:
-    cold = method.why_cold and f"{method.why_cold}, so each call is timed in a process of its own"
+    cold = (
+        method.why_cold
+        and f"{method.why_cold}, so each call is timed cold, which adds about 0.1 ms"
+    )
     # On resuming, a cache may be full already, and so no longer show.
     keeps_answers = record.keeps_answers or method.why_not_ranked is Doubt.KEEPS_ANSWERS
     return replace(record, timing=cold or "", keeps_answers=keeps_answers)

@@ -11,6 +11,10 @@ from experiments.benchmark.analyse.tables import growth_table
 from experiments.text.display import columns, html_table, printable
 
 _NUMBERS = ("largest n", "time there")  # these columns are aligned to the right
+_STEPS_AND_TIME = (
+    "The order comes from counting steps, such as lines run. Where the time grows at another rate, "
+    "the report says why."
+)
 
 
 def summary_text(results: Results, where: str) -> str:
@@ -25,6 +29,9 @@ def summary_text(results: Results, where: str) -> str:
         lines(*map(describe_failure, results.failures)),
         lines(" ".join(verdicts(results))),
         table(growth, "".join(">" if column in _NUMBERS else "<" for column in growth[0])),
+        lines(
+            _STEPS_AND_TIME * any(each.time_rate and each.order for each in results.growth.values())
+        ),
         lines(cost_sentence(results)),
         table(ranking_table(results), "><<<"),
         lines(*cautions(results), *skipped_named_sizes(results)),

@@ -58,7 +58,7 @@ def _keep_visible(lines: Sequence[Line2D]) -> None:
         )
         near = (abs(np.interp(x, xs, ys, np.inf, np.inf) - y) < _TOUCHING for xs, ys in later)
         if covering := min(sum(each.mean() > 0.6 for each in near), 2):
-            line.set_linewidth(line.get_linewidth() * (1 + 1.6 * covering))
+            line.set_linewidth(line.get_linewidth() * (1 + 1.2 * covering))
             line.set_markersize(line.get_markersize() * (1 + covering))
 
 

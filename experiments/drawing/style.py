@@ -137,9 +137,12 @@ def with_small_copy(figure: Figure) -> tuple[bytes, bytes]:
 
 def line_styles(names: Sequence[str]) -> dict[str, dict[str, Any]]:
     """Give each solver a colour and a marker. A built-in solver has the same in every run."""
-    order = dict.fromkeys([*solvers.names(), *names])
-    triples = zip(order, cycle(_COLOURS), cycle(_MARKERS))
-    return {name: {"color": colour, "marker": marker} for name, colour, marker in triples}
+    ours = dict(zip(solvers.names(), zip(cycle(_COLOURS), cycle(_MARKERS)), strict=False))
+    taken = {ours[name][0] for name in names if name in ours}
+    rotated = (*_COLOURS[len(ours) :], *_COLOURS[: len(ours)])
+    free = zip(cycle([c for c in rotated if c not in taken] or rotated), cycle(_MARKERS[::-1]))
+    pairs = ours | dict(zip((name for name in names if name not in ours), free, strict=False))
+    return {name: {"color": colour, "marker": marker} for name, (colour, marker) in pairs.items()}
 
 
 def superscript(text: str) -> str:

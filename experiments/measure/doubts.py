@@ -20,6 +20,7 @@ from experiments.measure.ladder import step_limit
 from experiments.measure.rows import Family
 from experiments.measure.settings import EXAMPLE_SIZE
 from experiments.measure.work import BYTES_A_STEP, LONG_ENOUGH, SLOW_STEP, counted_work
+from experiments.workers import loaded_once
 from experiments.workers.protocol import (
     OPAQUE_LIBRARIES,
     Failure,
@@ -44,7 +45,6 @@ class Doubt(StrEnum):
     # These have each call timed cold.
     KEEPS_STATE = "a second call does not repeat the first one's work"
     NOT_TESTED = "repeated calls could not be checked for a cache"
-    SLOW_TO_LOAD = "its file takes long as it loads"
     WHOLE_PROGRAM = "it is a whole program"
     # These keep a solver out of the ranking.
     KEEPS_ANSWERS = "keeping its answers between calls"
@@ -76,6 +76,9 @@ def choose_method(caller: Caller, largest: int) -> TimingMethod:
         return TimingMethod(looped, why_not_ranked=doubt_about_storing(caller, cheap[-1:]))
     sizes = [n for n in history.steps if n < largest]
     sizes += [largest] * (largest in history.steps | history.broken_off)
+    if looped.guest and _loads_slowly(caller, looped):
+        caller.workers.stop(looped)
+        looped = replace(solver, guest=(loaded_once.__name__, *solver.guest)).hosted()
     if not (doubt := doubt_about_repeating(caller, looped, sizes)):
         return TimingMethod(looped)
     caller.workers.stop(solver)
@@ -98,7 +101,7 @@ def doubt_about_repeating(caller: Caller, looped: SolverCommand, sizes: list[int
         return Doubt.WHOLE_PROGRAM
     if not looped.guest:
         return _second_calls(caller, caller.solver, Task.WARM, sizes)
-    doubt = _second_calls(caller, looped, Task.STEPS, sizes) or _loading(caller, looped)
+    doubt = _second_calls(caller, looped, Task.STEPS, sizes)
     caller.workers.stop(looped)
     return doubt
 
@@ -120,7 +123,8 @@ def _second_calls(caller: Caller, way: SolverCommand, task: Task, sizes: list[in
     return None
 
 
-def _loading(caller: Caller, hosted: SolverCommand) -> Doubt | None:
+def _loads_slowly(caller: Caller, hosted: SolverCommand) -> bool:
+    """Whether the solver's file works or sleeps too long to be loaded anew for every call."""
     ask, most = caller.workers.ask, MOST_STEPS_TO_LOAD
     count = ask(hosted, Task.LOADING, 1, 1, caller.timeout, most_steps=most).reply
     is_quick = (
@@ -128,7 +132,7 @@ def _loading(caller: Caller, hosted: SolverCommand) -> Doubt | None:
         and count.steps + count.peak_bytes / BYTES_A_STEP <= most
         and count.asleep < LONG_ENOUGH
     )
-    return None if is_quick else Doubt.SLOW_TO_LOAD
+    return not is_quick
 
 
 def doubt_about_storing(caller: Caller, sizes: Sequence[int]) -> Doubt | None:

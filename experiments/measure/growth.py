@@ -81,7 +81,8 @@ def _verdict(history: History) -> tuple[Fit, Basis]:
     )
     if doubt is Doubt.NOT_COUNTED:
         start = min(times.values())  # a program's time includes its start-up
-        return _by_time({n: seconds - start for n, seconds in times.items()}, why), Basis.TIME
+        fit = _by_time({n: seconds - start for n, seconds in times.items()}, why)
+        return replace(fit, reason=fit.reason + ", less its start-up" * bool(fit.rate)), Basis.TIME
     if doubt is Doubt.CLOCK_DISAGREES:
         timed = _by_time(times, why)
         # A hidden loop adds a whole power, so a rate near the counted one does not show it yet.
@@ -107,7 +108,7 @@ def _by_time(times: dict[int, float], why: str) -> Fit:
             return Fit(
                 family,
                 fit_times(times, sizes, family),
-                reason=f"{why}, so this rate comes from its times",
+                reason=f"{why}, so this is a rough rate, from calls at n = {first:,} to {last:,}",
             )
     return _unknown(f"{why}, and its times show no steady growth")
 

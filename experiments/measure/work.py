@@ -24,7 +24,9 @@ def by_counts(history: History) -> tuple[Fit, Basis]:
     by_steps = fit_counts(steps, history.broken_off)
     if by_steps.family is Family.EXPONENTIAL or not allocated:
         return by_steps, Basis.STEPS
-    reason = "compiled code runs its inner loops, so their work was counted in bytes allocated"
+    reason = (
+        "its inner loops are compiled and have no steps, so the bytes they allocate were counted"
+    )
     in_a_step = fit_counts({n: allocated[n] / steps[n] for n in allocated.keys() & steps.keys()})
     seen, hidden = by_steps.order, in_a_step.order
     if seen and hidden and not hidden.has_log and in_a_step.family is not Family.EXPONENTIAL:

@@ -51,6 +51,11 @@ Fresh = Callable[[int, int], Call]
 
 LONGEST_BUILDING = 0.004  # seconds to build one sample's copies; past that it loops fewer calls
 TWO_ANSWERS = Failure(Status.WRONG, "gave two different answers for the same n")
+# The lines that start threads and wait for them vary from call to call, so they are not counted.
+_SCHEDULING = tuple(
+    str(Path(threading.__file__).with_name(name))
+    for name in ("threading.py", "queue.py", "_weakrefset.py", "weakref.py", "concurrent")
+)
 _RESOLUTION = time.get_clock_info("perf_counter").resolution
 
 
@@ -156,6 +161,8 @@ def count_steps(call: Call, most_steps: int = 0, exit_at: int = 0) -> StepCount:
                     _exit(BROKEN_OFF)
                 sys.settrace(None)
                 return None
+        elif frame.f_code.co_filename.startswith(_SCHEDULING):
+            return None
         return trace
 
     children = children_seconds()

@@ -3,6 +3,7 @@
 import json
 import shutil
 import time
+from concurrent.futures import ThreadPoolExecutor
 from statistics import median
 
 import pytest
@@ -14,6 +15,7 @@ from experiments.benchmark.analyse.loading import load_results
 from experiments.benchmark.own_solvers import load_own_solvers
 from experiments.measure.doubts import in_one_process
 from experiments.measure.rows import Sample
+from experiments.workers.meters import count_steps
 from experiments.workers.pool import Workers
 from experiments.workers.protocol import Task
 
@@ -79,7 +81,7 @@ def test_work_in_a_child_process_is_no_lookup(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("top_level", "is_forked"),
+    ("top_level", "is_slow"),
     [
         ("for _ in range(10**6): pass", True),
         ("bytes(200 * 10**6)", True),
@@ -87,9 +89,26 @@ def test_work_in_a_child_process_is_no_lookup(tmp_path, monkeypatch):
         ("import time; time.sleep(0.001)", False),
     ],
 )
-def test_a_file_that_works_or_sleeps_as_it_loads_is_not_run_anew(tmp_path, top_level, is_forked):
+def test_a_file_that_loads_slowly_is_looped_without_loading_it_anew(tmp_path, top_level, is_slow):
     (file := tmp_path / "mine.py").write_text(f"{top_level}\ndef getMoneyAmount(n): return n - 1")
-    assert ("as it loads" in run_with(tmp_path, file, 2)[1].timing) == is_forked
+    _, record, samples = run_with(tmp_path, file, 2)
+    assert (record.timing, max(sample.loops for sample in samples) > 10) == ("", is_slow)
+
+
+def test_a_slow_loading_file_with_a_cache_is_still_timed_cold(tmp_path):
+    code = (
+        TIMING / "split" / "helper.py"
+    ).read_text() + "def getMoneyAmount(n): return solve(1, n)"
+    (file := tmp_path / "mine.py").write_text(f"import time; time.sleep(0.02)\n{code}")
+    assert run_with(tmp_path, file, 8)[1].timing.startswith("a second call does not repeat")
+
+
+def test_the_steps_of_a_pool_of_threads_never_vary():
+    def call():
+        with ThreadPoolExecutor(2) as pool:
+            return sum(pool.map(lambda k: len([i for i in range(k)]), range(40)))  # noqa: C416
+
+    assert len({count_steps(call).steps for _ in range(30)}) == 1
 
 
 SLEEPERS = {

@@ -95,7 +95,7 @@ def test_a_cache_that_outlives_the_file_is_timed_in_forks(cli, tmp_path):
         "--out",
         tmp_path / "run",
     )
-    assert "timed in a process of its own" in cli("run", *flags, "--with", tmp_path / "mine.py")[1]
+    assert "each call is timed cold" in cli("run", *flags, "--with", tmp_path / "mine.py")[1]
     history = load_results(tmp_path / "run").histories["mine.py"]
     assert {sample.loops for sample in history.samples[4]} == {1}
     assert history.memory[9] > history.memory[4]

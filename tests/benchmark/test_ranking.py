@@ -10,8 +10,10 @@ from support import read_csv, report_tables
 import guessbench as gb
 from experiments.benchmark.analyse.findings import findings
 from experiments.benchmark.analyse.loading import load_results
+from experiments.benchmark.analyse.one_second import sizes_in_one_second
 from experiments.benchmark.analyse.ranking import ranking, time_words
 from experiments.benchmark.analyse.speeds import head_to_head
+from experiments.benchmark.analyse.stops import why_stopped
 from experiments.benchmark.analyse.tables import ratio_tables
 from experiments.benchmark.draw.work import memory
 from experiments.benchmark.report import write_report
@@ -88,8 +90,9 @@ def test_the_terminal_tells_the_story(tmp_path, cli, only_figures):
     first, *lines, last = cli("report", tmp_path)[1].splitlines()
     assert first == "naive is exponential. bottom-up and pruned-k are cubic."
     assert re.fullmatch(r"In .*report.html .* summary.csv .*", last)
-    assert [line for line in lines if line.endswith(".")] == [
-        "At n = 30 the game costs 79, and every solver that is ranked agrees.",
+    assert [line for line in lines if line.endswith(".")][1:] == [
+        "At n = 30 the game costs 79: that much money guarantees a win. "
+        "Every solver that is ranked agrees.",
         "naive was not timed at n = 30 and 200: past its limit of 18.",
         *(f"{name} was not timed at n = 200: past its limit of 99." for name in ours),
     ]
@@ -249,3 +252,10 @@ def test_any_name_survives_the_files(tmp_path, names):
     assert not {"NA", "null", "None"} & {
         row["solver"] for row in read_csv(tmp_path / "timings.csv")
     }
+
+
+def test_one_second_buys_nothing_past_a_crash_that_a_count_met(tmp_path):
+    short = OnPaper(lambda n: n**3 // 6 + 9, is_ours=False, faults={203: Failure(Status.ERROR, "")})
+    results = load_results(write_run(tmp_path, {"short": short}, Settings(1.5, 10)))
+    assert [mark.n for mark in sizes_in_one_second(results)] == [200]
+    assert why_stopped(results, "short") == "short crashed at n = 256."

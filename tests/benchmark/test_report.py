@@ -77,7 +77,7 @@ def test_the_findings(results):
     assert verdicts(results) == [
         "naive is exponential.",
         "bottom-up and pruned-k are cubic.",
-        "quadratic is quadratic.",
+        "quadratic is quadratic, as its name says.",
         "lookup is constant.",
     ]
     said = "\n".join(findings(results))

@@ -226,7 +226,7 @@ def test_a_timeout_at_the_largest_size_is_no_failure(study, tmp_path):
     text = "".join(f'["{a}"]\nfile = "{b}"\n' for a, b in zip(labels, files, strict=True))
     flags = ("--n", "52,56,70", "--timeout", 1, "--budget", 0.01, "--repeats", 8)
     status, output, _ = study(text, *flags, slow_py=slow)
-    assert (status, "of its own" in output) == (0, False)
+    assert (status, "timed cold" in output) == (0, False)
     results = load_results(tmp_path / "run")
     from experiments.benchmark.draw.timing import growth
 

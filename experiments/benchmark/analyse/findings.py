@@ -32,7 +32,9 @@ def verdicts(results: Results) -> list[str]:
         if not results.has_failed(growth.solver):  # those have sentences of their own
             groups[_kind(growth)].append(growth.solver)
     return [
-        f"{listed(names)} {'are' if names[1:] else 'is'} {kind}." for kind, names in groups.items()
+        f"{listed(names)} {'are' if names[1:] else 'is'} {kind}"
+        + (", as its name says." if names == [kind] else ".")
+        for kind, names in groups.items()
     ]
 
 

@@ -27,7 +27,7 @@ def sizes_in_one_second(results: Results) -> list[SizeInOneSecond]:
         timed, slower = quick[-1], [n for n in times if n > quick[-1]]
         if slower:
             n = _at_one_second(results, name, timed, slower[0])
-        elif history.stop or timed == record.limit:
+        elif results.stop_of(name) or timed == record.limit:
             n = timed
         elif (first := results.growth[name].time_from_n) and times[first] < times[timed] / 2:
             n = min(_at_one_second(results, name, first, timed), record.limit)

@@ -7,7 +7,7 @@ from experiments.benchmark.analyse.loading import exact_cost
 from experiments.benchmark.analyse.results import Results
 from experiments.measure.estimates import Estimate, speed_words
 from experiments.measure.rows import Family
-from experiments.text.display import duration
+from experiments.text.display import duration, shorten
 from solvers.formatting import format_count
 
 
@@ -81,8 +81,9 @@ def cost_sentence(results: Results) -> str:
     """Say what the game costs at the size of comparison, or return "" if there is no such size."""
     if not (ranked := ranking(results)):
         return ""
-    agree = ", and every solver that is ranked agrees" * (len(ranked.places) > 1)
-    return f"At n = {format_count(ranked.n)} the game costs {exact_cost(ranked.n):,}{agree}."
+    cost = f"At n = {format_count(ranked.n)} the game costs {exact_cost(ranked.n):,}"
+    agree = " Every solver that is ranked agrees." * (len(ranked.places) > 1)
+    return f"{cost}: that much money guarantees a win.{agree}"
 
 
 def ranking_table(results: Results) -> list[tuple[str, ...]]:
@@ -90,7 +91,7 @@ def ranking_table(results: Results) -> list[tuple[str, ...]]:
     if len(results.histories) < 2 or not (ranked := ranking(results)):
         return []
     at = f"time at n = {format_count(ranked.n)}"
-    rows = [("", "solver", at, f"against {ranked.baseline} (95% interval)")]
+    rows = [("", "solver", at, f"against {shorten(ranked.baseline)} (95% interval)")]
     for number, place in enumerate(ranked.places, start=1):
         against = "the baseline" if place.solver == ranked.baseline else speed_words(place.ratio)
         rows.append((str(number), results.label(place.solver), time_words(place.time), against))

@@ -199,6 +199,13 @@ class Results:
         errors = (row for row in rows if row.status.is_failure and self._is_unasked(row))
         return list({row.solver: row for row in sorted(errors, key=lambda row: -row.n)}.values())
 
+    def stop_of(self, solver: str) -> Sample | WorkCount | None:
+        """The failed call past which a solver has no times, if there is one."""
+        history = self.histories[solver]
+        top = max(history.estimates, default=0)
+        later = (row for row in self.errors_further_on if row.solver == solver and row.n > top)
+        return history.stop or next(later, None)
+
     def _is_unasked(self, row: Sample | WorkCount) -> bool:
         """Whether a failed call was at a size of our own choosing. A wrong answer always counts."""
         named = self.manifest.settings.sizes or ()
@@ -256,8 +263,8 @@ class Results:
         return f"{FAILED[failure.status]} at n = {format_count(failure.n)}"
 
     def label(self, solver: str, shorten: Callable[[str], str] = str) -> str:
-        """A solver's name with its failure, if any, such as "mine.py (wrong at n = 24)"."""
-        words = self.failure_words(solver)
+        """A solver's name with any failure or doubt, such as "mine.py (wrong at n = 24)"."""
+        words = self.failure_words(solver) or "not ranked" * bool(self.why_not_compared(solver))
         return shorten(solver) + (words and f" ({words})")
 
     def extrapolate(self, solver: str, n: int) -> float:

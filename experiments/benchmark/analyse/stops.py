@@ -12,7 +12,7 @@ def why_stopped(results: Results, solver: str) -> str:
     """Say in one line where a solver stopped, and why. It names any named size that was skipped."""
     history, named = results.histories[solver], results.manifest.settings.sizes
     skipped = _skipped(results, solver)
-    if stop := history.stop:
+    if stop := history.stop if named else results.stop_of(solver):
         cure = "; a larger --timeout may get further" * (stop.status is Status.TIMEOUT)
         sizes = [n for own in skipped.values() for n in own]
         lost = f", so it was not timed at n = {_sizes(sizes)}" if named and sizes else ""

@@ -9,7 +9,7 @@ from experiments.benchmark.analyse.ranking import ratios_to_baseline, time_words
 from experiments.benchmark.analyse.results import FAILED, Results
 from experiments.measure.estimates import speed_words
 from experiments.measure.history import History
-from experiments.measure.rows import Basis, Sample
+from experiments.measure.rows import Basis, Family, Sample
 from experiments.text.display import duration
 from solvers.formatting import format_count
 
@@ -27,7 +27,7 @@ def growth_table(results: Results, in_full: bool = False) -> Table:
         steps = str(growth) * (growth.basis is not Basis.TIME and bool(growth.counted_to_n))
         cells = {
             "solver": results.label(name),
-            "order": str(growth.order or ""),
+            "order": str(growth.order or growth.family * (growth.family is Family.SUBLINEAR)),
             "steps grow as": steps + f" (it claims {growth.claimed})" * (growth.agrees is False),
             "counted to n": format_count(growth.counted_to_n) * in_full
             if growth.counted_to_n

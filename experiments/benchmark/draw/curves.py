@@ -27,7 +27,7 @@ def growth_label(growth: Growth) -> str:
     if growth.family is Family.UNKNOWN:
         return "unknown growth"
     named = growth if growth.order in (None, CONSTANT) else growth.order
-    return superscript(str(named)) + " (timed)" * (growth.basis is Basis.TIME)
+    return superscript(str(named)) + " (rough)" * (growth.basis is Basis.TIME)
 
 
 def line_with_band(axes: Axes, points: Mapping[int, Estimate], **look: Any) -> Line2D:

@@ -38,7 +38,7 @@ def speedup(results: Results, paper: bool) -> Figure | None:
         lead = f"{factor(1 / best.ratio.value, 3)} as fast as {base}"
         title = f"At n = {pretty_count(n)}, {short_name(results, best.solver)} is {lead}"
     xlabel = f"n (the labels are for n = {pretty_count(n)})"
-    figure, axes = new_axes(paper, title, xlabel, f"speed-up over {base}")
+    figure, axes = new_axes(paper, title, xlabel, "speed-up" if paper else f"speed-up over {base}")
     curves = {
         name: {size: ratio.mapped(lambda share: 1 / share) for size, ratio in own.items()}
         for name, own in ratios_to_baseline(results).items()
@@ -67,11 +67,11 @@ def one_second(results: Results, paper: bool) -> Figure | None:
     figure = new_figure(paper, f"One second buys {', and '.join(bought)}", size, paper_height)
     xlabel = "largest n in one second\n(hatched: estimated)"
     absent = [name for name in results.histories if name not in {mark.solver for mark in marks}]
-    if absent and not paper:
+    if absent:
         names = listed([short_name(results, name) for name in absent[:3]]) + ", …" * bool(
             absent[3:]
         )
-        xlabel += f"\nnot drawn: {names}"
+        xlabel += f"\nnot drawn: {f'{len(absent)} more' if paper else names}"
     axes = figure.add_subplot(xlabel=xlabel)
     log_axis(axes.xaxis, 1, max(most.n, 10) ** (1.35 if paper else 1.5), most_ticks=4)
     style = line_styles(list(results.histories))
