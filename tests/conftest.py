@@ -5,10 +5,11 @@ import shutil
 
 import pytest
 from hypothesis import settings
-from support import BRIEF
+from support import BRIEF, FEWER_STEPS
 
 from experiments.benchmark import cores
 from experiments.cli import main
+from experiments.measure import ladder
 
 # The tests start about a thousand processes, and each would compile our modules again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -16,6 +17,7 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
+USUAL_STEPS = ladder.MOST_STEPS
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 OFFLINE = ("--disable-background-networking", "--disable-component-update", "--disable-sync")
 
@@ -27,14 +29,25 @@ def _without_waste():
 
 
 @pytest.fixture
-def cli(capsys):
-    """Run a command in this process, and return its status, output and messages."""
+def cli(capsys, monkeypatch):
+    """Run a command in this process, and return its status, output and messages.
+
+    It counts an eighth of the usual steps, which is enough for the order of a cubic.
+    """
+    if ladder.MOST_STEPS > FEWER_STEPS:  # a brief run counts fewer still
+        monkeypatch.setattr(ladder, "MOST_STEPS", FEWER_STEPS)
 
     def call(*words):
         status = main([str(word) for word in words])
         return status, *capsys.readouterr()
 
     return call
+
+
+@pytest.fixture
+def every_step(cli, monkeypatch):
+    """Count as many steps as a user's command does."""
+    monkeypatch.setattr(ladder, "MOST_STEPS", USUAL_STEPS)
 
 
 @pytest.fixture

@@ -56,6 +56,8 @@ PANEL = [command("weak", 2000), command("second", 5000), command("best", 10**18)
 
 
 class PaperWorkers:
+    are_confined = False
+
     def __init__(self, solvers=(), slowdown=lambda: 1, **referees):
         """`slowdown` is asked for each call. A referee may be given one reply for everything."""
         self.solvers, self.slowdown, self.referees = dict(solvers), slowdown, referees

@@ -16,6 +16,7 @@ ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
 TINY = ("--quick", "--solvers", "pruned-k", "--n", "3..6", "--budget", "0.05")
 GUESSBENCH = [sys.executable, "-c", "import sys, experiments.cli as c; sys.exit(c.main())"]
+FEWER_STEPS = 250_000
 # For a run whose test looks at no study, interval or order. `only_figures` sees to the figures.
 BRIEF = {
     "benchmark.running.EXPERIMENTS": (),

@@ -60,9 +60,7 @@ def growth_tex(results: Results) -> str:
         rate, _, ends = time_growth(growth).partition(" ")
         grown = f"{_formula(rate)} {ends}" if rate else "--"
         rows.append([_row_name(results, name), _order(growth), grown])
-    notes = [
-        r"An order is counted, and a rough rate is timed without start-up. The growth of the time is that of each solver's largest sizes."
-    ]
+    notes = [r"An order is counted. A time's growth is that of the solver's largest sizes."]
     header = ["solver", "order", r"time (95\% interval)"]
     return _table(header, rows, notes + _remarks(results, list(results.histories)), "lll")
 

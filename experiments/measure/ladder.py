@@ -124,9 +124,9 @@ def _steps_and_seconds(caller: Caller, n: int) -> dict[str, Any]:
 def _count_steps(caller: Caller, n: int, most_steps: int) -> dict[str, Any]:
     """Count up to that many steps, and then let a user's call end if it can within the timeout.
 
-    A call that is killed may leave a file of the user's half written.
+    A call that is killed may leave a file of the user's half written. In a sandbox it cannot.
     """
-    may_end = not (caller.solver.is_ours or caller.has_overrun)
+    may_end = not (caller.solver.is_ours or caller.has_overrun or caller.workers.are_confined)
     if may_end and Work(caller.solver, caller.history).at(n) < caller.timeout:
         cells = _with_reply({}, caller, Task.STEPS, n, most_steps=most_steps)
         if cells.get("status") is not Status.TIMEOUT:

@@ -80,6 +80,7 @@ def serve_program(
     path: str,
     explain_death: Callable[[int, str], Failure | None] = lambda *_: None,
     ready: Ready | None = None,
+    tidy_up: Callable[[], None] = lambda: None,
 ) -> None:
     """Run the program once for each request. Its time includes starting the process."""
     channel.send(ready or Ready())
@@ -88,7 +89,9 @@ def serve_program(
     for request in channel.requests():
         n = str(request.hi)
         command = [word.replace(N_PLACEHOLDER, n).replace(PLACEHOLDER, path) for word in words]
-        channel.send(_run(command, request, path, explain_death))
+        reply = _run(command, request, path, explain_death)
+        tidy_up()
+        channel.send(reply)
 
 
 def _plainly_named(file: Path) -> str:

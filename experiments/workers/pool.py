@@ -57,6 +57,11 @@ class Workers:
             while self._running:
                 stack.callback(self._running.popitem()[1].stop)
 
+    @property
+    def are_confined(self) -> bool:
+        """Whether the workers are in a sandbox, and so can write only to their own folders."""
+        return bool(self._setting.rights)
+
     def twin(self, cancelled: Event) -> "Workers":
         """Return a new, empty pool with the same limits, for another thread to use."""
         return Workers(self.scratch, self._memory_cap, cancelled, self._setting)

@@ -16,7 +16,7 @@ import psutil
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 from nbclient import NotebookClient
-from support import DATA, KNOWN, ROOT, read_csv
+from support import DATA, FEWER_STEPS, KNOWN, ROOT, read_csv
 
 import guessbench as gb
 
@@ -176,7 +176,10 @@ def test_the_example_notebook_runs(tmp_path, monkeypatch):
     assert not any(cell.get("outputs") for cell in notebook.cells)
     briefly = (
         "from experiments.benchmark import report; report._draw = lambda *_: []\n"
-        "from experiments.measure import plan; plan.BATCHES = 2"
+        "from experiments.measure import ladder, plan; plan.BATCHES = 2\n"
+        f"ladder.MOST_STEPS = {FEWER_STEPS}; ladder.MOST_STEPS_FOR_MEMORY = 3000\n"
+        "import functools, guessbench\n"
+        "guessbench.check = functools.partial(guessbench.check, max_n=9)"
     )
     notebook.cells.insert(0, nbformat.v4.new_code_cell(briefly))
     NotebookClient(notebook, resources={"metadata": {"path": tmp_path / "docs"}}).execute()

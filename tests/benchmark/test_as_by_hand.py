@@ -47,6 +47,15 @@ def test_a_check_gives_each_call_the_files_as_they_were_handed_in(check):
     assert found["verdict"] == "right"
 
 
+@pytest.mark.parametrize("main", ["", 'int main() { int n; scanf("%d", &n); printf("%d", f(n)); }'])
+def test_what_a_compiled_call_leaves_in_its_folder_is_gone_for_the_next(check, tmp_path, main):
+    need("cc")
+    code = f'int f(int n) {{ return fopen("left", "wx") ? n - 1 : -1; }}\n{main}'
+    (found,) = check(written(tmp_path, {"a.c": code}) / "a.c", "--max-n", 3, "--no-growth")
+    # Only the warm calls share a folder, as they do on LeetCode.
+    assert found["verdict"] == "right" if main else "On its own it gets n = 2 right" in found["why"]
+
+
 def test_a_snapshot_undoes_every_kind_of_change(tmp_path):
     def contents():
         return {path: path.is_file() and path.read_text() for path in tmp_path.rglob("*")}

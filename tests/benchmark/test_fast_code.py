@@ -1,5 +1,6 @@
 """Compiled solvers in a run: what is looped, what is kept cold, and what counts as a change."""
 
+import gc
 import json
 import shutil
 import time
@@ -108,6 +109,8 @@ def test_the_steps_of_a_pool_of_threads_never_vary():
         with ThreadPoolExecutor(2) as pool:
             return sum(pool.map(lambda k: len([i for i in range(k)]), range(40)))  # noqa: C416
 
+    call()  # which imports what it needs
+    gc.collect()  # or the finalizers of other tests' garbage would be counted
     assert len({count_steps(call).steps for _ in range(30)}) == 1
 
 

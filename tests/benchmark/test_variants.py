@@ -158,7 +158,9 @@ if not os.path.exists(n := sys.argv[1]):
     open(n, "w").write(str(getMoneyAmount(int(n))))
 print(open(n).read())"""
     text = f"[kept]\nfile = 'a.py'\nprogram = '{PYTHON} a.py {{n}}'"
-    output = study(text, "--n", 20, "--solvers", "bottom-up", "--budget", 0.01, a_py=code)[1]
+    output = study(
+        text, "--n", 20, "--solvers", "bottom-up", "--budget", 0.01, "--timeout", 0.5, a_py=code
+    )[1]
     assert "kept is not ranked: it is taking no longer than its own start-up" in output
 
 

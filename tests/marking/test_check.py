@@ -52,7 +52,7 @@ def test_a_folder_of_every_form(cli, tmp_path):
     for name, words in {
         "lookup_table.py": "IndexError: list index out of range (line 6)",
         "pasted_text.py": "(line 1)",
-        "pays_last_guess.py": "`need(1, 1)` returned 1 at line 5, and 1..1 costs 0",
+        "pays_last_guess.py": "`need(5, 5)` returned 5 at line 5, and 5..5 costs 0",
         "python2.py": "Python 2",
         "unfinished.py": "expected an indented block after function definition (line 3)",
     }.items():

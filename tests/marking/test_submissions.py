@@ -194,7 +194,7 @@ def test_a_reason_does_not_ask_for_what_the_code_has(check):
 
 
 @pytest.mark.parametrize("name", ["small_cache.py", "ArrayKeys.java", "../solutions/no_memo.py"])
-def test_an_exponential_solver_is_slow_where_less_is_required(check, name):
+def test_an_exponential_solver_is_slow_where_less_is_required(check, every_step, name):
     need("javac")
     (result,) = check(WORK / name, "--require", "polynomial")
     assert (result["verdict"], result["growth"]["family"]) == ("slow", "exponential")

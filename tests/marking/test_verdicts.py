@@ -97,7 +97,7 @@ def test_styles(check):
     ("name", "flags", "failure"),
     [
         ("python/lookup_typo.py", ["--no-growth"], {"n": 150, "got": 698, "want": 692}),
-        ("python/wrong_between_sizes.py", [], {"n": 65, "got": 235, "want": 234}),
+        ("python/wrong_between_sizes.py", ["--jobs", 1], {"n": 65, "got": 235, "want": 234}),
         ("styles/seed.py", ["--no-growth"], {"n": 62, "got": 221, "want": 222}),
         ("solutions/wrong_late.py", ["--max-n", 20], {"n": 124, "got": 557, "want": 555}),
     ],

@@ -61,6 +61,7 @@ from experiments.workers.protocol import (
     death,
 )
 from experiments.workers.serve import Channel, guarded, our_fault, without_paths
+from experiments.workers.snapshot import Snapshot
 
 JIT_SECONDS = 0.3  # this much warm-up gives a JIT time to compile the solution
 
@@ -95,9 +96,10 @@ def main() -> None:
         channel.send(Note(printable(note)))
     explain = partial(snippet.language.explain_death, built.command)
     ready = Ready(build=built.digest, command=built.compiled_by)
+    snapshot = Snapshot(Path.cwd())  # a cold call must not meet an earlier one's files
     if index == SCRIPT:
         words = *built.command, N_PLACEHOLDER
-        serve_program(channel, words, str(path), explain, ready)
+        serve_program(channel, words, str(path), explain, ready, snapshot.restore)
         return
     driver = _Driver(built.command, snippet.language, str(path))
     if last:
@@ -109,7 +111,10 @@ def main() -> None:
             channel.send(NOT_COUNTED)
         else:
             is_warm = bool(last) or task is Task.WARM
-            channel.send(driver.call(task, n, is_warm, request.loops, request.exit_at))
+            reply = driver.call(task, n, is_warm, request.loops, request.exit_at)
+            if not is_warm:
+                snapshot.restore()
+            channel.send(reply)
 
 
 def _failure(path: Path, error: BaseException) -> Failure:
