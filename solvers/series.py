@@ -42,7 +42,7 @@ def _series(last: int) -> Iterator[int]:
 
 
 def _stretch(costs: Sequence[int], longest: int) -> Iterator[int]:
-    """Yield the next cost, and up to `longest` more.
+    """Yield the next cost of the series for 1..n, and up to `longest` of those that follow.
 
     The caller must append each to `costs` before it asks for the next.
     """

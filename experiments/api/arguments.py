@@ -46,7 +46,7 @@ def _built_in(label: object, given: object) -> Solver | None:
 
 
 def flattened(things: Iterable[object]) -> list[object]:
-    """Flatten things and lists of things into one list. Raise InputError if it is empty."""
+    """Flatten arguments that may be lists into one list. Raise InputError if it is empty."""
     flat: list[object] = []
     for thing in things:
         flat += thing if isinstance(thing, Iterable) and not isinstance(thing, str) else [thing]

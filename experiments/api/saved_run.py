@@ -48,7 +48,7 @@ class Run:
     def figure(
         self, name: str, solvers: Iterable[object] | str | None = None, paper: bool = False
     ) -> Figure:
-        """Draw the figure that has this name in plots/, or with `paper` in paper/.
+        """Draw a figure, given its file's name in plots/. `paper` sizes it for one column.
 
         It shows its usual solvers, unless `solvers` names others.
         """

@@ -85,7 +85,7 @@ def shortcut_rows(brief: bool) -> Iterator[Counterexample]:
 
 
 def guess_rows(brief: bool) -> Iterator[Guesses]:
-    """What pruning saves, and what each of its two rules would save alone."""
+    """The rows of guesses.csv: the guesses that solvers try, with and without pruning."""
     sizes = [n for n in _GUESS_SIZES if n <= (32 if brief else _GUESS_SIZES[-1])]
     for name in CORE:
         for n in (n for n in sizes if n <= _MOST_FOR_GUESSES.get(name, n)):

@@ -121,7 +121,7 @@ def _hash(start: bytes, files: Iterable[Path]) -> str:
 
 
 def recorded_path(path: Path, run_folder: Path) -> str:
-    """The way from a run to a file. It is not absolute, and does not show the user's name."""
+    """A file's path for run.json, relative to the run, so that it hides the user's name."""
     path, folder, home = path.resolve(), run_folder.resolve(), Path.home().resolve()
     if path.is_relative_to(home) and not folder.is_relative_to(home):
         return f"~/{path.relative_to(home).as_posix()}"

@@ -147,7 +147,7 @@ def _solvers_in(
 
 
 def _with_its_set_up(entry: Entry, workers: Workers, referee: Referee, timeout: float) -> Entry:
-    """The entry in its file as written, if it fails without the top-level code that we left out."""
+    """Put back the top-level code that we left out of a file, if its solver fails without it."""
     function = entry.function
     if not function.as_written:
         return entry
@@ -160,7 +160,7 @@ def _with_its_set_up(entry: Entry, workers: Workers, referee: Referee, timeout: 
 
 
 def _solves(entry: Entry, caller: Caller) -> bool:
-    """Whether an entry is a solver: it is named as one, or gets one of n = 2..5 right."""
+    """Whether a user's function is a solver: it is named as one, or gets one of n = 2..5 right."""
     if isinstance(caller.loaded, CannotRun):
         raise InputError(f"cannot use {entry.file.shown}: {caller.loaded.detail}")
     if entry.is_sure or any(isinstance(caller.cold(n), Answer) for n in range(2, 6)):

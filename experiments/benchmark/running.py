@@ -48,7 +48,7 @@ _BAR = "measuring {percentage:3.0f}%|{bar:30}| {elapsed}, {remaining} left{postf
 
 @dataclass(frozen=True)
 class Prepared:
-    """What is settled about one solver before any timing."""
+    """One solver's counts, the sizes at which it will be timed, and how it will be called."""
 
     new_counts: list[WorkCount]
     sizes: Sizes
@@ -110,7 +110,7 @@ def _histories(folder: Path, solvers: Sequence[SolverCommand]) -> tuple[Historie
 
 
 def _measure(folder: Path, manifest: Manifest, histories: Histories, scratch: Path) -> Manifest:
-    """Count on all cores, plan, and time. The manifest gains how each solver was timed."""
+    """Count each solver's steps, plan the samples, and take them. Return the updated run.json."""
     settings = manifest.settings
 
     def prepare(solver: SolverCommand, workers: Workers, referee: Referee) -> Prepared:

@@ -36,13 +36,13 @@ class Variant:
 
     @property
     def folder(self) -> Path:
-        """The folder from which its paths are taken."""
+        """The folder that the variant's paths are relative to."""
         return self.study.parent if self.study else Path()
 
 
 @contextmanager
 def errors_about(label: object) -> Iterator[None]:
-    """Put the label in front of any InputError."""
+    """Put a variant's label in front of the message of any InputError in the `with` block."""
     try:
         yield
     except InputError as error:

@@ -67,7 +67,7 @@ def game_of(args: Namespace) -> Game:
 
 
 def with_progress(lengths: range) -> Iterator[int]:
-    """Yield the lengths of range that a table is filled by, with a progress bar if it is large."""
+    """Yield each length of range in a table of costs, with a progress bar if it is large."""
     if len(lengths) < _QUICK_TABLE:
         yield from lengths
         return

@@ -30,7 +30,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _typed(parse: Callable[[str], T]) -> Callable[[str], T]:
-    """Have argparse show our message, which it would replace with one of its own."""
+    """Wrap a parsing function so that argparse shows its error message, and not a generic one."""
 
     def convert(text: str) -> T:
         try:

@@ -73,7 +73,7 @@ def output_is_unread() -> bool:
 
 
 def finish_output() -> None:
-    """Raise the error that standard output has met, unless it only lost its reader."""
+    """Raise any error that writing to standard output has met, except for a closed pipe."""
     sys.stdout.flush()
     if (error := getattr(sys.stdout, "error", None)) and error.errno not in _READER_GONE:
         raise error

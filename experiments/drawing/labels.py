@@ -107,7 +107,7 @@ def _annotate(end: End) -> Annotation:
 
 
 def _arrange(axes: Axes, labels: dict[End, Annotation]) -> list[End]:
-    """Stack the labels of curves that end side by side. Return the ends whose labels are unclear.
+    """Stack the labels of curves that end side by side. Return the ends with no room for one.
 
     The label of a curve that ends alone may go above it instead.
     """
@@ -139,7 +139,7 @@ def _is_clear(label: Annotation, stack: Sequence[End], axes: Axes) -> bool:
 
 
 def _spread(labels: Sequence[Annotation], dpi: float) -> None:
-    """Move labels, given from the lowest up, as little as it takes to part them in that order."""
+    """Move labels up or down as little as possible, so that they keep order and do not overlap."""
     boxes = [label.get_window_extent() for label in labels]
     below = np.cumsum([0, *(box.height + 3 for box in boxes)])  # pixels that the lower ones need
     wanted = [box.y0 - room for box, room in zip(boxes, below, strict=False)]

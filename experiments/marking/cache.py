@@ -90,7 +90,7 @@ class Cache:
 
 
 def _shown(files: Sequence[UserFile]) -> list[str]:
-    """List the paths that a mark can name. The cache stores a path as its index in this list."""
+    """List the paths that a student's result can name. The cache stores each as its index here."""
     return [*(file.shown for file in files), *(file.top for file in files)]
 
 

@@ -174,7 +174,7 @@ def _judge(
     files: list[Path],
     entry: Entry,
 ) -> Mark:
-    """Call an entry and return its mark.
+    """Check one function or program of a student's, and return its mark.
 
     If it fails in a way that may be due to top-level code that we left out, the file is tried again
     as written. That result counts instead if it gets further.
@@ -192,7 +192,7 @@ def _judge(
 
 
 def _is_confirmed(failure: Failure, as_written: Failure, shape: Shape) -> bool:
-    """Whether the file also fails when it is run as written, so that the failure is its own.
+    """Whether a student's file also fails when it is run whole, with no code left out.
 
     A program must fail in the very same way: any other failure may come from how we give it n or
     read its output.
@@ -202,7 +202,7 @@ def _is_confirmed(failure: Failure, as_written: Failure, shape: Shape) -> bool:
 
 
 def _for_checking(solver: SolverCommand) -> SolverCommand:
-    """Send every call to the build with runtime checks, and turn off measuring memory."""
+    """Make a solver's command use only its build with bounds checks, and not measure memory."""
     return replace(solver, tasks=solver.tasks - {Task.MEMORY}, timing_words=())
 
 

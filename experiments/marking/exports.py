@@ -146,7 +146,7 @@ def _canvas(entries: Sequence[Path]) -> Owners:
 
 
 def _is_a_groups_number(first: re.Match[str], second: re.Match[str]) -> bool:
-    """Whether the 1 of red_1_501_9001_s.py belongs to the name, as the second reading has it.
+    """Whether a Canvas file such as red_1_501_9001_s.py is the group red_1's, and not red's.
 
     A site has more files than people, so a file's id is the larger. That rules out ann_13_904_375_.
     """

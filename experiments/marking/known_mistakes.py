@@ -28,7 +28,7 @@ _MISTAKES: dict[Answers, Mistake] = {}
 
 
 def _mistake(what_it_does: str) -> Callable[[Answers], Answers]:
-    """Register a mistake. The words go on from "a program gives these answers if it"."""
+    """Register a known mistake. Its words complete "a program gives these answers if it …"."""
 
     def register(answers: Answers) -> Answers:
         hint = "A hint, which may not fit your code: a program gives these answers if it"

@@ -25,7 +25,7 @@ class Miss:
 
 
 def first_miss(caller: Caller, sizes: Iterable[int]) -> Miss | None:
-    """Try these sizes in cold calls. If one fails, return the miss at the smallest n that does."""
+    """Call a solution at these sizes, each in a new process. Return its smallest failure."""
     for n in sizes:
         if isinstance(failure := caller.cold(n), Failure):
             # After a timeout, smaller n are not tried: each could take nearly as long again.
@@ -35,7 +35,7 @@ def first_miss(caller: Caller, sizes: Iterable[int]) -> Miss | None:
 
 
 def warm_miss(caller: Caller) -> Miss | None:
-    """Make a series of calls in one process, as LeetCode does, and return the first miss.
+    """Make a series of calls in one process, as LeetCode does, and return the first failure.
 
     The miss is cut down to a single earlier call, if one is enough to cause it.
     """

@@ -125,7 +125,7 @@ class Observer:
             self._try(first.n, Failure(first.status, first.detail) if is_wrong else None)
 
     def _try(self, n: int, seen: Failure | None = None) -> None:
-        """Call the entry at n, and record a failure: as the miss, or as a note if n is optional.
+        """Call a solution at n, and record any failure. At an optional n it is only a note.
 
         `seen` is a wrong answer that it gave while being counted. That stands even if this call
         succeeds.
@@ -156,7 +156,7 @@ class Observer:
         return pointer if n == wrong[0] else replace(pointer, text=f"With n = {n}: {pointer.text}")
 
     def _around(self, miss: Miss, seen: Observations) -> Observations:
-        """Collect a few more replies after a miss, because one failure alone shows no pattern."""
+        """Try a few more n after a solution's first failure, since one alone shows no pattern."""
         caller, failure = self._caller, miss.failure
         if not failure.status.is_fault:
             return seen

@@ -65,7 +65,7 @@ def explain(
     seen: Mistake | None,
     pointer: Pointer | None = None,
 ) -> tuple[str, Mistake | None]:
-    """Return the explanation of a miss, and the known mistake behind it, if there is one.
+    """Explain a solution's failure. Also return the known mistake behind it, if there is one.
 
     `pattern` is the mistake that the answers match. `seen` is one that the compiler's runtime
     checks have shown. A `pointer` comes first, and replaces any hint if it shows the cause itself.

@@ -139,7 +139,7 @@ class Grade:
 
     @property
     def _rivals(self) -> list[Mark]:
-        """The right marks that conflict with a failing deciding mark, making the grade unclear."""
+        """A student's right solutions, if a failing one beside them makes the verdict unclear."""
         worst = self.deciding
         right = [
             m for m in self.marks if m.verdict is Verdict.RIGHT and worst.verdict is not m.verdict
@@ -152,7 +152,7 @@ class Grade:
 
     @property
     def needs_confirming(self) -> bool:
-        """Whether the teacher's decision may be about other work, and so is not applied."""
+        """Whether the teacher's decision is held back, as it may be about an earlier submission."""
         if self.decision.work:
             return self.decision.work != self.work
         fails = self.decision.verdict not in (None, Verdict.RIGHT)

@@ -44,7 +44,7 @@ class Student:
 
     @property
     def work(self) -> str:
-        """A short fingerprint of what was handed in. Its first letter keeps it text."""
+        """A short hash of a student's files. It starts with a letter, so Excel keeps it as text."""
         handed_in = (file for file in self.files if file.skip not in (CLUTTER, EARLIER))
         # Of a zip only the code is unpacked, so any other file goes by its name.
         parts = sorted(
@@ -106,7 +106,7 @@ def find_students(
 
 
 def _replace_earlier(roster: Roster, count: int, export: str) -> None:
-    """Put the students of `export`, just added, in the places of their earlier work.
+    """Let a newer download from the course system replace each student's earlier submission.
 
     The first `count` students are the earlier ones. If it is unsure who is who, both are kept.
     """

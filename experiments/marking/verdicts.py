@@ -74,7 +74,7 @@ def verdict_of(
 
 
 def _against(allowed: Order | Family, right: Mark) -> Mark:
-    """Hold a right mark against the required growth: it stays right, or becomes slow or unclear."""
+    """Apply --require to a right solution's mark: it stays right, or becomes slow or unclear."""
     is_slow = exceeds(right.growth, allowed)
     if is_slow and right.growth:
         why, mistake = explain_slow(right.growth, allowed)
@@ -110,7 +110,7 @@ def _failed(mark: Mark, function: FoundFunction, miss: Miss, seen: Observations)
 
 
 def _diagnosed(miss: Miss, seen: Observations) -> Mistake | None:
-    """Return the mistake that the diagnoser shows: an overflow, or memory that was never set."""
+    """Run a wrong C or C++ solution's debugging build, and return any overflow or unset memory."""
     checked, usual = seen.diagnosis, seen.replies.get(miss.n)
     if isinstance(checked, Failure) and checked.signal in TRAPS:
         return Mistake("overflows", f"In that call {checked.detail}.")
@@ -126,7 +126,7 @@ def how_to_settle(names: Sequence[str], language: str | None) -> str:
 
 
 def may_lack_its_set_up(function: FoundFunction, miss: Miss) -> bool:
-    """Whether top-level code that we left out could have prevented this failure."""
+    """Whether a solution may have failed only because we left out its file's top-level code."""
     failed_loading = miss.while_loading and function.as_written is not None
     is_a_fault = miss.failure.status.is_fault and not isinstance(miss.failure, CannotRun)
     return is_a_fault and (bool(function.needs) or failed_loading)

@@ -65,7 +65,7 @@ class Caller(ExitStack):
 
     @contextmanager
     def asking_ahead(self, sizes: Iterable[int], cores: int) -> Iterator[None]:
-        """Make the cold calls at these sizes in the background, if there are cores to spare.
+        """Call the solver at these sizes in the background, if there are cores to spare.
 
         The calls start in the order given. Inside the `with` block, `cold` picks up their replies.
         """

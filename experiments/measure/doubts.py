@@ -66,7 +66,7 @@ class TimingMethod:
 
 
 def choose_method(caller: Caller, largest: int) -> TimingMethod:
-    """Choose how to time the solver up to that size: in a loop, or cold if a cache would help."""
+    """Choose how to time a solver: in a loop, or in a new process each time if it has a cache."""
     solver, history = caller.solver, caller.history
     looped = in_one_process(solver, largest)
     if not largest:
@@ -96,7 +96,7 @@ def in_one_process(solver: SolverCommand, largest: int) -> SolverCommand:
 
 
 def doubt_about_repeating(caller: Caller, looped: SolverCommand, sizes: list[int]) -> Doubt | None:
-    """Find out whether calls in one process each do the work of a cold call, at these sizes."""
+    """Test a solver for a cache: does a repeated call take fewer steps than the first?"""
     if looped.is_cold:
         return Doubt.WHOLE_PROGRAM
     if not looped.guest:
@@ -136,7 +136,7 @@ def _loads_slowly(caller: Caller, hosted: SolverCommand) -> bool:
 
 
 def doubt_about_storing(caller: Caller, sizes: Sequence[int]) -> Doubt | None:
-    """Find out whether even a cold call skips half of its steps when it is repeated.
+    """Test a solver for answers kept on disk: does a second process skip half of the steps?
 
     A smaller saving may be chance, such as a lucky random pivot.
     """
@@ -149,7 +149,7 @@ def doubt_about_storing(caller: Caller, sizes: Sequence[int]) -> Doubt | None:
 
 
 def _count_again(caller: Caller, way: SolverCommand, task: Task, n: int) -> Reply:
-    """Let one call run to its end, and count the next."""
+    """Call the solver once to fill any cache, and count the steps of a second call."""
 
     def call(task: Task, most_steps: int = 0) -> Reply:
         reply = caller.workers.ask(way, task, 1, n, caller.timeout, most_steps=most_steps).reply
@@ -197,7 +197,7 @@ def doubt_about_counts(history: History, fit: Fit) -> Doubt | None:
 
 
 def _clock_disagrees(history: History, fit: Fit) -> bool:
-    """Return whether the time for each counted step is out of line at the largest timed size."""
+    """Return whether a step takes far more or less time at the largest timed size than before."""
     times, work = history.repeated_times, counted_work(history)
     pace = {n: seconds / extended(work, fit, n) for n, seconds in times.items()}
     top, counted = max(pace, default=0), max((n for n in pace if n <= max(work)), default=0)

@@ -79,7 +79,7 @@ def mean_of(values: Sequence[float], shared_error: float = 0.0) -> Estimate:
 
 
 def by_batch(samples: Iterable[Sample], in_yardsticks: bool = False) -> Batches:
-    """Reduce each batch to the logarithm of their median, in seconds or yardsticks."""
+    """Reduce each batch of samples to the logarithm of its median, in seconds or yardsticks."""
     times = defaultdict(list)
     for sample in samples:
         if sample.batch is not None and (unit := sample.yardstick if in_yardsticks else 1.0):

@@ -30,7 +30,7 @@ class Fit:
 
     @property
     def is_below_cubic(self) -> bool:
-        """Whether this beats the plain table, which is cubic. That is a strong claim."""
+        """Whether this growth is slower than n^3, and so better than the usual table's."""
         return self.family is not Family.EXPONENTIAL and (self.rate or 0) < 2.5
 
     def __str__(self) -> str:
@@ -192,7 +192,7 @@ def _doubling_slopes(series: Series) -> list[float]:
 
 
 def _settled(slopes: list[float]) -> float | None:
-    """Return the limit that the slopes are heading for, or None if they jump about.
+    """Return the exponent that a series' log-log slopes approach, or None if they jump about.
 
     Lower-order terms bend a slope by an error that halves with each doubling, so the last change is
     also the distance still to go (Richardson extrapolation).

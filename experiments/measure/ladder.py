@@ -42,7 +42,7 @@ def step_limit(solver: SolverCommand) -> int:
 
 
 def climb(caller: Caller, limit: int) -> Iterator[WorkCount]:
-    """Count the rungs up to `limit` that the caller's history still lacks."""
+    """Count a solver's steps at growing sizes up to `limit`, passing over those already counted."""
     while n := _next_rung(caller.solver, caller.history, limit):
         yield from count_rung(caller, n)
 
@@ -56,7 +56,7 @@ def count_at(caller: Caller, sizes: Iterable[int]) -> Iterator[WorkCount]:
 
 
 def _next_rung(solver: SolverCommand, history: History, limit: int) -> int | None:
-    """Return the next size to count, or None once the climb is over."""
+    """Return the next size at which to count steps, or None once counting is over."""
     rungs, resume_at = history.rungs, 0
     for n in RUNGS:
         if n > limit:
@@ -73,7 +73,7 @@ def _next_rung(solver: SolverCommand, history: History, limit: int) -> int | Non
 
 
 def _between_rungs(history: History) -> int | None:
-    """Return a size halfway to the one that was broken off, if the growth is still unknown.
+    """If the growth is still unknown, pick a size below the one that took too many steps.
 
     The top rungs may name no growth, for example once a cache is full. Otherwise return None.
     """
@@ -122,7 +122,7 @@ def _steps_and_seconds(caller: Caller, n: int) -> dict[str, Any]:
 
 
 def _count_steps(caller: Caller, n: int, most_steps: int) -> dict[str, Any]:
-    """Count up to that many steps, and then let a user's call end if it can within the timeout.
+    """Count a call's steps up to a limit. Past it, a user's call may finish within the timeout.
 
     A call that is killed may leave a file of the user's half written. In a sandbox it cannot.
     """
@@ -138,7 +138,7 @@ def _count_steps(caller: Caller, n: int, most_steps: int) -> dict[str, Any]:
 def _with_reply(
     cells: dict[str, Any], caller: Caller, task: Task, n: int, lo: int = 1, **limits: int
 ) -> dict[str, Any]:
-    """Make one more call, and return `cells` with the fields of its reply added.
+    """Call the solver once more, and add what it measured to the `cells` of a row of work.csv.
 
     No call is made if an earlier one has failed, or if the solver cannot do this task.
     """

@@ -66,7 +66,7 @@ class Gains:
 
     @property
     def hold_steady(self) -> bool:
-        """Whether the gains are level, as those of log n are.
+        """Whether each doubling of n adds about the same amount, as it does to log n.
 
         The test is strict enough to reject log² n, whose gains grow by about 1/k at n = 2^k, and
         log log n, whose gains shrink by as much.
@@ -77,7 +77,7 @@ class Gains:
 
     @property
     def die_away(self) -> bool:
-        """Whether the gains shrink quickly, or are too small and uneven to be a trend."""
+        """Whether what each doubling of n adds is shrinking quickly, or too small to be a trend."""
         is_trend = self.share > 0.005 and all(ratio > 0.7 for ratio in self.ratios)
         is_small = abs(self.share) < 0.02 and (self.share < 0 or self.ratios[1] < 1.25)
         return abs(self.ratios[1]) < 0.7 or (is_small and not is_trend)

@@ -28,7 +28,7 @@ def cores() -> int:
 def sharing_out(
     tools: Sequence[Tool], work: Callable[[Item, Tool], Result], cancelled: Event
 ) -> Iterator[Callable[[Item], Future[Result]]]:
-    """Give a function that starts `work` on an item in the background, as soon as a tool is free.
+    """Provide a function that runs `work` on an item in a thread, once one of the tools is free.
 
     At the end of the `with` block `cancelled` is set, which must stop any work that is under way.
     """

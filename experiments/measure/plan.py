@@ -49,7 +49,7 @@ def make_plan(sizes: Mapping[SolverCommand, Sizes], settings: Settings, seed: in
 
 
 def _turns(sizes: Mapping[SolverCommand, Sizes], settings: Settings) -> int:
-    """Return how many turns each size gets in a batch: what the slowest solver can afford."""
+    """Return how often each size is timed in a batch: as often as the slowest solver can afford."""
     totals = (sum(_seconds(s, call) for call in own.timed.values()) for s, own in sizes.items())
     affordable = int(FOR_TURNS * settings.budget / BATCHES / (max(totals, default=0) or math.inf))
     return max(min(affordable, MOST_TURNS), math.ceil(settings.repeats / BATCHES), 1)

@@ -27,7 +27,7 @@ class Referee:
     def __init__(
         self, workers: Workers, timeout: float, panel: Sequence[SolverCommand] = ()
     ) -> None:
-        """Use the built-in solvers as the panel, unless another is given."""
+        """Make a referee that checks answers against `panel`, by default the built-in solvers."""
         self._panel = sorted(
             panel or map(built_in_command, registered()),
             key=lambda solver: solver.limit,
@@ -64,7 +64,7 @@ class Referee:
         return Ruling(wrong, other.name)
 
     def learn(self, solver: SolverCommand, cost: Callable[[int], int | None]) -> None:
-        """Take `cost(n)` as this solver's answer for 1..n, and ask it first from now on."""
+        """Give the referee a solver's known answers, `cost(n)`, to check against first."""
         self._known[solver] = cost
         self._panel.sort(key=lambda member: member not in self._known)
 

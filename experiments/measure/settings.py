@@ -20,5 +20,5 @@ class Settings:
 
     @property
     def is_brief(self) -> bool:
-        """Whether the run only measures the solvers, and leaves out the facts about the game."""
+        """Whether the run only measures solvers, and leaves out studies such as shortcuts.csv."""
         return self.quick or len(self.sizes or ()) == 1

@@ -33,7 +33,7 @@ def sample_seconds(call: float) -> float:
 
 
 def choose_sizes(solver: SolverCommand, history: History, settings: Settings) -> Sizes:
-    """Go up through the sizes until one is past the solver's limit, the budget or the timeout.
+    """Choose the sizes to time: from the smallest, until the solver's limit, budget or timeout.
 
     Only the ladder's counts are read, so counts that are added later cannot change the answer.
     """

@@ -19,7 +19,7 @@ LONG_ENOUGH = 0.01  # seconds; a shorter call is mostly fixed costs
 
 
 def by_counts(history: History) -> tuple[Fit, Basis]:
-    """Fit the growth to the counts alone. Also return whether it rests on steps or on bytes."""
+    """Fit a solver's growth to its counted work. Also return whether that is steps or bytes."""
     steps, allocated = history.steps, _bytes_in_hidden_loops(history)
     by_steps = fit_counts(steps, history.broken_off)
     if by_steps.family is Family.EXPONENTIAL or not allocated:
@@ -40,13 +40,13 @@ def by_counts(history: History) -> tuple[Fit, Basis]:
 
 
 def counted_work(history: History) -> dict[int, float]:
-    """Return the steps at each counted size, plus the bytes of hidden loops converted to steps."""
+    """Return a solver's steps at each size, with work inside NumPy or the like added as steps."""
     hidden = _bytes_in_hidden_loops(history)
     return {n: steps + value_at(hidden, n) / BYTES_A_STEP for n, steps in history.steps.items()}
 
 
 def _bytes_in_hidden_loops(history: History) -> dict[int, float]:
-    """Return the bytes allocated at each size if they reveal hidden loops, and otherwise {}.
+    """Return the bytes allocated at each size if they show loops in compiled code, or else {}.
 
     A hidden loop runs inside one line, as in a call of NumPy. In plain Python the bytes for each
     step stay level as n grows. With a hidden loop they grow ever faster.

@@ -56,7 +56,7 @@ def _heading(puzzle: Puzzle, descriptions: Iterable[list[str]]) -> list[str]:
 
 
 def _names_only_columns_of(file: GameFile, puzzle: Puzzle, heading: list[str]) -> bool:
-    """Return whether every column that the log's heading identifies is still in the file.
+    """Return whether the game's file still has every column that the log's first line names.
 
     That lets a log be used after a column was added, or when --price names another column.
     """

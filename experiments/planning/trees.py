@@ -123,7 +123,7 @@ def as_dot(tree: Tree) -> str:
     puzzle = tree.puzzle
 
     def name(node: Strategy) -> str:
-        """Return the node's id. Under pass/fail, a candidate can be both probed and found."""
+        """Return a node's id in the drawn tree. Under pass/fail, a candidate can have two."""
         return f"found{node.lo}" if node.is_last and puzzle.rules.pass_fail else str(node.guess)
 
     def marked(node: Strategy) -> str:

@@ -15,7 +15,7 @@ def verb(puzzle: Puzzle) -> str:
 
 
 def answers(puzzle: Puzzle) -> tuple[str, str]:
-    """Return the answer that leads to the lower side, and the one that leads to the higher."""
+    """Return the words for a guess's two outcomes, such as "lower" and "higher"."""
     return (YES, NO) if puzzle.rules.pass_fail else ("lower", "higher")
 
 

@@ -122,7 +122,7 @@ def flaws_of(read: Mapping[UserFile, Contents], entries: Sequence[Entry]) -> lis
 
 
 def _outermost(entries: list[Entry]) -> list[Entry]:
-    """Drop the entries that another entry calls: a helper is judged through its caller."""
+    """Drop the functions that another one calls: a helper is judged through its caller."""
     functions = [each.function for each in entries]
 
     def is_helper(own: FoundFunction) -> bool:

@@ -102,7 +102,7 @@ def without_demos(
 
 
 def as_a_program(function: FoundFunction, program: FoundFunction) -> FoundFunction:
-    """Return the file's program as a stand-in for a function that needs the top-level code."""
+    """Return a file as a whole program, for when its function fails without the top-level code."""
     note = "it needs its top-level code, so the file was run as a program"
     return replace(program, entry=function.entry, line=function.line, notes=(note,))
 
@@ -125,7 +125,7 @@ def is_expression(wanted: str) -> bool:
 
 
 def names_followed(names: set[str], mentions: Mapping[str, set[str]]) -> set[str]:
-    """Return these names, the names that their functions mention, and so on."""
+    """Return these functions' names, with every name that they mention, directly or not."""
     reached = set(names)
     while new := set[str]().union(*(mentions.get(name, ()) for name in reached)) - reached:
         reached |= new

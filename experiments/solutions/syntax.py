@@ -48,7 +48,7 @@ def edited(text: str, edits: Iterable[Edit]) -> str:
     content, pieces, done = text.encode(), [], 0
 
     def place(numbered: tuple[int, Edit]) -> tuple[int, int, int]:
-        """Sort by position. In a tie: closings, innermost first; openings; the widest change."""
+        """Sort edits by position. In a tie: closing text, then opening text, then the widest."""
         number, edit = numbered
         if edit.end > edit.start:
             return edit.start, 2, -edit.end

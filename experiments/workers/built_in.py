@@ -23,7 +23,7 @@ def built_in_command(solver: Solver, path: str = "") -> SolverCommand:
 
 
 def guest(path: str) -> Guest:
-    """Load the solver in this file for a `host`. The file is run anew for every call."""
+    """Load a solver's file for the process that times it. The file is run anew for every call."""
 
     def fresh(lo: int, hi: int) -> Callable[[], int]:
         return partial(fresh_solver(path).function, lo, hi)

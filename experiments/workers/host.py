@@ -28,7 +28,7 @@ _draw = random.Random().randrange
 
 
 def main() -> None:
-    """Load the guests, and then answer requests until the harness closes the pipe.
+    """Load the solvers, and then answer requests until the harness closes the pipe.
 
     The first argument is a JSON list with one item for each guest: the name of a module, and then
     the arguments for that module's `guest` function.
@@ -58,7 +58,7 @@ def _move_to_first_core() -> None:
 
 
 def _deeper(frames: int, work: Callable[[], Reply]) -> Reply:
-    """Do the work that many calls deeper in the stack, which moves its frames in memory."""
+    """Call a function from deeper in the stack, so that its frames lie elsewhere in memory."""
     return partial(_deeper, frames - 1, work)() if frames else work()
 
 
@@ -69,7 +69,7 @@ def _padding() -> list[object]:
 
 
 class _LoadedGuest:
-    """A guest with its own folder and interpreter state, which keep it from affecting others."""
+    """A solver with its own folder and interpreter state, which keep it from affecting others."""
 
     def __init__(
         self, load: Callable[[], Guest | Failure], blank: InterpreterState, folder: Path
@@ -85,7 +85,7 @@ class _LoadedGuest:
         self._leave(before)
 
     def serve(self, request: Request) -> Reply:
-        """Restore this guest's interpreter state, and measure the requested call."""
+        """Restore this solver's interpreter state, and measure the requested call."""
         if isinstance(guest := self._guest, Failure):
             return guest
         before = background_work()
@@ -98,7 +98,7 @@ class _LoadedGuest:
         return replace(reply, disturbs=self._disturbs) if isinstance(reply, Timing) else reply
 
     def _leave(self, background_before: int) -> None:
-        """Save this guest's interpreter state, and put back the blank one.
+        """Save this solver's interpreter state, and put back the blank one.
 
         Also note whether the guest left a thread or a timer running. If so, it is timed alone.
         """

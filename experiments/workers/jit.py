@@ -19,7 +19,7 @@ FIRST_CALL = 10  # an n that is past the special cases, and quick even for plain
 
 @cache
 def keep_compiled_functions() -> None:
-    """From now on, a function that is decorated again gets what was compiled for it before."""
+    """Make numba reuse its compiled code when a solver's file is loaded again."""
     with suppress(ImportError):
         numba = importlib.import_module("numba")
         for name in ("jit", "njit", "vectorize", "guvectorize"):

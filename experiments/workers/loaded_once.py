@@ -9,6 +9,6 @@ from experiments.workers.serve import Guest
 
 
 def guest(module: str, *arguments: str) -> Guest | Failure:
-    """Load the guest that this module makes of these arguments, and reuse its copies."""
+    """Load a solver whose file is slow to load, so that its calls reuse what was loaded."""
     inner: Guest | Failure = importlib.import_module(module).guest(*arguments)
     return inner if isinstance(inner, Failure) else replace(inner, fresh=cache(inner.fresh))

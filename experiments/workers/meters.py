@@ -193,7 +193,7 @@ def count_loading(fresh: Callable[[], Call], most_steps: int) -> Loading:
 
 
 def count_allocation(call: Call) -> StepCount:
-    """Count a call's steps, and add up the bytes that each needs above the level where it began.
+    """Count a call's steps, and add up the bytes that each step allocates at its peak.
 
     A line that hides a loop over slices or arrays is one step, but its bytes grow with the loop.
     """

@@ -123,7 +123,7 @@ class SolverCommand:
         return self.cold_start > 0
 
     def hosted(self, sharing: Sequence[Self] = ()) -> Self:
-        """Return the command that runs this solver in a `host`.
+        """Return the command that runs this solver in a process which others may share.
 
         `sharing` lists all the solvers of that host, this one included. By default it is alone.
         """

@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Guest:
-    """A Python solver, in the form in which a `host` calls it."""
+    """A Python solver that is loaded into a process which other solvers may share."""
 
     fresh: meters.Fresh  # given lo and hi, builds a call of a new copy of the solver
     failure: Callable[[BaseException], Failure]  # turns the solver's exception into a reply

@@ -32,7 +32,7 @@ class Snapshot:
         self._stamps = self._stamps_now()
 
     def _stamps_now(self) -> dict[Path, tuple[int, ...]]:
-        """Map each path, parents first, to what changes when it is written. A folder has none."""
+        """Map each path in the folder, parents first, to a stamp that a write would change."""
         stamps: dict[Path, tuple[int, ...]] = {}
         for parent, folders, files in os.walk(self._top):
             stamps |= {Path(parent, name): () for name in folders}

@@ -68,7 +68,7 @@ class Stopwatch:
         self._stalled = 0.0  # seconds since the worker last got any processor time
 
     def look(self, cpu_seconds: float, wants_core: bool) -> None:
-        """Count the time since the last look, given the worker's processor time and its state."""
+        """Advance the clock for timeouts, given the worker's processor time and its state."""
         lap = self._lap()
         worked, self._cpu_seconds = cpu_seconds - self._cpu_seconds, cpu_seconds
         self._stalled = 0.0 if worked > 0 else self._stalled + lap
@@ -160,7 +160,7 @@ class Worker:
         shutil.rmtree(self._folder, ignore_errors=True)
 
     def _next_message(self) -> Ready | Reply | None:
-        """Return the reply if it comes before the next look is due, and otherwise None."""
+        """Wait briefly for the worker's next message. Return None if none has come."""
         due = time.perf_counter() + _LOOK_SECONDS
         with suppress(queue.Empty, subprocess.TimeoutExpired):
             while (seconds := due - time.perf_counter()) > 0:
@@ -174,7 +174,7 @@ class Worker:
         return None
 
     def _watch(self, stopwatch: Stopwatch, timeout: float) -> Ready | Reply | None:
-        """Look at the process. Return None if it is still running within its limits.
+        """Check the worker's time and memory. Return None if it is still running within its limits.
 
         Otherwise return the failure, or the reply that it sent just before it ended.
         """

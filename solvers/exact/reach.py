@@ -31,7 +31,7 @@ def cost(lo: int, hi: int) -> int:
 def reach(
     lo: int, j: int, budget: int, floors: Iterable[int] = (), guesses: list[int] | None = None
 ) -> int:
-    """The smallest i ≥ lo for which the budget covers i..j.
+    """Return the smallest i ≥ lo for which the budget guarantees a win in i..j.
 
     The guesses made on the way down are added to `guesses`. `floors` are lower bounds for them.
     """
@@ -66,7 +66,7 @@ def first_affordable(k: int, j: int, budget: int) -> int:
 
 
 def lower_third(lo: int, hi: int) -> int:
-    """Some best first guess is this one or higher."""
+    """Return the guess a third of the way up a range. Some best first guess is at least that."""
     return lo + (hi - lo) // 3
 
 

@@ -19,7 +19,7 @@ def time_rate(growth: Growth) -> Estimate | None:
 
 
 def time_growth(growth: Growth) -> str:
-    """Write how the time grew as the steps are written, such as "n^2.94 (2.91 to 2.97)"; or ""."""
+    """Write the growth of a solver's time, such as "n^2.94 (2.91 to 2.97)", or return ""."""
     if not (rate := time_rate(growth)):
         return ""
     value, *ends = rate.digits(decimals=2)

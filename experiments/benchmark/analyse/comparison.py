@@ -21,7 +21,7 @@ from solvers.formatting import format_count
 
 @dataclass(frozen=True)
 class Pair:
-    """One solver, in both runs."""
+    """One solver, as it appears in each of the two runs that are compared."""
 
     was: History
     now: History
@@ -29,7 +29,7 @@ class Pair:
 
 @dataclass(frozen=True)
 class Change:
-    """One solver at one size, in both runs."""
+    """How one solver's time at one size differs between the two runs that are compared."""
 
     solver: str  # its name in B
     n: int
@@ -74,7 +74,7 @@ def time_changes(a: Results, b: Results) -> list[Change]:
 
 
 def deciding(changes: list[Change]) -> dict[str, Change]:
-    """Choose the size at which each solver is summed up: its largest that has an interval."""
+    """Pick each solver's largest size that has a confidence interval, to sum up its change."""
     ranked = sorted(changes, key=lambda change: (bool(change.ratio.ends), change.n))
     best = {change.solver: change for change in ranked}
     return {change.solver: best[change.solver] for change in changes}

@@ -39,7 +39,7 @@ def verdicts(results: Results) -> list[str]:
 
 
 def findings(results: Results) -> list[str]:
-    """Sentences on what the report's tables do not show."""
+    """Write the report's remarks on a run, which say what its tables do not show."""
     said = [
         *_extrapolations(results),
         *(f"{each}." for each in overtakings(results)),
@@ -102,7 +102,7 @@ def _how_timed(results: Results) -> Iterator[str]:
 
 
 def _share_off_a_core(history: History) -> float:
-    """The share of a solver's time, after the known waits, that was not processor time."""
+    """The share of a solver's time in which it neither computed nor waited for a core."""
     samples = [s for n in history.estimates for s in history.samples[n]]
     samples = [sample for sample in samples if sample.cpu_seconds is not None]
     wall = sum((s.loops or 1) * s.own_seconds for s in samples)
@@ -145,7 +145,7 @@ def _memory(results: Results) -> Iterator[str]:
 
 
 def memory_growth(results: Results, solver: str) -> str:
-    """The order of a solver's peak memory, or else its last slope, if it has one."""
+    """How a solver's peak memory grows: an order such as n^2, or else a measured exponent."""
     rate, order = results.growth[solver].memory_rate, order_of(results.histories[solver].memory)
     if rate is None:
         return ""

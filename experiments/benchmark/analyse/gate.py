@@ -97,7 +97,7 @@ def _slower(a: Results, b: Results, pair: Pair, changes: list[Change], percent: 
 
 
 def _at_largest_sizes(pair: Pair, changes: list[Change]) -> list[Estimate]:
-    """The ratio over the three largest sizes together, whose interval is narrower than one's."""
+    """Pool a solver's ratio of times over its three largest sizes, to narrow the interval."""
     paired = (change for change in changes if change.in_yardsticks and change.ratio.ends)
     sizes = [change.n for change in paired][-3:]
     was, now = (time_in_yardsticks(*(h.samples[n] for n in sizes)) for h in (pair.was, pair.now))

@@ -17,7 +17,7 @@ class SizeInOneSecond:
 
 
 def sizes_in_one_second(results: Results) -> list[SizeInOneSecond]:
-    """Estimate that n for each solver whose times come near a second, from the two nearest."""
+    """Estimate the n that each solver reaches in one second, if it was timed near there."""
     marks = []
     for record, (name, history) in zip(results.records, results.histories.items(), strict=True):
         times = history.times
@@ -38,7 +38,7 @@ def sizes_in_one_second(results: Results) -> list[SizeInOneSecond]:
 
 
 def _at_one_second(results: Results, solver: str, a: int, b: int) -> int:
-    """Follow the straight line through the times at two sizes to one second."""
+    """Estimate the n at which a call takes one second, from the times at two sizes."""
     times = results.histories[solver].times
     way = math.log(times[a]) / math.log(times[a] / times[b])
     if results.growth[solver].family is Family.EXPONENTIAL:

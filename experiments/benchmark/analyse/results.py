@@ -87,7 +87,7 @@ class Results:
 
     @property
     def is_brief(self) -> bool:
-        """Whether the run left out the facts about the game. Older runs of one size did not."""
+        """Whether the run only measured solvers, and left out studies such as shortcuts.csv."""
         return self.manifest.settings.is_brief and not self.rows(Counterexample)
 
     @cached_property
@@ -112,7 +112,7 @@ class Results:
         return {name: History.of(name, rows) for name in self.histories}
 
     def start_time(self, solver: str) -> Estimate | None:
-        """A solver's time at n = 1, which for a program is that of its start."""
+        """A solver's time at n = 1. For a program, that is the time it takes to start."""
         return self._at_one[solver].estimates.get(1)
 
     def record_of(self, solver: str) -> SolverRecord:
@@ -144,7 +144,7 @@ class Results:
 
     @cached_property
     def ratios(self) -> list[Ratio]:
-        """The ratio of each pair of solvers whose times say how fast they solve the game."""
+        """The ratio of times for each pair of solvers, without wrong or doubtful ones."""
         return [
             Ratio(
                 solver=own,
@@ -194,7 +194,7 @@ class Results:
 
     @cached_property
     def errors_further_on(self) -> list[Sample | WorkCount]:
-        """Each solver's first error at a size that nobody asked for, as with a short array."""
+        """Each solver's first error at a large size that guessbench chose, and not the user."""
         rows: list[Sample | WorkCount] = [*self.rows(Sample), *self.rows(WorkCount)]
         errors = (row for row in rows if row.status.is_failure and self._is_unasked(row))
         return list({row.solver: row for row in sorted(errors, key=lambda row: -row.n)}.values())
@@ -224,7 +224,7 @@ class Results:
         return min(own, key=lambda row: (row.status is not Status.WRONG, row.n), default=None)
 
     def has_failed(self, solver: str) -> bool:
-        """Whether a solver met any failure but that of running out of time at its largest size."""
+        """Whether a solver failed. A timeout at its largest size does not count."""
         statuses = {row.status for row in self.failures if row.solver == solver}
         return bool(statuses - {Status.TIMEOUT} or (statuses and self.histories[solver].is_broken))
 
@@ -238,7 +238,7 @@ class Results:
         return self.doubt_at(solver, max(self.histories[solver].estimates, default=1)) or ""
 
     def doubt_at(self, solver: str, n: int) -> Doubt | None:
-        """Why a solver's time at n does not say how fast it solves the game, if it does not."""
+        """The reason to distrust a solver's time at n, such as a looked-up answer, if any."""
         record, history = self.record_of(solver), self.histories[solver]
         if record.keeps_answers or record.is_translated:
             return Doubt.KEEPS_ANSWERS if record.keeps_answers else Doubt.TRANSLATED

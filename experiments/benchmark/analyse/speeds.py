@@ -55,7 +55,7 @@ def head_to_head(results: Results) -> Iterator[str]:
 
 
 def changes_further_on(results: Results) -> Iterator[str]:
-    """Say where the ranking changes past its size: as was timed, or else as the orders foretell."""
+    """Say which solvers change places at larger n, going by their times or else their orders."""
     if not (ranked := ranking(results)):
         return
     later = [each for each in overtakings(results) if each.by > ranked.n]
@@ -77,7 +77,7 @@ def changes_further_on(results: Results) -> Iterator[str]:
 
 
 def overtakings(results: Results) -> Iterator[Overtaking]:
-    """Find each pair of sizes between which one of two rivals surely passes the other."""
+    """Find each pair of sizes between which a solver goes from surely slower to surely faster."""
     for own, rival in rivals(results):
         if results.failure_of(own.name) or results.failure_of(rival.name):
             continue

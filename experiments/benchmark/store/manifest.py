@@ -48,7 +48,7 @@ class SolverRecord:
     is_translated: bool = False  # it is Python 2, so its time holds work of ours
 
     def changes_in(self, now: "SolverRecord") -> list[str]:
-        """What differs in the same solver's later record."""
+        """List how a later record of the same solver differs, as in its code or its flags."""
         parts = {
             "its code or a file that it uses": (self.sha256, now.sha256),
             "its entry": (self.entry, now.entry),

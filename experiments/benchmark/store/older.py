@@ -12,7 +12,7 @@ from experiments.workers.protocol import Status
 
 
 def with_todays_batches(samples: list[Sample]) -> list[Sample]:
-    """Return the same samples, with a batch on just those that count towards a time.
+    """Convert an older run's samples: those that go into a time get a batch, and no others.
 
     A trial call, which was round 1 and had no turn, loses its batch. If that leaves a size with no
     batch, its time has always been its fastest sample. That one now forms batch 0.

@@ -151,7 +151,7 @@ def _without_modules(root: Node) -> Iterator[Edit]:
 
 
 def demos(root: Node, function: Function) -> tuple[list[Node], str]:
-    """Return the file's demos, and one of the solver's variables that they mention, or "".
+    """Find the top-level code that only tries the solver out, and any variable that they share.
 
     A demo is a top-level statement that reads input, or that calls the solver's functions without
     setting a variable that those use.

@@ -32,7 +32,7 @@ class Demos:
 
 
 def demos_of(statements: list[ast.stmt], callee: Callee | None = None) -> Demos:
-    """Find the demos among a file's top-level statements.
+    """Find a file's demos: the top-level statements that only try the solver out.
 
     A statement is a demo if it reads input, runs only under `__main__`, calls the callee's
     functions without setting a variable that they use, or depends on an earlier demo.

@@ -93,7 +93,7 @@ def _tree(text: str) -> ast.Module:
 def _repairs(
     text: str, is_cell: bool, is_source: bool, old_syntax: bool
 ) -> Iterator[tuple[str, list[str]]]:
-    """Yield the text as it is, and then with more of what editors and web pages do to it undone.
+    """Yield source text as it is, and then with ever more repairs to damage from pasting.
 
     Each version comes with notes on the repairs made so far.
     """

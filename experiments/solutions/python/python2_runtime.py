@@ -15,7 +15,7 @@ MODULES = {"Queue": "queue", "cPickle": "pickle", "StringIO": "io", "__builtin__
 
 
 def install() -> None:
-    """Put the old names into their modules, so that every way of importing them works."""
+    """Add Python 2's names to the standard modules, so that every way of importing them works."""
     vars(sys)["maxint"] = sys.maxsize
     vars(itertools).update(izip=zip, imap=map, ifilter=filter, izip_longest=itertools.zip_longest)
     vars(operator)["div"] = divide

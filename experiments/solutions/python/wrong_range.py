@@ -47,7 +47,7 @@ class _Value:
 def first_wrong_range(
     call: Callable[[], object], n: int, source: Source, path: str
 ) -> Pointer | None:
-    """Make the call, which is for 1..n, and point to its first wrong range if that is certain."""
+    """Trace a solution on 1..n, and describe the first range that it surely gives a wrong cost."""
     answer, recursions, returned = _watch(call, source, path)
     for values in recursions.values():
         if values[-1].value == answer:  # the outermost call is the last to return
@@ -120,7 +120,7 @@ def _cells(name: str, table: Any) -> Iterator[_Value]:
 
 
 def _pointer(values: list[_Value], top: Pair, n: int, is_table: bool) -> Pointer | None:
-    """Find the first wrong value under each numbering that fits, and return it if they agree."""
+    """Describe a solution's first wrong range, if every way to read its indices agrees on it."""
     costs, found = _costs(n + 1), set()
     is_solved = any(_is_a_cost(v.value, n) for v in values if v.pair == top)
     swapped: list[Numbering] = [partial(_swapped, each) for each in _NUMBERINGS]
@@ -158,7 +158,7 @@ def _is_a_cost(value: Any, n: int) -> bool:
 
 
 def _is_wrong(value: Any, is_empty: bool, cost: int) -> bool:
-    """Whether a range's value is wrong. An empty one may have any that a `max` would pass over."""
+    """Whether a solution's cost for a range is wrong. An empty range may have any harmless one."""
     return isinstance(value, Real) and (float(value) > 0 if is_empty else value != cost)
 
 
