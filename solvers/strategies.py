@@ -149,11 +149,11 @@ class _ByReach(Strategy):
 
     @cached_property
     def guess(self) -> int:
-        """The smallest guess that the budget affords.
+        """The smallest guess after which a win is still certain within the budget.
 
-        In a range of more than EXACT_UP_TO numbers, the budget is the money left, and the lower
-        third is not tried. That keeps the whole game within its optimum, and needs no search for
-        this range's own cost.
+        The budget is this range's cost. Past EXACT_UP_TO numbers that is slow to find, so it is the
+        money left of the whole game's cost, and the lower third is skipped. Some best guess always
+        lies above that third.
         """
         if self.is_last:
             return self.lo

@@ -156,8 +156,8 @@ def _recurrence(
 ) -> set[int]:
     """Solve 1..n by the usual recurrence, with one of its parts replaced by a mistake.
 
-    In a range i..j, people try the guesses up to j or only up to j - 1. With a mistake that can
-    change the answer, so both answers are returned.
+    In a range i..j, people try the guesses up to j or only up to j - 1. In mistaken code the
+    two can give different answers, so both are returned.
     """
 
     @cache

@@ -57,7 +57,7 @@ def read_files(
 ) -> dict[UserFile, Contents]:
     """Read what each of one person's files holds.
 
-    Tests, READMEs and web pages are read only if no other file has a function or a flaw.
+    Tests, READMEs and web pages are read only if no other file holds a solution, even a broken one.
     """
 
     def read(file: UserFile) -> Contents:

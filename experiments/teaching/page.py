@@ -98,7 +98,7 @@ def _cell(table: Table, i: int, j: int) -> dict[str, Any]:
 
 
 def _chance(share: Fraction) -> str:
-    """A chance with which a sum can be checked by hand: 45%, 2/7, or about 31.4159%."""
+    """Format a probability exactly where that is short: 45%, 2/7, or else about 31.4159%."""
     if (share * 1000).denominator == 1:
         return f"{format_amount(share * 100)}%"
     return str(share) if share.denominator < 1000 else f"about {float(share) * 100:.6g}%"

@@ -137,8 +137,8 @@ def time_calls(fresh: Callable[[], Call], most_loops: int, clocks: Clocks = Cloc
 def timing_of(cost: int, loops: int, seconds: float, cpu_seconds: float, queued: float) -> Timing:
     """Return the timing of one call, given the totals of a loop of calls.
 
-    A thread may have queued behind the solver's own other threads. So only time in which the solver
-    used no processor can count as waiting.
+    Waiting for a free core is later taken off the time. A wait behind the solver's own threads must
+    stay in, so only time in which the solver used no processor counts as waiting.
     """
     waited = max(min(queued, seconds - cpu_seconds), 0.0)
     return Timing(cost, seconds / loops, cpu_seconds / loops, loops, waited / loops)

@@ -82,7 +82,7 @@ def short_name(results: Results, solver: str) -> str:
 
 
 def name_of(results: Results, solver: str) -> str:
-    """A solver's name with what went wrong, if anything. A cross marks all but a timeout."""
+    """A solver's name for a figure, with any failure. It gets a ✗ too, unless it timed out."""
     cross = " ✗" * results.has_failed(solver)
     return results.label(solver, lambda name: short_name(results, name) + cross)
 
