@@ -60,12 +60,12 @@ class Strategy(ABC):
 
     @cached_property
     def lower(self) -> Strategy | None:
-        """What to do after "lower" or a yes, or None if that cannot be the answer."""
+        """The strategy for the numbers below the guess (up to it, under pass/fail), or None."""
         return self._side(0)
 
     @cached_property
     def higher(self) -> Strategy | None:
-        """What to do after "higher" or a no, or None if that cannot be the answer."""
+        """The strategy for the numbers above the guess, or None if there are none."""
         return self._side(1)
 
     def game(self, secret: int) -> Game:

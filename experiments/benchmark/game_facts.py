@@ -69,7 +69,7 @@ def call_rows(brief: bool) -> Iterator[Calls]:
 
 
 def shortcut_rows(brief: bool) -> Iterator[Counterexample]:
-    """The smallest range that each shortcut gets wrong."""
+    """Find the smallest counterexample to each tempting wrong rule, such as binary search."""
     if brief:
         return
     truth = Table(Puzzle(1, _LARGEST_SEARCHED))

@@ -77,7 +77,7 @@ class Cache:
         return []
 
     def save(self, cache_file: Path, files: Sequence[UserFile], marks: Sequence[Mark]) -> None:
-        """Save the marks if all are right, in a file that only the user can read."""
+        """Save a student's marks if each verdict is `right`, in a file only the user can read."""
         if any(mark.verdict is not Verdict.RIGHT for mark in marks):
             return
         tools = [(name, self._tools(name)) for name in {mark.language for mark in marks}]

@@ -13,7 +13,7 @@ from experiments.text.display import format_sizes, html_table, printable
 class Verdict(StrEnum):
     """The verdicts, from best to worst.
 
-    Unclear comes last so that it decides a student's grade: that entry may be the one that counts.
+    A student gets the worst verdict of their solutions. Unclear is last, as a person must look.
     """
 
     RIGHT = "right"

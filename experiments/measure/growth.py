@@ -44,8 +44,9 @@ def name_growth(history: History, claimed: str = "") -> Growth:
 def _with_time_rate(growth: Growth, history: History) -> Growth:
     """Add the rate at which the time grew over the top sizes, ending at the largest.
 
-    That is the log-log slope over three doublings, or for an exponential the factor for each n over
-    the last three. With other sizes it starts at the next smaller one, or else at the smallest.
+    That is the log-log slope from an eighth of the largest n, or for an exponential the factor for
+    each extra number from three below it. If that n was not timed, the next timed one below serves,
+    or else the smallest.
     """
     is_exponential, sizes = growth.family is Family.EXPONENTIAL, list(history.estimates)
     for last in reversed(sizes[1:]):

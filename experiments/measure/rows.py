@@ -35,7 +35,7 @@ class Family(StrEnum):
 
 
 class Basis(StrEnum):
-    """The measurement from which a growth was named."""
+    """What a solver's growth was fitted to: its steps, its allocated bytes or its time."""
 
     STEPS = "steps"
     BYTES = "bytes"

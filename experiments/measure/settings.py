@@ -20,5 +20,5 @@ class Settings:
 
     @property
     def is_brief(self) -> bool:
-        """Whether the run only measures solvers, and leaves out studies such as shortcuts.csv."""
+        """Whether the run only measures solvers, without the experiments on the game itself."""
         return self.quick or len(self.sizes or ()) == 1

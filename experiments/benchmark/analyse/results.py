@@ -87,7 +87,7 @@ class Results:
 
     @property
     def is_brief(self) -> bool:
-        """Whether the run only measured solvers, and left out studies such as shortcuts.csv."""
+        """Whether the run only measured solvers, without the experiments on the game itself."""
         return self.manifest.settings.is_brief and not self.rows(Counterexample)
 
     @cached_property

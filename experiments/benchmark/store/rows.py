@@ -1,4 +1,4 @@
-"""The rows that a run saves beside those of `measure.rows`, and by the same rules."""
+"""The rows of a run's summaries and experiments. Field names are CSV columns, so are public."""
 
 from dataclasses import fields
 

@@ -39,7 +39,7 @@ RECURSION_LIMIT = 10_000  # LeetCode raises it too, and solutions count on that
 
 
 class Solution(ABC):
-    """A user's code, with an expression that calls it with `n`, and for a range with `_lo` too."""
+    """A user's code, and the expression that calls it on the range from `_lo` to `n`."""
 
     def __init__(self, expression: str, namespace: dict[str, Any]) -> None:
         sys.dont_write_bytecode = True
