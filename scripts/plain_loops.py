@@ -87,6 +87,7 @@ _COMMANDS = {  # to build, and to run
 SUFFIXES = tuple(_SOLVERS)
 _BUILT_IN_LOOP = """import statistics, sys, timeit, solvers
 cost = solvers.get(sys.argv[1]).function
+cost(1, 1)  # which may import NumPy
 for n in map(int, sys.argv[2:]):
     timer = timeit.Timer(lambda: cost(1, n), "import gc; gc.enable()")
     first = timer.timeit(1)
