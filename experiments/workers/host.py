@@ -62,12 +62,6 @@ def _deeper(frames: int, work: Callable[[], Reply]) -> Reply:
     return partial(_deeper, frames - 1, work)() if frames else work()
 
 
-def _padding() -> list[object]:
-    """Allocate a random amount of memory. Held during a call, it moves that call's objects."""
-    small = [float(number) for number in range(_draw(512))]
-    return [*small, *(bytes(_draw(2000)) for _ in range(_draw(64)))]
-
-
 class _LoadedGuest:
     """A solver with its own folder and interpreter state, which keep it from affecting others."""
 
@@ -90,7 +84,6 @@ class _LoadedGuest:
             return guest
         before = background_work()
         self._state.restore()
-        _held = _padding() if request.task is Task.TIME else []
         fresh = partial(guest.fresh, request.lo, request.hi)
         work = partial(meters.measure, request, fresh)
         reply = guarded(partial(jit.without_compiling, work), guest.failure)

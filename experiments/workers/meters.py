@@ -10,6 +10,7 @@ import io
 import math
 import numbers
 import os
+import random
 import reprlib
 import sys
 import threading
@@ -56,6 +57,7 @@ _SCHEDULING = tuple(
     str(Path(threading.__file__).with_name(name))
     for name in ("threading.py", "queue.py", "_weakrefset.py", "weakref.py", "concurrent")
 )
+_draw = random.Random().randrange
 _RESOLUTION = time.get_clock_info("perf_counter").resolution
 
 
@@ -125,6 +127,7 @@ def time_calls(fresh: Callable[[], Call], most_loops: int, clocks: Clocks = Cloc
     while len(calls) < most_loops and clocks.wall() - began < LONGEST_BUILDING:
         calls.append(fresh())
     gc.collect()  # or this sample would pay for collecting the last one's garbage
+    _held = _padding()
     queue_start, cpu_start, start = clocks.queue(), clocks.processor(), clocks.wall()
     answers = [call() for call in calls]
     end, cpu_end, queue_end = clocks.wall(), clocks.processor(), clocks.queue()
@@ -132,6 +135,15 @@ def time_calls(fresh: Callable[[], Call], most_loops: int, clocks: Clocks = Cloc
         raise NotACostError(TWO_ANSWERS)
     seconds = max(end - start, _RESOLUTION)
     return timing_of(costs.pop(), len(calls), seconds, cpu_end - cpu_start, queue_end - queue_start)
+
+
+def _padding() -> list[bytes]:
+    """Allocate a random number of small objects of each size, to be held during a sample.
+
+    Loading a solver leaves Python's allocator in the same state every time, which can make that
+    solver 1% slower or faster. So this comes after the loading, and makes the state random.
+    """
+    return [bytes(size) for size in range(2, 96, 16) for _ in range(_draw(256))]
 
 
 def timing_of(cost: int, loops: int, seconds: float, cpu_seconds: float, queued: float) -> Timing:
