@@ -123,11 +123,12 @@ def time_calls(fresh: Callable[[], Call], most_loops: int, clocks: Clocks = Cloc
 
     Each call has its own copy of the solver. All are built before the clock starts.
     """
+    held = _padding()  # which moves the solver's code in memory
     began, calls = clocks.wall(), [fresh()]
     while len(calls) < most_loops and clocks.wall() - began < LONGEST_BUILDING:
         calls.append(fresh())
     gc.collect()  # or this sample would pay for collecting the last one's garbage
-    _held = _padding()
+    held += _padding()  # which moves the objects that its calls make
     queue_start, cpu_start, start = clocks.queue(), clocks.processor(), clocks.wall()
     answers = [call() for call in calls]
     end, cpu_end, queue_end = clocks.wall(), clocks.processor(), clocks.queue()
@@ -137,13 +138,15 @@ def time_calls(fresh: Callable[[], Call], most_loops: int, clocks: Clocks = Cloc
     return timing_of(costs.pop(), len(calls), seconds, cpu_end - cpu_start, queue_end - queue_start)
 
 
-def _padding() -> list[bytes]:
-    """Allocate a random number of small objects of each size, to be held during a sample.
+def _padding() -> list[object]:
+    """Allocate a random number of objects of many sizes, to be held during a sample.
 
     Loading a solver leaves Python's allocator in the same state every time, which can make that
-    solver 1% slower or faster. So this comes after the loading, and makes the state random.
+    solver 1% slower or faster in every sample. Padding turns that bias into noise.
     """
-    return [bytes(size) for size in range(2, 96, 16) for _ in range(_draw(256))]
+    small = [bytes(size) for size in range(2, 96, 16) for _ in range(_draw(256))]
+    large = [bytes(_draw(2000)) for _ in range(_draw(64))]
+    return [*small, *large, *map(float, range(_draw(512)))]
 
 
 def timing_of(cost: int, loops: int, seconds: float, cpu_seconds: float, queued: float) -> Timing:

@@ -44,8 +44,9 @@ class Solution(ABC):
     def __init__(self, expression: str, namespace: dict[str, Any]) -> None:
         sys.dont_write_bytecode = True
         sys.setrecursionlimit(RECURSION_LIMIT)
-        self._text = f"lambda _lo, n: ({expression})"
-        self._function = eval(self._text, namespace)
+        # Compiled once: compiling just before a sample would slow that sample by about 20 µs.
+        self._code = compile(f"lambda _lo, n: ({expression})", "<string>", "eval")
+        self._function = eval(self._code, namespace)
         self.namespace, self._blank = namespace, dict(namespace)
         self.note: Callable[[str], None] = lambda _: None
 
@@ -64,7 +65,7 @@ class Solution(ABC):
 
     def fresh(self, lo: int, hi: int) -> meters.Call:
         self.fill(namespace := dict(self._blank))
-        return partial(eval(self._text, namespace), lo, hi)
+        return partial(eval(self._code, namespace), lo, hi)
 
     def call(self, lo: int, hi: int) -> object:
         if (answer := awaited(self._function(lo, hi))) is None:
