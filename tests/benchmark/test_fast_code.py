@@ -110,8 +110,11 @@ def test_the_steps_of_a_pool_of_threads_never_vary():
             return sum(pool.map(lambda k: len([i for i in range(k)]), range(40)))  # noqa: C416
 
     call()  # which imports what it needs
-    gc.collect()  # or the finalizers of other tests' garbage would be counted
-    assert len({count_steps(call).steps for _ in range(30)}) == 1
+    gc.disable()  # Hypothesis has a callback on each collection, whose lines would be counted
+    try:
+        assert len({count_steps(call).steps for _ in range(30)}) == 1
+    finally:
+        gc.enable()
 
 
 SLEEPERS = {
