@@ -110,7 +110,7 @@ def _failed(mark: Mark, function: FoundFunction, miss: Miss, seen: Observations)
 
 
 def _diagnosed(miss: Miss, seen: Observations) -> Mistake | None:
-    """Run a wrong C or C++ solution's debugging build, and return any overflow or unset memory."""
+    """Return the overflow or unset memory that a C or C++ solution's debugging build showed."""
     checked, usual = seen.diagnosis, seen.replies.get(miss.n)
     if isinstance(checked, Failure) and checked.signal in TRAPS:
         return Mistake("overflows", f"In that call {checked.detail}.")

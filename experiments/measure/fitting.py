@@ -30,7 +30,7 @@ class Fit:
 
     @property
     def is_below_cubic(self) -> bool:
-        """Whether this growth is slower than n^3, and so better than the usual table's."""
+        """Whether this growth is clearly below the n^3 of the usual table."""
         return self.family is not Family.EXPONENTIAL and (self.rate or 0) < 2.5
 
     def __str__(self) -> str:

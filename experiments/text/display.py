@@ -4,8 +4,8 @@ import math
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
-from itertools import chain, count, groupby, starmap, takewhile
-from operator import eq
+from itertools import chain, count, groupby, starmap
+from os.path import commonprefix
 
 _YEAR = 365.25 * 86_400
 _UNITS = (
@@ -66,7 +66,7 @@ def shorten(name: str, among: Iterable[str] = (), longest: int = 28) -> str:
     alike = sorted({name, *(other for other in among if ends(other) == ends(name))})
     if len(alike) == 1:
         return ends(name)
-    shared, part = sum(takewhile(bool, map(eq, alike[0], alike[-1]))), longest // 5
+    shared, part = len(commonprefix(alike)), longest // 5  # noqa: RUF071 - no paths
     start = max(shared - part, part)
 
     def with_middle(text: str) -> str:

@@ -42,7 +42,6 @@ def speedup(results: Results, paper: bool) -> Figure | None:
     curves = {
         name: {size: ratio.mapped(lambda share: 1 / share) for size, ratio in own.items()}
         for name, own in ratios_to_baseline(results).items()
-        if own
     }
     curves[ranked.baseline] = dict.fromkeys(curves[ranked.baseline], Estimate(1))
     log_log(axes, with_bands(curves.values()))
