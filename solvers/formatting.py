@@ -1,10 +1,10 @@
-"""Numbers in messages."""
+"""Format counts and amounts of money for messages."""
 
 from fractions import Fraction
 
 
 def format_count(number: int) -> str:
-    """Write 5,000 or 10^18, whichever is easier to read."""
+    """Format a whole number as 5,000, or as 10^18 if it is a power of ten from a million up."""
     zeros = len(str(number)) - 1
     return f"10^{zeros}" if zeros >= 6 and number == 10**zeros else f"{number:,}"
 

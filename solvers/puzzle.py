@@ -63,7 +63,7 @@ class Puzzle:
         weights: Amounts | None = None,
         labels: tuple[str, ...] | None = None,
     ) -> Puzzle:
-        """Validate the values and build a puzzle, with its prices and weights made exact."""
+        """Validate the arguments and build a puzzle, with exact prices and weights (no floats)."""
         lo, hi = valid_range(lo, hi)
         if rules != STANDARD or prices is not None or weights is not None:
             check_table_size(hi - lo + 1)
@@ -79,9 +79,10 @@ class Puzzle:
 
     @property
     def breaks_ties(self) -> bool:
-        """Whether a tie between guesses is settled by the objective that was not asked for.
+        """Whether equally good guesses are told apart by the other objective.
 
-        Without prices, weights or pass/fail, the smallest best guess is taken instead.
+        For example, of two guesses with the same worst cost, the one that is cheaper on average
+        wins. Without prices, weights or pass/fail, the smallest best guess is taken instead.
         """
         return bool(self.prices or self.weights or self.rules.pass_fail)
 
@@ -95,7 +96,10 @@ class Puzzle:
         return self.labels[k - self.lo] if self.labels else ""
 
     def guesses(self, lo: int, hi: int) -> range:
-        """Return the possible guesses in lo..hi. Under pass/fail, hi would tell nothing."""
+        """Return the guesses that can be made when the secret is in lo..hi.
+
+        Under pass/fail a guess only tells whether the secret is above it, so hi is left out.
+        """
         return range(lo, hi if self.rules.pass_fail else hi + 1)
 
     def sides(self, lo: int, guess: int, hi: int) -> tuple[tuple[int, int], tuple[int, int]]:
@@ -114,9 +118,9 @@ class Puzzle:
         return [Fraction(weight, whole or 1) for weight in (paid, *sides)]
 
     def skipping(self, guesses: range, lo: int, hi: int) -> Puzzle:
-        """Return the puzzle on lo..hi in which these guesses cannot be made.
+        """Return a copy of this puzzle, narrowed to lo..hi, in which `guesses` cannot be made.
 
-        Its search ends where only skipped guesses are left.
+        A search in that puzzle ends when only such guesses are left.
         """
         check_table_size(hi - lo + 1)
         left = range(lo, hi + 1)
@@ -125,7 +129,7 @@ class Puzzle:
         return Puzzle(lo, hi, self.rules, prices, weights, labels, self.skipped | {*guesses})
 
     def last_price(self, secret: int) -> Amount:
-        """Return the price of naming the secret, once it has been hit or is the only one left."""
+        """Return the price of the final, right guess: 0, unless the rules charge for it."""
         return self.price(secret) if self.rules.pay_last and not self.rules.pass_fail else 0
 
 

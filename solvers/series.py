@@ -42,9 +42,10 @@ def _series(last: int) -> Iterator[int]:
 
 
 def _stretch(costs: Sequence[int], longest: int) -> Iterator[int]:
-    """Yield the next cost of the series for 1..n, and up to `longest` of those that follow.
+    """Yield the cost of 1..n for n = len(costs), then for up to `longest` further values of n.
 
-    The caller must append each to `costs` before it asks for the next.
+    `costs[m]` is the cost of 1..m. The caller must append each yielded cost to `costs` before it
+    asks for the next.
     """
     n = len(costs)
     floor = max(1, n // 3 - longest)  # no best guess in the stretch, slid down to n, need be lower
@@ -72,6 +73,6 @@ def _stretch(costs: Sequence[int], longest: int) -> Iterator[int]:
 def _depth(cost: int, n: int) -> int:
     """Return the fewest guesses in 1..n that can add up to `cost`.
 
-    C(1, n) rises by at least this much from one n to the next.
+    If that is the cost of 1..n, then 1..n+1 costs at least this much more.
     """
     return -(-cost // n)

@@ -16,7 +16,11 @@ DEEPEST = 60  # a tree of 60 levels holds more than 10^18 numbers
 
 @dataclass(slots=True)
 class _Fork:
-    """A node on the way down to the last slot. Sums are of the discounts from here on."""
+    """A node of the search tree, on the way down to a *slot*: a place in its last level.
+
+    Its sums add up the discounts of the guesses from here down. A guess's discount is how far it
+    lies below the top of the range.
+    """
 
     best: int  # the largest sum that any slot below offers
     rightmost: int  # the sum on the way to the rightmost slot below
@@ -29,7 +33,8 @@ class _Fork:
 def span(guesses: int, discount: int) -> int:
     """Return the most numbers that can be searched with at most `guesses` wrong guesses.
 
-    In every game that uses all of those guesses, their discounts must add up to `discount` or more.
+    A guess's discount is how far it lies below the top of the range. In every game that uses all of
+    those guesses, their discounts must add up to `discount` or more.
     """
     size = (1 << guesses) - 1
     fork = _ROOTS[guesses]
@@ -48,9 +53,10 @@ def span(guesses: int, discount: int) -> int:
 
 
 def _roots() -> dict[int, _Fork]:
-    """Build the tree of forks for each number of guesses, and return their roots.
+    """Build the trees that `span` walks down, and return their roots by number of guesses.
 
-    A fork depends only on the guesses left and the right turns made, so few are distinct.
+    A node depends only on the guesses left and the right turns made to reach it, so the trees share
+    most of their nodes.
     """
     level = [_Fork(1 + 2 * turns, 1 + 2 * turns, 2) for turns in range(DEEPEST)]
     roots = {1: level[0]}

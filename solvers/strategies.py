@@ -48,7 +48,7 @@ class Strategy(ABC):
     @property
     @abstractmethod
     def worst_secret(self) -> int:
-        """The largest secret that costs the most."""
+        """The secret for which this strategy pays the most. In a tie, the largest one."""
 
     @abstractmethod
     def within(self, lo: int, hi: int) -> Strategy:
@@ -151,9 +151,9 @@ class _ByReach(Strategy):
     def guess(self) -> int:
         """The smallest guess after which a win is still certain within the budget.
 
-        The budget is this range's cost. Past EXACT_UP_TO numbers that is slow to find, so it is the
-        money left of the whole game's cost, and the lower third is skipped. Some best guess always
-        lies above that third.
+        The budget is this range's cost. Past EXACT_UP_TO numbers that is slow to find, so the
+        budget is the whole game's cost less what has been spent. Guesses in the lower third of such
+        a range are then not tried, since some best guess always lies above that third.
         """
         if self.is_last:
             return self.lo
@@ -162,7 +162,7 @@ class _ByReach(Strategy):
 
     @cached_property
     def worst_secret(self) -> int:
-        """The largest secret that costs the most.
+        """The secret for which this strategy pays the most. In a tie, the largest one.
 
         Below the root of a tree of more than EXACT_UP_TO numbers, it is only sure to be a secret
         that costs at least `cost`.
@@ -242,7 +242,7 @@ def figures(puzzle: Puzzle, guess_in: Callable[[int, int], int]) -> tuple[Amount
 def bills(
     puzzle: Puzzle, lo: int, hi: int, guess_in: Callable[[int, int], int]
 ) -> dict[int, Amount]:
-    """Return what each secret of lo..hi costs, if `guess_in(i, j)` chooses each guess."""
+    """Return the total paid to find each secret of lo..hi, if `guess_in(i, j)` picks each guess."""
     paid: dict[int, Amount] = {}
     waiting: list[tuple[int, int, Amount]] = [(lo, hi, 0)]
     while waiting:

@@ -55,7 +55,11 @@ class _Totals:
         self._by_end[length - 1 :, self._n - length][starts] = totals
 
     def by_guess(self, starts: slice, length: int, among: Any = np.s_[:, :]) -> Array:
-        """Return the total after each guess: a row for each range, and a column for each guess."""
+        """Return the total cost of ranges of one length, for each possible first guess.
+
+        The result has a row for each range in `starts`, and a column for each guess. `among` is an
+        index that picks out part of it.
+        """
         guesses, rest = length - self._pass_fail, self._n - length + 1
         ends = slice(starts.start + length - 1, starts.stop + length - 1)
         prices = self._prices[starts, :guesses]
@@ -73,9 +77,9 @@ class _Totals:
         return totals
 
     def least_among(self, starts: slice, length: int, is_open: Array) -> Array:
-        """Return each range's least total, among the guesses that `is_open` marks.
+        """Return each range's lowest total cost, trying only the guesses that `is_open` marks.
 
-        If those are many, computing a whole slice is quicker than picking them out.
+        If many are marked, computing a whole slice is quicker than picking them out.
         """
         if 16 * np.count_nonzero(is_open) < is_open.size or self.by_start.dtype == object:
             rows, columns = np.divmod(np.flatnonzero(is_open), is_open.shape[1])
@@ -95,7 +99,7 @@ class Table:
     """
 
     def __init__(self, puzzle: Puzzle, progress: Progress = iter, for_plan: bool = True) -> None:
-        """Fill the table. If only costs are needed, `for_plan=False` saves breaking ties."""
+        """Fill the table. If only costs are needed, `for_plan=False` skips breaking ties."""
         self.puzzle, self.lo, self.hi = puzzle, puzzle.lo, puzzle.hi
         n, rules = self.hi - self.lo + 1, puzzle.rules
         check_table_size(n)
@@ -127,14 +131,15 @@ class Table:
         return self._money(self._exact.by_start[i - self.lo, j - i + 1], i, j) if i <= j else 0
 
     def costs_by_guess(self, i: int, j: int) -> list[Amount]:
-        """Return what i..j costs with each of `puzzle.guesses(i, j)` first. It needs i < j."""
+        """Return the cost of i..j for each possible first guess, in order. Needs i < j."""
         totals = self._totals(self._exact, slice(i - self.lo, i - self.lo + 1), j - i + 1)
         return [self._money(total, i, j) for total in totals[0]]
 
     def guess(self, i: int, j: int) -> int:
         """Return the best first guess in i..j.
 
-        A tie goes to the better by the other objective if the table breaks ties, and then to the
+        If the table breaks ties, equally good guesses are compared by the other objective (the
+        average cost if the worst was asked for, and the reverse). Any remaining tie goes to the
         smallest.
         """
         if i == j:
@@ -178,7 +183,10 @@ class Table:
 
 
 def _in_whole_units(amounts: Sequence[Amount]) -> tuple[list[int], Amount]:
-    """Scale the amounts to the smallest whole numbers. Also return what 1 then stands for."""
+    """Return the amounts as the smallest whole multiples of one unit, and that unit.
+
+    For example, 1/2 and 3/2 give ([1, 3], 1/2).
+    """
     scale = math.lcm(*(amount.denominator for amount in amounts))
     if scale.bit_length() > _MOST_BITS:
         raise InputError("the common denominator of these fractions is too large; round them first")

@@ -35,9 +35,10 @@ class End:
 
 
 def label_lines(figure: Figure, ends: Sequence[End], key: Sequence[Artist] = ()) -> None:
-    """Label the curves, and explain the marks in `key` in a legend below.
+    """Label each curve at its end, or in a legend if the labels would not be clear there.
 
-    A figure for a paper names its curves in the legend too, since it may be printed without colour.
+    `key` has further entries for the legend. A figure for a paper always names its curves in the
+    legend, since it may be printed without colour.
     """
     _keep_visible([end.line for end in ends])
     needed = [end for end in ends if not end.is_optional]
@@ -71,7 +72,11 @@ def _in_axes(line: Line2D) -> np.ndarray:
 def _label(
     figure: Figure, ends: Sequence[End], in_legend: Sequence[End], key: Sequence[Artist]
 ) -> bool:
-    """Put each label at its curve's end. If one is not clear there, remove all and return False."""
+    """Label each curve in `ends` at its end, and list `in_legend` and `key` in a legend.
+
+    Return whether that worked. If a label that is not optional has no room, undo it all and return
+    False.
+    """
     height, legend = figure.get_figheight(), _add_legend(figure, in_legend, key)
     labels = {end: _annotate(end) for end in ends}
     if layout := figure.get_layout_engine():
@@ -107,9 +112,10 @@ def _annotate(end: End) -> Annotation:
 
 
 def _arrange(axes: Axes, labels: dict[End, Annotation]) -> list[End]:
-    """Stack the labels of curves that end side by side. Return the ends with no room for one.
+    """Move the labels of curves apart, and return the curves whose label still has no room.
 
-    The label of a curve that ends alone may go above it instead.
+    Labels of curves that end at the same x are stacked. A label that stands alone may go above its
+    curve instead.
     """
     unclear = []
     for x in {_tip(end)[0] for end in labels}:
@@ -125,9 +131,10 @@ def _arrange(axes: Axes, labels: dict[End, Annotation]) -> list[End]:
 
 
 def _is_clear(label: Annotation, stack: Sequence[End], axes: Axes) -> bool:
-    """Return whether a label fits, touches no curve, and keeps clear of those outside its stack.
+    """Whether a label fits the figure, touches no curve, and is well away from unrelated curves.
 
-    Keeping clear means staying the height of a line of text away.
+    `stack` has the curves that end at the same x as its own. From any other, it must stay the
+    height of a line of text away.
     """
     box, line_pixels = label.get_window_extent(), rcParams["font.size"] * axes.figure.dpi / 72
     own = {end.line.get_color() for end in stack}

@@ -123,9 +123,9 @@ def render(figure: Figure, format_: str) -> bytes:
 
 
 def with_small_copy(figure: Figure) -> tuple[bytes, bytes]:
-    """Render the figure as PNG twice: in full colour, and with a palette.
+    """Return the figure as two PNG files' bytes: one in full colour, and one with a palette.
 
-    The second takes a third of the bytes, which matters in mail.
+    The second is a third of the size, which keeps a report that embeds it small enough to mail.
     """
     pixels, size = FigureCanvasAgg(figure).print_to_buffer()  # type: ignore[no-untyped-call]
     image = Image.frombytes("RGB", size, pixels, "raw", "RGBX")

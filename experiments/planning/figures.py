@@ -99,7 +99,10 @@ def _panel(
     entries: Mapping[Cell, Amount],
     shades: Mapping[Cell, float],
 ) -> bool:
-    """Colour each cell by its shade, from 0 to 1. Return whether the entries fit in as text too."""
+    """Draw one heat map of all ranges, coloured by `shades` from 0 to 1.
+
+    Return whether the cells were large enough to have their `entries` written in them too.
+    """
     lo, n = table.lo, table.hi - table.lo + 1
     image = np.full((n, n), np.nan)
     for (i, j), shade in shades.items():

@@ -1,4 +1,4 @@
-"""A price as a formula in k. It is parsed and worked out exactly, and never executed."""
+"""Parse a formula for the price of guess k, such as 5+k/2, and evaluate it without `eval`."""
 
 import ast
 import operator

@@ -45,7 +45,7 @@ class GameFile:
 
     @property
     def descriptions(self) -> list[list[str]]:
-        """The columns that say who the candidates are, and not what they cost or weigh."""
+        """The cells of each column that describes the candidates: all but prices and weights."""
         amounts = {"old_price", *(name for name, kind in _COLUMNS.items() if kind != "label")}
         return [cells for name, cells in self.columns.items() if name not in amounts and any(cells)]
 
@@ -95,7 +95,7 @@ def read_game(path: Path, price_column: str = "") -> GameFile:
 
 
 def _sheet(path: Path, price_column: str) -> Sheet:
-    """Read the file, taking the prices from `price_column` if the user has named one.
+    """Read a game's CSV file, taking the prices from `price_column` if the user has named one.
 
     In that case, if the file has no column of labels, the first column before the prices that has
     no repeats serves as one.
@@ -155,9 +155,10 @@ def _records(sheet: Sheet) -> list[Record]:
 
 
 def _with_any_currency_sign(records: list[Record]) -> list[Record]:
-    """Replace the one sign outside ASCII that all prices share by ¤, which stands for any currency.
+    """Return the records with a garbled currency sign in the prices replaced by the generic ¤.
 
-    A guessed encoding may have read £ as a letter. A sign that reads as a currency stays.
+    A guessed encoding may have read £ as a letter. The sign is replaced only if it is the one
+    character outside ASCII in every price, and is no currency sign already.
     """
     signs = {re.sub(r"[\0-\x7f\s]", "", cells.get("price", "")) for _, cells in records}
     if len(signs) > 1 or len(sign := signs.pop()) != 1 or _currency_of(sign):

@@ -18,7 +18,7 @@ _GIT_WORDS = {"bad": YES, "good": NO}  # the secret is the first bad commit
 
 
 class Search:
-    """A search in progress, as the position after each answer so far.
+    """A guided search in progress: the candidates left and the money spent after each answer.
 
     It starts by replaying the log, whose guesses need not be those that the plan would make now.
     """
@@ -138,7 +138,7 @@ def _step(search: Search) -> bool:
 
 
 def _skip(search: Search, text: str) -> str:
-    """Skip the candidates that the text names, and say what came of it."""
+    """Mark the candidates in a text such as "3..5" as impossible to test, and return a message."""
     try:
         guesses = search.skippable(text)
     except InputError as error:

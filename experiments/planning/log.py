@@ -1,4 +1,4 @@
-"""The guide's log: a heading that identifies the search, and a line for each thing that was typed.
+"""The log of `play --guide`: a heading that identifies the search, and a line for each answer.
 
 Earlier releases wrote "game" or "candidates" in the heading. Such a log can still be opened, and is
 saved in the current form.

@@ -1,4 +1,4 @@
-"""A game in the terminal, in which you guess and it answers."""
+"""Play the game in the terminal: the user guesses, and the program answers."""
 
 import random
 from dataclasses import dataclass

@@ -26,7 +26,7 @@ def _grid(filled: Table, entry: Callable[[int, int], Amount]) -> str:
 
 
 def _first_guesses(filled: Table) -> str:
-    """Show the working for the whole range: the total cost of each possible first guess."""
+    """Return a text table of what the whole range costs after each possible first guess."""
     puzzle, lo, hi = filled.puzzle, filled.lo, filled.hi
     if lo == hi:
         return f"{lo}..{hi} costs {format_exact(filled.cost(lo, hi))}: there is only one candidate."

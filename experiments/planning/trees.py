@@ -24,7 +24,10 @@ DEEPEST = 200  # steep prices make long chains, and few programs read JSON that 
 
 
 class Tree:
-    """The part of a strategy that there is room to show in a `Form`. Each node is a `Strategy`."""
+    """The top levels of a strategy's tree, as many as fit in text, JSON, DOT or a picture.
+
+    Each node is a `Strategy`.
+    """
 
     def __init__(self, root: Strategy, form: Form) -> None:
         self.root, self.puzzle, self._deepest = root, root.puzzle, _depth_shown(root, form)
@@ -123,7 +126,10 @@ def as_dot(tree: Tree) -> str:
     puzzle = tree.puzzle
 
     def name(node: Strategy) -> str:
-        """Return a node's id in the drawn tree. Under pass/fail, a candidate can have two."""
+        """Return a node's id in the DOT graph.
+
+        Under pass/fail a candidate can have two nodes: one that probes it, and one that finds it.
+        """
         return f"found{node.lo}" if node.is_last and puzzle.rules.pass_fail else str(node.guess)
 
     def marked(node: Strategy) -> str:

@@ -20,7 +20,7 @@ def answers(puzzle: Puzzle) -> tuple[str, str]:
 
 
 def question(probed: str) -> str:
-    """Return the question that a probe asks. Its yes and no are clearer than pass and fail."""
+    """Return the yes-or-no question to show for a guess at `probed` in a pass/fail game."""
     return f"Does {probed} already have what you are looking for?"
 
 
@@ -56,7 +56,7 @@ def _saving(own: Amount, other: Amount) -> str:
 
 
 def parse_candidate(text: str, puzzle: Puzzle) -> int:
-    """Read a candidate that is given by its number, or else by its label."""
+    """Return the number of the candidate that the user typed, as a number or as its label."""
     labels = [label.lower() for label in puzzle.labels or ()]
     is_number = text.isdecimal() and len(text) < 9 and puzzle.lo <= int(text) <= puzzle.hi
     if text.lower() in labels and not is_number:

@@ -1,4 +1,4 @@
-"""The work of the core solvers, call by call and guess by guess."""
+"""Trace the calls and guesses that the basic solvers make, for explore.html and guesses.csv."""
 
 import sys
 from collections import defaultdict
@@ -13,7 +13,7 @@ Range = tuple[int, int]
 
 
 def calls_of(solver: Solver, n: int) -> list[tuple[Range, Range]]:
-    """The range of each call that a recursion makes for 1..n, and that of its caller, in order.
+    """Return (range, caller's range) for each call of a recursive solver on 1..n, in order.
 
     The real solver is watched, so it needs no counting code of its own. Its recursion is the
     function of two arguments that it calls most.
@@ -38,7 +38,7 @@ def calls_of(solver: Solver, n: int) -> list[tuple[Range, Range]]:
 
 
 def naive_calls(n: int) -> int:
-    """The number of calls that naive makes for 1..n. A formula serves where it would take hours."""
+    """Return how many calls plain recursion makes for 1..n, by formula and not by running it."""
     return 1 if n == 1 else int(5 * 3 ** (n - 2))
 
 
@@ -49,7 +49,11 @@ def pruned_guesses(
     lower_third: bool = True,
     early_stop: bool = True,
 ) -> range:
-    """The guesses that pruned-k tries in i..j, or that one of its two rules alone would leave."""
+    """Return the guesses that the solver pruned-k tries in i..j.
+
+    It skips the lower third of the range, and stops once the lower side is the costlier one.
+    `lower_third` and `early_stop` turn those two rules on or off.
+    """
     first = i + (j - i) // 3 if lower_third else i
     if not early_stop:
         return range(first, j + 1)

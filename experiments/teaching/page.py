@@ -110,7 +110,10 @@ def _percent(share: Fraction) -> str:
 
 
 def _recursion() -> list[dict[str, Any]]:
-    """The numbers of calls with and without a memo, and each range's first caller, for each n."""
+    """Return explore.html's data on recursion for each n: the calls with and without a memo.
+
+    It also maps each range to the range that first calls it.
+    """
     sizes = []
     for n in range(1, MOST_SHOWN + 1):
         calls = calls_of(memoized.SOLVER, n)

@@ -57,7 +57,10 @@ def listed(words: Sequence[str]) -> str:
 
 
 def shorten(name: str, among: Iterable[str] = (), longest: int = 28) -> str:
-    """Cut the middle out of a long name, but keep what tells it from the names it is `among`."""
+    """Shorten a name to `longest` characters by cutting out its middle.
+
+    The result still differs from the shortened forms of the other names in `among`.
+    """
 
     def ends(text: str) -> str:
         half = longest // 2
@@ -78,7 +81,7 @@ def shorten(name: str, among: Iterable[str] = (), longest: int = 28) -> str:
 
 
 def numbered(name: str) -> Iterator[str]:
-    """Yield the name, and then "name (2)", "name (3)" and so on, to try if it is taken."""
+    """Yield "name", "name (2)", "name (3)" and so on, for a caller who needs an unused name."""
     return chain([name], (f"{name} ({number})" for number in count(2)))
 
 

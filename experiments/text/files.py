@@ -1,4 +1,4 @@
-"""Reading a file as text however it was saved, and writing one so that nothing is lost."""
+"""Read text files in any common encoding, and write files without losing earlier contents."""
 
 import hashlib
 import io
@@ -37,7 +37,7 @@ def decode(content: bytes, encoding: str = "") -> str:
 
 
 def content_hash(path: Path) -> str:
-    """Hash a file's bytes, or return "" if it is no file that can be read."""
+    """Return the SHA-256 of a file in hex, or "" if the path is not a readable file."""
     with suppress(OSError):
         if path.is_file():
             with path.open("rb") as file:
@@ -46,10 +46,11 @@ def content_hash(path: Path) -> str:
 
 
 def save(path: Path, content: bytes) -> Path:
-    """Write a file that the user has named, and return where it went. Nothing is lost.
+    """Write a file that the user has named, and return the path that was really written.
 
-    An earlier file is kept as NAME.old1, unless the new one holds all of it. If the place is taken,
-    the new one goes beside it as NAME.new1, or failing that into a temporary folder.
+    An existing file is kept as NAME.old1, unless the new content only adds to it. If the path
+    cannot be written, as when Excel has it open, the content goes to NAME.new1 or else to a
+    temporary folder.
     """
     try:
         _put_in_place(path.resolve() if path.is_symlink() else path, content)

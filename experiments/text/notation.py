@@ -24,9 +24,10 @@ _NUMBER = re.compile(
 
 
 def parse_fields(request: object, **parsers: Callable[[Any], object]) -> None:
-    """Replace each named field of a frozen request by its parsed value, unless it is None.
+    """Parse fields of a frozen dataclass in place, each with the parser given under its name.
 
-    A field may hold the text of a flag or a value from Python. An error is given the field's name.
+    A field may hold the text of a flag or a value from Python, and is skipped if it is None. The
+    field's name is put in front of any error message.
     """
     for name, parse in parsers.items():
         try:
@@ -37,7 +38,7 @@ def parse_fields(request: object, **parsers: Callable[[Any], object]) -> None:
 
 
 def parse_number(given: str | int, least: int = 1) -> int:
-    """Read 1000000, 1_000_000, 1e6 or 10^6, exactly."""
+    """Parse a whole number of at least `least`, written as 1000000, 1_000_000, 1e6 or 10^6."""
     text = given if isinstance(given, str) else str(whole(given, "it"))
     too_large = InputError(f"{text[:40]!r} is too large; the limit is 10^{MOST_DIGITS}")
     not_whole = InputError(f"{text[:40]!r} is not a whole number; write it like 1000, 1e3 or 10^3")
@@ -61,7 +62,7 @@ def parse_number(given: str | int, least: int = 1) -> int:
 
 
 def parse_range(text: str) -> tuple[int, int]:
-    """Read N, meaning 1..N, or LO..HI."""
+    """Parse a range into its two ends: "9..20" gives (9, 20), and "20" gives (1, 20)."""
     lo, dots, hi = text.partition("..")
     if dots and not (lo and hi):
         raise InputError(f"the range {text!r} lacks an end; write it like 9..20")
@@ -69,7 +70,7 @@ def parse_range(text: str) -> tuple[int, int]:
 
 
 def parse_sizes(text: str | Iterable[int]) -> tuple[int, ...]:
-    """Read a comma list of numbers and inclusive ranges, such as 1..20 or 10..200:10,500."""
+    """Parse a list of sizes into a sorted tuple: "1..3,10..30:10" gives (1, 2, 3, 10, 20, 30)."""
     if not isinstance(text, str):
         text = ",".join(str(whole(n, "a size")) for n in islice(text, MOST_SIZES + 1))
     sizes: set[int] = set()

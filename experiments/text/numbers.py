@@ -12,9 +12,10 @@ _LONGEST = 300  # characters
 
 
 def read_number(text: str, marks: str | None) -> Decimal:
-    """Read a number without a sign, or raise a ValueError that says what is wrong with it.
+    """Parse a number that has no sign, or raise a ValueError that says what is wrong with it.
 
-    In 1,250 the comma is a decimal mark if it is among `marks`. With None it is an error.
+    `marks` settles an ambiguous text such as 1,250: that is 1.25 if the comma is in `marks`, 1250
+    if it is not, and an error if `marks` is None.
     """
     if doubtful := _AMBIGUOUS.fullmatch(text):
         whole, decimal = text.replace(doubtful[1], ""), text.replace(doubtful[1], ".")
@@ -33,7 +34,10 @@ def is_number(text: str) -> bool:
 
 
 def decimal_mark(text: str) -> str | None:
-    """Return the decimal mark that a number shows its writer to use, if it shows any."""
+    """Return the decimal mark that a written number implies, or None if it does not tell.
+
+    For example, "1,5" and "1.000.000" both give ",", but "1,250" gives None.
+    """
     if _AMBIGUOUS.fullmatch(text) or not (match := _NUMBER.fullmatch(text)):
         return None
     return match["mark"] or {",": ".", ".": ","}.get(match["group"])

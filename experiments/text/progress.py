@@ -21,7 +21,7 @@ if IN_NOTEBOOK and not TYPE_CHECKING:
     from IPython.display import Pretty, display
 
     class _NotebookBar(tqdm):
-        """One line of output, updated in place. tqdm's own would need the package ipywidgets."""
+        """A progress bar for notebooks: one line of text, updated in place without ipywidgets."""
 
         def __init__(self, *arguments: Any, **options: Any) -> None:
             self._line = display(Pretty(""), display_id=True)

@@ -1,4 +1,4 @@
-"""CSV files as people and spreadsheets save them, and as we write them for a spreadsheet."""
+"""Read CSV files however they were saved, and write ones that a spreadsheet opens safely."""
 
 import csv
 import io
@@ -49,7 +49,7 @@ class Sheet:
             raise self.error(above + reader.line_num, str(error)) from None
 
     def _refuse_open_quote(self, first: int, last: int) -> None:
-        """Refuse a record over these lines, unless it is one line or its quotes are in order."""
+        """Raise InputError if an unclosed quote makes a record span lines `first` to `last`."""
         lines = self.lines[first - 1 : last] * (first < last)
         try:
             list(csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True, strict=True))
@@ -59,7 +59,7 @@ class Sheet:
             ) from None
 
     def encoding_warnings(self, texts: Iterable[str]) -> list[str]:
-        """Name the encoding if it was guessed, and if a wrong guess would change these texts."""
+        """Return a warning if the file's encoding was guessed and `texts` are not ASCII, or []."""
         if self.encoding.startswith("utf") or "".join(texts).isascii():
             return []
         guess = f"{self.path} does not say its encoding, and was read as {self.encoding}"
