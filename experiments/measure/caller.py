@@ -1,4 +1,4 @@
-"""Call one solver outside the timing plan, as counting and `check` do, and judge each answer."""
+"""Make single calls of one solver and check their answers, for step counting and `check`."""
 
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
@@ -14,7 +14,7 @@ from experiments.workers.protocol import Failure, Ready, Reply, SolverCommand, S
 
 
 class Caller(ExitStack):
-    """Calls one solver, and has the referee check each answer.
+    """Calls one solver in a worker process, and checks each answer against another solver's.
 
     Use it in a `with` block, which stops the solver's workers at the end.
     """
@@ -56,7 +56,10 @@ class Caller(ExitStack):
         return self.call(task, n).reply
 
     def cold(self, n: int) -> Reply:
-        """Return the reply to a timed cold call on 1..n. The call is made once for each n."""
+        """Time one call on 1..n that no cache from earlier calls can help, and return the reply.
+
+        The reply is remembered, so the call is made only once for each n.
+        """
         if n not in self.replies:
             outcome = self._made_ahead(n) if n in self._ahead else self.call(Task.TIME, n)
             self.replies[n] = outcome.reply
@@ -65,9 +68,10 @@ class Caller(ExitStack):
 
     @contextmanager
     def asking_ahead(self, sizes: Iterable[int], cores: int) -> Iterator[None]:
-        """Call the solver at these sizes in the background, if there are cores to spare.
+        """Start calls of the solver at these sizes in the background, if `cores` is more than 1.
 
-        The calls start in the order given. Inside the `with` block, `cold` picks up their replies.
+        The calls start in the order given. Inside the `with` block, `self.cold(n)` returns their
+        replies.
         """
 
         def call(n: int, workers: Workers) -> Outcome:

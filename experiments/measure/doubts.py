@@ -40,7 +40,7 @@ _OUR_STEPS = 20  # steps of our code around a call, which vary with the way of c
 
 
 class Doubt(StrEnum):
-    """A reason not to take a measurement as it stands. Its value is what the user reads."""
+    """A reason why a solver's times or step counts may mislead. Its value is shown to the user."""
 
     # These have each call timed cold.
     KEEPS_STATE = "a second call does not repeat the first one's work"
@@ -96,7 +96,11 @@ def in_one_process(solver: SolverCommand, largest: int) -> SolverCommand:
 
 
 def doubt_about_repeating(caller: Caller, looped: SolverCommand, sizes: list[int]) -> Doubt | None:
-    """Test a solver for a cache: does a repeated call take fewer steps than the first?"""
+    """Return why a solver's calls cannot be timed in a loop in one process, or None if they can.
+
+    The usual reason is a cache, which shows as a repeated call that takes fewer steps than the
+    first.
+    """
     if looped.is_cold:
         return Doubt.WHOLE_PROGRAM
     if not looped.guest:
@@ -136,9 +140,10 @@ def _loads_slowly(caller: Caller, hosted: SolverCommand) -> bool:
 
 
 def doubt_about_storing(caller: Caller, sizes: Sequence[int]) -> Doubt | None:
-    """Test a solver for answers kept on disk: does a second process skip half of the steps?
+    """Return KEEPS_ANSWERS if a solver seems to store its answers, as on disk, or else None.
 
-    A smaller saving may be chance, such as a lucky random pivot.
+    The sign is that a later call, on a new copy of the solver, takes under half the steps. A
+    smaller saving may be chance, such as a lucky random pivot.
     """
     for n in sizes[-2:]:
         cold = caller.history.steps.get(n, step_limit(caller.solver))
@@ -149,7 +154,7 @@ def doubt_about_storing(caller: Caller, sizes: Sequence[int]) -> Doubt | None:
 
 
 def _count_again(caller: Caller, way: SolverCommand, task: Task, n: int) -> Reply:
-    """Call the solver once to fill any cache, and count the steps of a second call."""
+    """Call the solver once to fill any cache, and return the step count of a second call."""
 
     def call(task: Task, most_steps: int = 0) -> Reply:
         reply = caller.workers.ask(way, task, 1, n, caller.timeout, most_steps=most_steps).reply
@@ -160,11 +165,11 @@ def _count_again(caller: Caller, way: SolverCommand, task: Task, n: int) -> Repl
 
 
 def doubt_about_lookups(history: History, n: int) -> Doubt | None:
-    """Find out whether a call at n only looks its answer up, instead of computing it.
+    """Return LOOKS_UP if a solver seems to look up its answer for n, or None if it computes it.
 
     The sign is that the first counted size from n up takes no more steps than n = 4, or exactly as
-    many as the two sizes before it. Neither a compiled library nor a long call may suggest other
-    work.
+    many as the two sizes before it. That is ignored if the call is long or uses a library such as
+    numba, since the steps may then miss its work.
     """
     steps, rungs = history.steps, history.rungs
     rung = min((m for m in rungs if m >= max(n, 8)), default=0)
@@ -177,16 +182,20 @@ def doubt_about_lookups(history: History, n: int) -> Doubt | None:
 
 
 def doubt_about_start(history: History, n: int, at_one: History) -> Doubt | None:
-    """Find out whether a program's time at n is not surely above its time at n = 1.
+    """Return ONLY_STARTS if a program's time at n may be all start-up, or else None.
 
-    Then its work has not been timed, whether it is too quick or has the answer in a file.
+    That is so unless it is clearly above its time at n = 1, which `at_one` holds. The program may
+    be very quick, or have the answer in a file.
     """
     ratio = history.ratio(n, at_one, 1)
     return Doubt.ONLY_STARTS if ratio and (ratio.low or ratio.value) < ABOVE_START else None
 
 
 def doubt_about_counts(history: History, fit: Fit) -> Doubt | None:
-    """Find out whether the counts, which grow as `fit`, miss some of the solver's work."""
+    """Return why a solver's step counts may miss some of its work, or None if they seem complete.
+
+    `fit` is the growth that was fitted to those counts.
+    """
     if not history.steps and history.repeated_times:
         return Doubt.NOT_COUNTED
     if history.library in OPAQUE_LIBRARIES and fit.is_below_cubic:
@@ -197,7 +206,11 @@ def doubt_about_counts(history: History, fit: Fit) -> Doubt | None:
 
 
 def _clock_disagrees(history: History, fit: Fit) -> bool:
-    """Return whether a step takes far more or less time at the largest timed size than before."""
+    """Whether a solver's times contradict `fit`, the growth of its counted steps.
+
+    They do if a step takes far more or less time at the largest timed size than at smaller ones,
+    or, for a growth below cubic, longer than a line of Python should.
+    """
     times, work = history.repeated_times, counted_work(history)
     pace = {n: seconds / extended(work, fit, n) for n, seconds in times.items()}
     top, counted = max(pace, default=0), max((n for n in pace if n <= max(work)), default=0)

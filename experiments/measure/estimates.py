@@ -1,9 +1,10 @@
 """Times and ratios with their 95% confidence intervals, and the wording of a ratio.
 
-One process is a little faster or slower than the next for its whole life, so its samples do not
-count as separate evidence. Each batch is reduced to one number, the logarithm of its median time.
-Student's t interval is then taken across the batches. Logarithms serve because noise multiplies a
-time, and because they make a ratio exactly the quotient of its two times.
+A *batch* is the samples taken in one process. One process is a little faster or slower than the
+next for its whole life, so its samples do not count as separate evidence. Each batch is reduced to
+one number, the logarithm of its median time. Student's t interval is then taken across the batches.
+Logarithms serve because noise multiplies a time, and because they make a ratio exactly the quotient
+of its two times.
 """
 
 import math
@@ -36,13 +37,14 @@ class Estimate:
         return None if self.low is None or self.high is None else (self.low, self.high)
 
     def mapped(self, function: Callable[[float], float]) -> "Estimate":
-        """Apply a monotonic function to the value and to the ends of the interval."""
+        """Return this estimate with a monotonic function applied to its value and interval."""
         return Estimate(function(self.value), *sorted(map(function, self.ends or ())))
 
     def digits(self, decimals: int | None = None) -> list[str]:
-        """Format the value and the interval's ends, by default with the decimals that it needs.
+        """Return [value, low, high] as text, or [value] alone if there is no interval.
 
-        The ends are rounded outwards, so that no interval shrinks.
+        By default a narrower interval gets more decimals. The ends are rounded outwards, so that no
+        interval shrinks.
         """
         low, high = self.ends or (0, self.value / 10)
         width = max(high - low, abs(self.value) / 1000) or 0.1
@@ -66,9 +68,10 @@ class Speed(StrEnum):
 
 
 def mean_of(values: Sequence[float], shared_error: float = 0.0) -> Estimate:
-    """Estimate the mean of one value from each batch.
+    """Return the mean of independent values, with a 95% interval if there are at least four.
 
-    `shared_error` is the size of any error that all batches share, which their spread cannot show.
+    `shared_error` widens the interval by an error that all values share, which their spread cannot
+    show.
     """
     mean, count = fmean(values), len(values)
     if count < min(STUDENT):
@@ -79,7 +82,11 @@ def mean_of(values: Sequence[float], shared_error: float = 0.0) -> Estimate:
 
 
 def by_batch(samples: Iterable[Sample], in_yardsticks: bool = False) -> Batches:
-    """Reduce each batch of samples to the logarithm of its median, in seconds or yardsticks."""
+    """Return the logarithm of the median time in each batch (the samples from one process).
+
+    With `in_yardsticks`, each time is first divided by that of a fixed reference loop, timed beside
+    it.
+    """
     times = defaultdict(list)
     for sample in samples:
         if sample.batch is not None and (unit := sample.yardstick if in_yardsticks else 1.0):
@@ -88,23 +95,25 @@ def by_batch(samples: Iterable[Sample], in_yardsticks: bool = False) -> Batches:
 
 
 def time_of(batches: Batches) -> Estimate:
-    """Estimate the typical time of one call, the geometric mean of the batches' medians."""
+    """Estimate the time of one call, as the geometric mean of each process's median time."""
     return mean_of(list(batches.values())).mapped(math.exp)
 
 
 def ratio_of(own: Batches, other: Batches) -> Estimate | None:
-    """Estimate the ratio of two times, or return None if they share no batch.
+    """Estimate the time `own` divided by the time `other`, or return None if they share no batch.
 
-    The two are compared batch by batch, so a slow process or a slow spell falls on both.
+    A batch is one round of timing, in a new process. Dividing batch by batch cancels out a slow
+    process or a slow spell of the machine.
     """
     logs = [own[batch] - other[batch] for batch in own if batch in other]
     return mean_of(logs, LAYOUT_MARGIN).mapped(math.exp) if logs else None
 
 
 def time_in_yardsticks(*sizes: Sequence[Sample]) -> Estimate | None:
-    """Estimate a time as a multiple of the yardstick's, which removes most of the machine's speed.
+    """Estimate a solver's time as a multiple of a fixed reference loop's, timed beside it.
 
-    Given the samples of several sizes, return the geometric mean over those sizes.
+    That cancels most of the machine's speed. Given the samples of several sizes, return the
+    geometric mean over those sizes. Return None if the loop was not timed.
     """
     each = [by_batch(samples, in_yardsticks=True) for samples in sizes]
     shared = [batch for own in each[:1] for batch in own if all(batch in other for other in each)]
@@ -112,9 +121,9 @@ def time_in_yardsticks(*sizes: Sequence[Sample]) -> Estimate | None:
 
 
 def ratio_across_runs(own: Estimate, baseline: Estimate) -> Estimate:
-    """Divide one run's estimate by another's.
+    """Divide a time from one run by a time from another, with a 95% interval if both have one.
 
-    Nothing pairs the samples of two runs, so the two margins add up as independent errors do.
+    The two runs' samples were not taken side by side, so their errors are combined as independent.
     """
     ratio = own.value / baseline.value
     if not (own.high and baseline.high):
@@ -136,7 +145,7 @@ def speed_of(ratio: Estimate) -> Speed:
 
 
 def speed_words(ratio: Estimate) -> str:
-    """Word a ratio of times, such as "150 times as fast (145 to 152)" for 0.0067."""
+    """Put a ratio of times into words: 0.0067 gives "150 times as fast (145 to 152)"."""
     if speed_of(ratio) is Speed.NOT_TOLD_APART:
         return f"{Speed.NOT_TOLD_APART} ({' to '.join(ratio.digits()[1:])} times the time)"
     is_faster = ratio.value < 1

@@ -40,10 +40,10 @@ class Fit:
 
 
 def fit_counts(counts: Series, broken_off: Series | None = None) -> Fit:
-    """Name the growth of counts that are free of noise, going by the largest sizes.
+    """Fit a growth, such as n^3 or 3^n, to exact counts by n, going by the largest sizes.
 
-    `broken_off` holds the step limit at each size where the count went past it. The growth is
-    unknown unless every size above those that it was fitted to agrees with it.
+    `broken_off` maps each size whose count was stopped early to the step limit that stopped it. The
+    growth is unknown if any size above those that it was fitted to contradicts it.
     """
     fit = _fit_top_rungs(counts)
     if fit.family is Family.EXPONENTIAL or not counts:
@@ -130,9 +130,9 @@ def _of_order(order: Order, counts: Series) -> Fit:
 
 
 def memory_exponent(peaks: Series) -> float | None:
-    """Return the log-log slope of peak memory over the last doubling, or None if it is unclear.
+    """Return p if peak memory grows as n^p over the last doubling of n, or None if it is unclear.
 
-    Containers grow in jumps, so the slope is not extrapolated.
+    Containers grow in jumps, so no trend in p is extrapolated.
     """
     slopes = _doubling_slopes(peaks)
     if len(slopes) < 2 or max(peaks.values()) < _FEW_BYTES or _settled(slopes) is None:
@@ -141,7 +141,10 @@ def memory_exponent(peaks: Series) -> float | None:
 
 
 def fit_times(times: Series, sizes: list[int], family: Family) -> float | None:
-    """Fit a base or exponent to noisy times, by the median slope of all pairs (Theil–Sen)."""
+    """Fit noisy times at `sizes`: return c of c^n for an exponential `family`, or else p of n^p.
+
+    The fit is the median slope of all pairs (Theil–Sen). It is None for fewer than three sizes.
+    """
     if len(sizes) < 3:
         return None
     pairs = combinations(sizes[:: math.ceil(len(sizes) / _MOST_POINTS)], 2)
@@ -161,10 +164,10 @@ def _log_ratio(series: Series, a: int, b: int) -> float:
 
 
 def _steady_base(counts: Series) -> float | None:
-    """Return the ratio from one n to the next, if it is the same in two successive ranges of n.
+    """Return c if the counts grow as c^n, or None if they are not exponential.
 
-    That marks an exponential. For n^p the ratio's logarithm is p/n, which is at least a quarter
-    less in the later range.
+    The test is that the ratio from one n to the next is the same in two successive ranges of n. For
+    n^p the ratio's logarithm is p/n, which is at least a quarter less in the later range.
     """
     top = max(counts)
     middle = max((n for n in counts if n <= 0.75 * top), default=0)
@@ -179,7 +182,10 @@ def _steady_base(counts: Series) -> float | None:
 
 
 def _steep_base(counts: Series, broken_off: Series) -> float | None:
-    """Return the ratio from one n to the next, if the counts end too steep for a polynomial."""
+    """Return c of c^n if the counts rise too steeply for a polynomial, and then hit the step limit.
+
+    Otherwise return None. `broken_off` has the sizes at which counting hit that limit.
+    """
     if len(counts) < 3 or not any(n > max(counts) for n in broken_off):
         return None
     a, b, c = sorted(counts)[-3:]

@@ -21,7 +21,10 @@ TOLERANCE = {Basis.STEPS: 0.25, Basis.BYTES: 0.25, Basis.TIME: 0.5}
 
 
 def name_growth(history: History, claimed: str = "") -> Growth:
-    """Return the solver's row of growth.csv. `claimed` is the growth that it says it has."""
+    """Work out how a solver's work grows with n, and return that as its row of growth.csv.
+
+    `claimed` is the growth that the solver says it has, such as "n^3".
+    """
     fit, basis = _verdict(history)
     known = fit.family is not Family.UNKNOWN
     # On 1..n the smallest costs take no memory, since CPython shares the integers up to 256.
@@ -42,11 +45,11 @@ def name_growth(history: History, claimed: str = "") -> Growth:
 
 
 def _with_time_rate(growth: Growth, history: History) -> Growth:
-    """Add the rate at which the time grew over the top sizes, ending at the largest.
+    """Return `growth` with the rate at which the solver's time grew over its largest sizes.
 
-    That is the log-log slope from an eighth of the largest n, or for an exponential the factor for
-    each extra number from three below it. If that n was not timed, the next timed one below serves,
-    or else the smallest.
+    That is the log-log slope from an eighth of the largest n. For an exponential it is the factor
+    for each extra number, from three below the largest n. If that first n was not timed, the next
+    timed one below serves, or else the smallest.
     """
     is_exponential, sizes = growth.family is Family.EXPONENTIAL, list(history.estimates)
     for last in reversed(sizes[1:]):
@@ -70,7 +73,10 @@ def _with_time_rate(growth: Growth, history: History) -> Growth:
 
 
 def _verdict(history: History) -> tuple[Fit, Basis]:
-    """Fit the growth to the counts, or if those are in doubt, to the times where that is safe."""
+    """Return a solver's growth, and whether it was fitted to steps, allocated bytes or times.
+
+    Times are used only if the counts are missing or misleading.
+    """
     fit, basis = by_counts(history)
     if not (doubt := doubt_about_counts(history, fit)):
         return fit, basis
@@ -93,9 +99,10 @@ def _verdict(history: History) -> tuple[Fit, Basis]:
 
 
 def _by_time(times: dict[int, float], why: str) -> Fit:
-    """Fit a rate to the times of the long calls, if their smaller and their larger half agree.
+    """Fit a rough growth to a solver's times, for when its step counts cannot be used.
 
-    `why` tells the user why the counts were not used.
+    Only calls of LONG_ENOUGH seconds count. The growth is unknown unless their smaller and their
+    larger sizes grow alike. `why` tells the user why the counts were not used.
     """
     sizes = [n for n, seconds in times.items() if seconds >= LONG_ENOUGH]
     sizes = [n for n in sizes if all(m in sizes for m in times if m > n)]

@@ -14,7 +14,7 @@ Measured = TypeVar("Measured", Sample, WorkCount)
 
 @dataclass
 class History:
-    """The samples and counts of one solver so far. Only right answers become points of a curve."""
+    """The timings and step counts of one solver so far. Its curves leave out failed calls."""
 
     name: str
     samples: dict[int, list[Sample]] = field(default_factory=dict)  # by n
@@ -31,10 +31,10 @@ class History:
         return history
 
     def record(self, kind: type[Measured], n: int, /, **cells: Any) -> Measured:
-        """Build a row of this kind from `cells`, add it, and return it.
+        """Build a Sample or WorkCount at n from `cells`, add it to this history, and return it.
 
-        Cells that are not columns of the row are ignored. A reply's fields are named after the
-        columns, so they can be passed as they are.
+        Keywords that are not fields of `kind` are ignored, so a worker's reply can be passed as
+        `**vars(reply)`.
         """
         round_ = self.samples[n][-1].round + 1 if n in self.samples else 1
         cells = {"solver": self.name, "n": n, "round": round_, "status": Status.OK, **cells}
@@ -60,7 +60,10 @@ class History:
 
     @cached_property
     def batches(self) -> dict[int, Batches]:
-        """The times in each batch, at each size where no sample has failed."""
+        """The logarithm of the median time, by n and then by batch (the samples of one process).
+
+        A size at which any sample failed is left out.
+        """
         return {
             n: batches
             for n, rows in sorted(self.samples.items())
@@ -87,7 +90,10 @@ class History:
 
     @property
     def repeated_times(self) -> dict[int, float]:
-        """The seconds of a call at each size, counted or timed, that was clocked more than once."""
+        """The seconds of one call by n, at the sizes where more than one call was timed.
+
+        That includes the calls that were timed while steps were counted.
+        """
         timed = {n: seconds for n, seconds in self.times.items() if self.samples[n][1:]}
         return dict(sorted((self.rung_seconds | timed).items()))
 
@@ -105,12 +111,12 @@ class History:
 
     @property
     def rungs(self) -> dict[int, WorkCount]:
-        """The counts on 1..n, by n, whether or not they finished."""
+        """The solver's step count on 1..n for each n that was tried, including failed counts."""
         return {n: count for (n, lo), count in sorted(self.counts.items()) if lo == 1}
 
     @property
     def broken_off(self) -> dict[int, float]:
-        """The step limit, at each size whose count was stopped for going past it."""
+        """Map each n at which counting was stopped for too many steps to that limit of steps."""
         return {n: rung.broken_off_at for n, rung in self.rungs.items() if rung.broken_off_at}
 
     @property

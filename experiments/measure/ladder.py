@@ -48,7 +48,10 @@ def climb(caller: Caller, limit: int) -> Iterator[WorkCount]:
 
 
 def count_at(caller: Caller, sizes: Iterable[int]) -> Iterator[WorkCount]:
-    """Count at these sizes too, as far as the first failure, if the solver can be counted."""
+    """Count a solver's steps at these sizes too, and yield the new rows of work.csv.
+
+    Sizes above a failed count are skipped, and so is a solver that has no step counts yet.
+    """
     history = caller.history
     for n in sizes if history.steps else ():
         if not any(rung.status.is_failure for m, rung in history.rungs.items() if m < n):
@@ -73,9 +76,10 @@ def _next_rung(solver: SolverCommand, history: History, limit: int) -> int | Non
 
 
 def _between_rungs(history: History) -> int | None:
-    """If the growth is still unknown, pick a size below the one that took too many steps.
+    """Return one more size to count if a solver's growth is still unknown, or else None.
 
-    The top rungs may name no growth, for example once a cache is full. Otherwise return None.
+    The size is halfway from the largest finished count to the next size that took too many steps.
+    The usual sizes may show no clear growth, for example once a cache is full.
     """
     below = max(history.steps, default=0)
     above = min((n for n in history.broken_off if n > below), default=0)
@@ -85,7 +89,10 @@ def _between_rungs(history: History) -> int | None:
 
 
 def count_rung(caller: Caller, n: int) -> Iterator[WorkCount]:
-    """Count the steps at n, unless already done. If they are few, count bytes and memory too."""
+    """Count a solver's steps at n, unless already done, and yield the new rows of work.csv.
+
+    If the steps are few, its allocated bytes and peak memory are measured too.
+    """
     solver, history = caller.solver, caller.history
     if n in history.rungs:
         return
@@ -105,10 +112,10 @@ def count_rung(caller: Caller, n: int) -> Iterator[WorkCount]:
 
 
 def _steps_and_seconds(caller: Caller, n: int) -> dict[str, Any]:
-    """Count the steps at n, and time a plain call, which shows any work that steps miss.
+    """Count a solver's steps at n and time a plain call. Return both as fields for a `WorkCount`.
 
-    That call is made twice and the quicker counts, so one slow moment decides nothing. Return the
-    results as cells for a `WorkCount`.
+    The time shows any work that steps miss. It is the quicker of two calls, so that one slow moment
+    decides nothing.
     """
     most_steps = step_limit(caller.solver)
     cells = _count_steps(caller, n, most_steps)
@@ -122,9 +129,10 @@ def _steps_and_seconds(caller: Caller, n: int) -> dict[str, Any]:
 
 
 def _count_steps(caller: Caller, n: int, most_steps: int) -> dict[str, Any]:
-    """Count a call's steps up to a limit. Past it, a user's call may finish within the timeout.
+    """Count the steps of one call at n, up to `most_steps`. Return them as `WorkCount` fields.
 
-    A call that is killed may leave a file of the user's half written. In a sandbox it cannot.
+    Past that limit the process is normally ended. But a user's solver outside a sandbox may finish
+    within the timeout, since ending it could leave one of the user's files half written.
     """
     may_end = not (caller.solver.is_ours or caller.has_overrun or caller.workers.are_confined)
     if may_end and Work(caller.solver, caller.history).at(n) < caller.timeout:
@@ -138,7 +146,7 @@ def _count_steps(caller: Caller, n: int, most_steps: int) -> dict[str, Any]:
 def _with_reply(
     cells: dict[str, Any], caller: Caller, task: Task, n: int, lo: int = 1, **limits: int
 ) -> dict[str, Any]:
-    """Call the solver once more, and add what it measured to the `cells` of a row of work.csv.
+    """Call the solver once more, and return `cells`, a row of work.csv, with the results added.
 
     No call is made if an earlier one has failed, or if the solver cannot do this task.
     """

@@ -49,7 +49,10 @@ CONSTANT = Order()
 
 @dataclass(frozen=True)
 class Gains:
-    """How a series changed over its last three doublings of n. A gain is one such change."""
+    """How a series changed over its last three doublings of n.
+
+    A *gain* is what one doubling adds: value(2n) - value(n).
+    """
 
     top: int  # the last size
     share: float  # the last gain, as a share of the last value
@@ -84,7 +87,7 @@ class Gains:
 
 
 def parse_order(text: str) -> Order | None:
-    """Read an order such as "n^2 log n", however it is spaced. Return None for any other text."""
+    """Parse an order of growth such as "n^2 log n", however spaced. Return None for other text."""
     match = re.fullmatch(r"1|(n(?:\^(\d\d?))?)?(logn)?", "".join(text.lower().split()))
     if not match or not match[0]:
         return None
@@ -92,10 +95,10 @@ def parse_order(text: str) -> Order | None:
 
 
 def doublings(series: Mapping[int, float]) -> list[int]:
-    """Return the sizes to judge a growth by: a chain in which each is twice the one before.
+    """Return sizes from `series` in which each is twice the one before, such as [8, 16, 32, 64].
 
-    Of the chains that are long enough, this is the one that ends highest. If none is long enough,
-    it is the longest.
+    Of the chains with at least FEWEST_DOUBLINGS sizes, this is the one that ends highest. If there
+    is none, it is the longest.
     """
 
     def up_to(n: int) -> list[int]:
@@ -107,7 +110,10 @@ def doublings(series: Mapping[int, float]) -> list[int]:
 
 
 def gains_of(series: Mapping[int, float], power: int = 0) -> Gains | None:
-    """Return the gains of series / n^power, or None if there are too few sizes."""
+    """Return how series / n^power changed over its last three doublings of n.
+
+    Return None if the series has too few sizes.
+    """
     if len(sizes := doublings(series)) < FEWEST_DOUBLINGS:
         return None
     quotients = [series[n] / n**power for n in sizes[-FEWEST_DOUBLINGS:]]
@@ -133,9 +139,9 @@ def order_of(counts: Mapping[int, float]) -> Order | None:
 
 
 def measured_power(counts: Mapping[int, float], order: Order) -> float:
-    """Return the exponent that the counts show, such as 2.99, given their order without a log.
+    """Return the exponent that the counts really show, such as 2.99 for the order n^3.
 
-    Gains that exactly double give exactly `order.power`.
+    `order` must have no log factor.
     """
     gains = gains_of(counts, order.power - 1)
     assert gains

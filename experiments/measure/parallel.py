@@ -28,9 +28,10 @@ def cores() -> int:
 def sharing_out(
     tools: Sequence[Tool], work: Callable[[Item, Tool], Result], cancelled: Event
 ) -> Iterator[Callable[[Item], Future[Result]]]:
-    """Provide a function that runs `work` on an item in a thread, once one of the tools is free.
+    """Provide a function that starts `work(item, tool)` in a thread, and returns its Future.
 
-    At the end of the `with` block `cancelled` is set, which must stop any work that is under way.
+    A tool is something that only one thread may use at a time, such as a pool of workers. At the
+    end of the `with` block `cancelled` is set, which must stop any work that is under way.
     """
     idle = SimpleQueue[Tool]()
     for tool in tools:
@@ -51,9 +52,9 @@ def sharing_out(
 
 
 def result_of(future: Future[Result], cancelled: Event) -> Result:
-    """Wait for a result, unless the work is cancelled.
+    """Wait for a future and return its result. Raise CancelledError if `cancelled` is set first.
 
-    The wait is in short laps, since on Windows Ctrl-C cannot break off one that has no end.
+    It polls, since on Windows Ctrl-C cannot interrupt a wait that has no timeout.
     """
     while not wait([future], timeout=0.05).done:
         if cancelled.is_set():

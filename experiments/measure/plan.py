@@ -23,7 +23,7 @@ FOR_TURNS = 0.25  # the share of the budget that cheap sizes may fill with furth
 
 @dataclass(frozen=True)
 class Job:
-    """One sample to take, or one size to record as skipped. It becomes a row of timings.csv."""
+    """One planned timing of a solver at n, or a size to record as skipped, in timings.csv."""
 
     solver: SolverCommand
     n: int
@@ -35,7 +35,7 @@ class Job:
 
 
 def make_plan(sizes: Mapping[SolverCommand, Sizes], settings: Settings, seed: int) -> list[Job]:
-    """List the samples in the order in which they are to be taken, and then the skipped sizes."""
+    """List a run's timings in the order in which to take them, and then the skipped sizes."""
     turns, draw, jobs = _turns(sizes, settings), random.Random(seed), []
     every_size = sorted({n for own in sizes.values() for n in own.timed})
     for batch in range(1, BATCHES + 1):
@@ -49,7 +49,11 @@ def make_plan(sizes: Mapping[SolverCommand, Sizes], settings: Settings, seed: in
 
 
 def _turns(sizes: Mapping[SolverCommand, Sizes], settings: Settings) -> int:
-    """Return how often each size is timed in a batch: as often as the slowest solver can afford."""
+    """Return how many times each solver is timed at each size in one batch of a run.
+
+    That is as many as fit the slowest solver's share of the budget, or more if --repeats asks for
+    it.
+    """
     totals = (sum(_seconds(s, call) for call in own.timed.values()) for s, own in sizes.items())
     affordable = int(FOR_TURNS * settings.budget / BATCHES / (max(totals, default=0) or math.inf))
     return max(min(affordable, MOST_TURNS), math.ceil(settings.repeats / BATCHES), 1)

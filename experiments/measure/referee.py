@@ -1,4 +1,4 @@
-"""Check each answer against that of a different solver. All answers are judged here."""
+"""Check each solver's answers against those of a different solver."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -19,9 +19,9 @@ class Ruling:
 
 
 class Referee:
-    """Checks answers against a panel of solvers, asking the one with the largest limit first.
+    """Checks a solver's answers against other solvers, asking the one with the largest limit first.
 
-    A solver leaves the panel once it has failed, or has been found wrong.
+    A solver is no longer asked once it has failed, or has been found wrong.
     """
 
     def __init__(
@@ -39,10 +39,10 @@ class Referee:
         self._known: dict[SolverCommand, Callable[[int], int | None]] = {}
 
     def judge(self, solver: SolverCommand, lo: int, hi: int, reply: Reply) -> Ruling:
-        """Check a solver's reply for lo..hi, and turn a wrong answer into a failure.
+        """Check a solver's reply for lo..hi, and return it with a wrong answer made a Failure.
 
-        The answer is right if either of the first two solvers that reach this size agrees, so one
-        faulty solver cannot condemn the rest. If none reaches it, it passes with no `against`.
+        The answer is right if either of the first two other solvers that can do this size agrees,
+        so one faulty solver cannot condemn the rest. If none can, the answer passes unchecked.
         """
         if not isinstance(reply, Answer):
             return Ruling(reply)
@@ -64,7 +64,10 @@ class Referee:
         return Ruling(wrong, other.name)
 
     def learn(self, solver: SolverCommand, cost: Callable[[int], int | None]) -> None:
-        """Give the referee a solver's known answers, `cost(n)`, to check against first."""
+        """Take `cost(n)` as this solver's answer for 1..n, and check against that before others.
+
+        Where `cost` returns None, the solver is called as usual.
+        """
         self._known[solver] = cost
         self._panel.sort(key=lambda member: member not in self._known)
 

@@ -1,4 +1,4 @@
-"""Work through a plan. Jobs that already have a row are skipped, so this also resumes a run.
+"""Take the timings that a plan lists. Those already saved are skipped, so this also resumes a run.
 
 For each job, `timer` has a worker time the call, `referee` checks the answer, and the solver's
 `History` records the `Sample`.
@@ -52,13 +52,13 @@ def run_plan(
 
 
 def is_done(job: Job, history: History) -> bool:
-    """Return whether the job already has its row, or its size has failed or been skipped."""
+    """Whether a planned timing can be left out: it was taken, or its size failed or was skipped."""
     rows = history.samples.get(job.n, [])
     return len(rows) >= job.round or any(row.status is not Status.OK for row in rows[-1:])
 
 
 def _why_struck_off(history: History, n: int) -> str:
-    """Return the reason to skip n after a failure at that size or below, or "" if there is none."""
+    """Return the reason to skip n if the solver has failed at that size or below, or else ""."""
     if not (stop := history.stop) or n < stop.n:
         return ""
     cure = "; a larger --timeout may get further" * (stop.status is Status.TIMEOUT)

@@ -28,14 +28,18 @@ class Sizes:
 
 
 def sample_seconds(call: float) -> float:
-    """Return the expected seconds of a sample. A short one is looped, and has a warm-up as long."""
+    """Return the expected seconds for taking one timing, given the seconds of one `call`.
+
+    A short call is repeated for SHORTEST_SAMPLE seconds, after a warm-up of the same length.
+    """
     return max(call, 2 * SHORTEST_SAMPLE)
 
 
 def choose_sizes(solver: SolverCommand, history: History, settings: Settings) -> Sizes:
-    """Choose the sizes to time: from the smallest, until the solver's limit, budget or timeout.
+    """Choose the sizes at which to time a solver: all that fit its limit, budget and timeout.
 
-    Only the ladder's counts are read, so counts that are added later cannot change the answer.
+    Times are predicted from the counts at the fixed sizes in RUNGS alone, so counts that are added
+    later cannot change the choice.
     """
     work = Work(solver, History.of(solver.name, filter(None, map(history.rungs.get, RUNGS))))
     named = settings.sizes or ()

@@ -1,4 +1,4 @@
-"""Take one sample in the right process, and time the yardstick beside it.
+"""Time a solver once, and beside it the *yardstick*: a fixed loop that shows the machine's speed.
 
 The Python solvers of a batch share one process, a `workers.host`. Every other solver has a worker
 of its own. Either way, the request goes out through `workers.pool`.
@@ -18,7 +18,7 @@ YARDSTICK = built_in_command(yardstick.SOLVER, yardstick.__file__)
 
 
 class Timer:
-    """Takes samples, with new workers for each batch.
+    """Takes a run's timings, in new worker processes for each batch of them.
 
     A solver that fails or leaves a thread running could spoil the times of others. From then on it
     is timed in a process of its own.
@@ -38,7 +38,11 @@ class Timer:
         self._start_anew()
 
     def sample(self, solver: SolverCommand, n: int, timeout: float) -> tuple[Outcome, float | None]:
-        """Take one sample. Also return the mean of the yardstick's times before and after it."""
+        """Time a solver on 1..n. Return the outcome, and the seconds of a fixed reference loop.
+
+        That loop is timed before and after the solver, and the mean shows how fast the machine was
+        just then. It is None if the loop failed.
+        """
         before = self._yardstick or self._time_yardstick()
         outcome = self._time(solver, n, timeout)
         if not solver.is_cold:  # the first loop is a warm-up, as is the call before it
@@ -50,7 +54,10 @@ class Timer:
     def _looped_if_short(
         self, solver: SolverCommand, n: int, timeout: float, last: Outcome
     ) -> Outcome:
-        """Replace the timing of a short call by that of a loop which lasts SHORTEST_SAMPLE."""
+        """Time a loop of calls if the `last` timing was too short to trust, or else return it.
+
+        The loop is sized to last SHORTEST_SAMPLE seconds.
+        """
         if not isinstance(short := last.reply, Timing) or short.own_seconds >= SHORTEST_SAMPLE:
             return last
         loop = self._time(solver, n, timeout, math.ceil(SHORTEST_SAMPLE / short.own_seconds))
@@ -58,10 +65,10 @@ class Timer:
         return Outcome(TWO_ANSWERS if differs else loop.reply, last.spent + loop.spent)
 
     def _time(self, solver: SolverCommand, n: int, timeout: float, loops: int = 1) -> Outcome:
-        """Time up to `loops` calls on 1..n.
+        """Time up to `loops` calls of a solver on 1..n, and return the outcome.
 
-        If the sample fails or leaves a thread running, the solver leaves the shared process. If
-        another user's code may be to blame, the sample is then taken again.
+        A solver that fails or leaves a thread running is moved out of the shared process. If
+        another user's solver there may be to blame, the timing is then taken again.
         """
         is_shared = solver in self._sharing
         if solver not in self._commands:
@@ -84,10 +91,10 @@ class Timer:
         return self._yardstick
 
     def _shared_command(self, solver: SolverCommand) -> SolverCommand:
-        """Return the command that calls the solver in this batch's shared process, and start that.
+        """Start this batch's shared process, and return the command that calls the solver in it.
 
-        The next batch's process is loaded at the same time, on the other core, and then waits. The
-        batch's number is in the command only so that the pool tells them apart.
+        In odd batches, the next batch's process is loaded at the same time and then waits. The
+        batch's number is in the command only so that the pool tells the two apart.
         """
         shared, batch = solver.hosted(self._sharing), self.batch
         own, next_ = (replace(shared, words=(*shared.words, str(b))) for b in (batch, batch + 1))

@@ -19,7 +19,10 @@ LONG_ENOUGH = 0.01  # seconds; a shorter call is mostly fixed costs
 
 
 def by_counts(history: History) -> tuple[Fit, Basis]:
-    """Fit a solver's growth to its counted work. Also return whether that is steps or bytes."""
+    """Fit a solver's growth to its steps, or to its allocated bytes if it loops in compiled code.
+
+    Return the fit, and which of the two it is based on.
+    """
     steps, allocated = history.steps, _bytes_in_hidden_loops(history)
     by_steps = fit_counts(steps, history.broken_off)
     if by_steps.family is Family.EXPONENTIAL or not allocated:

@@ -1,4 +1,4 @@
-"""Make the built-in solvers callable in a worker, as guests of a `host`."""
+"""Load the built-in solvers in the worker process that Python solvers share (see `host`)."""
 
 import marshal
 from collections.abc import Callable
@@ -12,7 +12,10 @@ from solvers.registry import Solver, registered
 
 
 def built_in_command(solver: Solver, path: str = "") -> SolverCommand:
-    """Return the command for a built-in solver. Give `path` if the solver is not registered."""
+    """Describe how to run a built-in solver in a worker process.
+
+    `path` is the solver's file. It is needed only for a solver that is not registered.
+    """
     tasks, guest = (
         frozenset(Task) - {Task.WARM, Task.OUTPUT, Task.TRACE},
         (__name__, path or registered()[solver]),
@@ -23,7 +26,7 @@ def built_in_command(solver: Solver, path: str = "") -> SolverCommand:
 
 
 def guest(path: str) -> Guest:
-    """Load a solver's file for the process that times it. The file is run anew for every call."""
+    """Wrap a built-in solver's file for a shared worker process. Each call runs the file anew."""
 
     def fresh(lo: int, hi: int) -> Callable[[], int]:
         return partial(fresh_solver(path).function, lo, hi)

@@ -41,9 +41,9 @@ class Rights:
 
 
 def confined(start: Callable[..., T], words: Sequence[str], rights: Rights) -> T:
-    """Call `start(words)` so that the process that it starts is in a sandbox with these rights.
+    """Start the command `words` in a sandbox with these rights, and return what `start` returns.
 
-    Raise OSError if this system has no sandbox.
+    `start` is a function such as `subprocess.Popen`. Raise OSError if this system has no sandbox.
     """
     if sys.platform == "darwin":
         return start([*seatbelt_words(rights), *words])

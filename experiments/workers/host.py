@@ -1,10 +1,10 @@
-"""The worker that Python solvers share, the built-in ones and users' ones alike.
+"""The worker process that Python solvers share, the built-in ones and users' ones alike.
 
 This process is the *host*, and each solver loaded in it is a *guest*.
 
-One process is 1 to 4% faster or slower than the next for its whole life. Solvers that share one
-share that luck, so it drops out of their ratios. For the same reason every call gets a new copy of
-the solver's compiled code: where in memory that lies is luck too.
+One process is 1 to 4% faster or slower than the next for its whole life. That affects all solvers
+in one process alike, so it drops out of the ratios of their times. Where compiled code lies in
+memory affects its speed too, so every call gets a new copy of the solver's code.
 """
 
 import gc
@@ -28,10 +28,10 @@ _draw = random.Random().randrange
 
 
 def main() -> None:
-    """Load the solvers, and then answer requests until the harness closes the pipe.
+    """Load the solvers, and then answer requests until the main process closes the pipe.
 
-    The first argument is a JSON list with one item for each guest: the name of a module, and then
-    the arguments for that module's `guest` function.
+    The first argument is a JSON list with one item for each solver: the name of a module, and then
+    the arguments for that module's `guest` function, which loads the solver.
     """
     channel = Channel()
     loaders = [
@@ -50,7 +50,10 @@ def main() -> None:
 
 
 def _move_to_first_core() -> None:
-    """Start every sample on the same core, as cores differ in speed. All stay free for its use."""
+    """Move this process to its first core before a timing, since cores differ in speed.
+
+    The process is not pinned there, so a solver can still use every core. This needs Linux.
+    """
     if sys.platform == "linux":
         cores = os.sched_getaffinity(0)
         os.sched_setaffinity(0, {min(cores)})
@@ -58,7 +61,7 @@ def _move_to_first_core() -> None:
 
 
 def _deeper(frames: int, work: Callable[[], Reply]) -> Reply:
-    """Call a function from deeper in the stack, so that its frames lie elsewhere in memory."""
+    """Return `work()`, called `frames` levels deeper to vary where its stack lies in memory."""
     return partial(_deeper, frames - 1, work)() if frames else work()
 
 
@@ -91,9 +94,10 @@ class _LoadedGuest:
         return replace(reply, disturbs=self._disturbs) if isinstance(reply, Timing) else reply
 
     def _leave(self, background_before: int) -> None:
-        """Save this solver's interpreter state, and put back the blank one.
+        """Save this solver's interpreter state, and restore the state from before any was loaded.
 
-        Also note whether the guest left a thread or a timer running. If so, it is timed alone.
+        Also note whether the solver left a thread or a timer running. If so, it is later timed in a
+        process of its own.
         """
         self._state = InterpreterState()
         self._blank.restore()

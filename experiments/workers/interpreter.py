@@ -1,4 +1,4 @@
-"""Save and restore what a solver can change in Python itself, so that the next is not affected."""
+"""Save and restore the interpreter's global state, so that one solver cannot affect the next."""
 
 import builtins
 import gc
@@ -67,16 +67,16 @@ class InterpreterState:
 
 
 def background_work() -> int:
-    """Count the running threads and timers. They outlive a call, and no snapshot undoes them."""
+    """Count this process's running threads and timers, to detect any that a solver left behind."""
     has_timers = hasattr(signal, "getitimer")
     return threading.active_count() + sum(any(signal.getitimer(k)) for k in range(3 * has_timers))
 
 
 def _own_modules() -> list[str]:
-    """Return the names of the loaded modules that are not shared libraries.
+    """Return the names of the loaded modules that solvers in one process must not share.
 
-    Each guest keeps its own copy of these, since two users may each have a helper.py. A package is
-    shared if it is installed, or if any part of it is compiled, as NumPy is wherever it lies.
+    Each solver keeps its own copy of these, since two users may each have a helper.py. A package is
+    shared if it is installed, or if any part of it is compiled, as NumPy is.
     """
     new = sys.modules.keys() - _libraries
     compiled = {_package(name) for name in new if _file_of(name).endswith(_COMPILED)}

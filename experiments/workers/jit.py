@@ -1,7 +1,7 @@
-"""Keeping numba's compiling off the clock.
+"""Keep the time that numba spends compiling out of a solver's measured time.
 
-What numba has compiled holds no state: its globals are frozen into it. So it can outlast the copy
-of the solver that it was compiled for, and no answer outlasts that copy with it.
+A solver's file is loaded anew for each call, but its compiled functions are reused. That carries no
+answers over, since numba freezes a function's globals when it compiles it.
 """
 
 import importlib

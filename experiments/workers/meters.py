@@ -69,7 +69,10 @@ class NotACostError(Exception):
 
 
 def measure(request: Request, fresh: Callable[[], Call]) -> Reply:
-    """Do the task that the request asks for, and return the reply."""
+    """Call a solver and measure what `request.task` names, such as time or steps. Return the reply.
+
+    `fresh()` loads a new copy of the solver, and returns a call that is ready to be made.
+    """
     try:
         match request.task:
             case Task.ANSWER | Task.WARM:
@@ -119,9 +122,9 @@ class Clocks:
 
 
 def time_calls(fresh: Callable[[], Call], most_loops: int, clocks: Clocks = Clocks()) -> Timing:
-    """Take one sample: time up to `most_loops` calls in a row, and return the mean for one.
+    """Time up to `most_loops` calls of a solver in a row, and return the mean time of one.
 
-    Each call has its own copy of the solver. All are built before the clock starts.
+    `fresh()` builds each call on a new copy of the solver. All are built before the clock starts.
     """
     held = _padding()  # which moves the solver's code in memory
     began, calls = clocks.wall(), [fresh()]
@@ -139,10 +142,10 @@ def time_calls(fresh: Callable[[], Call], most_loops: int, clocks: Clocks = Cloc
 
 
 def _padding() -> list[object]:
-    """Allocate a random number of objects of many sizes, to be held during a sample.
+    """Return a random number of objects of many sizes, to shift memory addresses during a timing.
 
     Loading a solver leaves Python's allocator in the same state every time, which can make that
-    solver 1% slower or faster in every sample. Padding turns that bias into noise.
+    solver 1% slower or faster in every timing. Holding these objects turns that bias into noise.
     """
     small = [bytes(size) for size in range(2, 96, 16) for _ in range(_draw(256))]
     large = [bytes(_draw(2000)) for _ in range(_draw(64))]
@@ -152,8 +155,8 @@ def _padding() -> list[object]:
 def timing_of(cost: int, loops: int, seconds: float, cpu_seconds: float, queued: float) -> Timing:
     """Return the timing of one call, given the totals of a loop of calls.
 
-    Waiting for a free core is later taken off the time. A wait behind the solver's own threads must
-    stay in, so only time in which the solver used no processor counts as waiting.
+    `queued` is the time spent waiting for a free core, which is later subtracted. Waiting behind
+    the solver's own threads must not be, so the wait is capped at `seconds - cpu_seconds`.
     """
     waited = max(min(queued, seconds - cpu_seconds), 0.0)
     return Timing(cost, seconds / loops, cpu_seconds / loops, loops, waited / loops)
@@ -186,7 +189,7 @@ def count_steps(call: Call, most_steps: int = 0, exit_at: int = 0) -> StepCount:
 
 
 def _library_in_use(children_before: float) -> str:
-    """Name the library or child process that may have done uncounted work, or return ""."""
+    """Name a library or child process whose work a count of lines may miss, or return ""."""
     pools = sys.modules.get("multiprocessing")
     if children_seconds() > children_before or (pools and pools.active_children()):
         return CHILD_PROCESS
@@ -194,7 +197,7 @@ def _library_in_use(children_before: float) -> str:
 
 
 def count_loading(fresh: Callable[[], Call], most_steps: int) -> Loading:
-    """Count the steps, the peak memory and the sleep of loading a new copy of the solver."""
+    """Measure the loading of a solver's file: lines executed, peak memory and seconds asleep."""
 
     def load() -> int:
         fresh()
@@ -208,9 +211,9 @@ def count_loading(fresh: Callable[[], Call], most_steps: int) -> Loading:
 
 
 def count_allocation(call: Call) -> StepCount:
-    """Count a call's steps, and add up the bytes that each step allocates at its peak.
+    """Count the lines of Python that a call executes, and add up the bytes that each allocates.
 
-    A line that hides a loop over slices or arrays is one step, but its bytes grow with the loop.
+    A line that loops inside a slice or NumPy counts only once, but its bytes grow with the loop.
     """
     steps = allocated = level = 0
 

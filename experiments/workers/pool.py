@@ -24,14 +24,14 @@ MEMORY_CAP = 2 * 2**30  # bytes, for a worker and its children together
 
 @dataclass(frozen=True)
 class Outcome:
-    """A worker's reply, and how long the harness waited for it."""
+    """A worker process's reply to one request, and the seconds spent waiting for it."""
 
     reply: Reply
     spent: float = 0.0  # seconds from request to reply, with any loading of the solver
 
 
 class Workers:
-    """The running workers. Solvers whose commands have the same `words` share one.
+    """A pool of the processes that run solvers. Solvers with the same command line share one.
 
     Only one thread may use a pool. Another thread can stop its work by setting `cancelled`.
     """
@@ -80,9 +80,9 @@ class Workers:
         return self._loaded[words]
 
     def load_together(self, solvers: Sequence[SolverCommand], timeout: float) -> None:
-        """Start several workers at once, and wait for them all.
+        """Start the worker processes of several solvers at once, and wait until all have loaded.
 
-        A failure is not reported here. It happens again when that solver is asked.
+        A failure to load is not reported here. It happens again at that solver's first request.
         """
         for solver in solvers:
             self._start(solver)
@@ -100,9 +100,10 @@ class Workers:
         most_steps: int = 0,
         exit_at: int = 0,
     ) -> Outcome:
-        """Have the solver's worker do a task on lo..hi, and return its reply.
+        """Have the solver's worker process do a task on lo..hi, and return its reply.
 
-        The call is made once more if the worker was killed from outside, or if a timing was paused.
+        The call is made once more if something outside killed the worker, or if guessbench was
+        suspended during a timing, as by Ctrl-Z.
         """
         request = Request(task, lo, hi, loops, solver.seat, most_steps, exit_at)
         outcome, was_paused = self._call(solver, request, timeout)
@@ -132,7 +133,7 @@ class Workers:
     def _call(
         self, solver: SolverCommand, request: Request, timeout: float
     ) -> tuple[Outcome, bool]:
-        """Send one request. Return its outcome, and whether the harness was paused meanwhile."""
+        """Send one request. Return its outcome, and whether guessbench was suspended meanwhile."""
         if isinstance(ready := self.load(solver, timeout), Failure):
             return Outcome(ready), False
         worker = self._running[solver.words]

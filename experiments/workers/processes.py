@@ -54,7 +54,11 @@ def limit_file_size(pid: int, most_bytes: int) -> None:
 
 
 def kill_marked(scratch: Path, session: int | None = None) -> None:
-    """End each process whose MARK is a path in `scratch`, with its descendants and its session."""
+    """Kill the worker processes whose folders are in `scratch`, and all that they have started.
+
+    Workers are recognized by the environment variable MARK. Every process in `session` is killed
+    too.
+    """
     killed: set[int] = set()
     while fresh := _marked(scratch, session) - killed:
         _kill({process for pid in fresh for process in _with_descendants(pid)})
@@ -62,7 +66,7 @@ def kill_marked(scratch: Path, session: int | None = None) -> None:
 
 
 def _kill(processes: set[psutil.Process]) -> None:
-    """Kill the processes. Python's resource tracker goes last, to free their /dev/shm."""
+    """Kill the processes, and multiprocessing's resource tracker last, so it can clean up."""
     trackers = set(filter(_is_a_tracker, processes))
     for process in [*(processes - trackers), *trackers]:
         deadline = time.monotonic() + _TIDYING_SECONDS
@@ -100,7 +104,11 @@ def _with_descendants(pid: int) -> list[psutil.Process]:
 
 
 def _wants_core(process: psutil.Process) -> bool:
-    """Whether any thread is ready to run. Elsewhere than on Linux, a timeout goes by the clock."""
+    """Whether any thread of a process is running, ready to run or waiting for the disk.
+
+    Outside Linux this is always False, so there a timeout also counts time spent waiting for a
+    core.
+    """
     threads = [psutil.Process(thread.id) for thread in process.threads()] if psutil.LINUX else []
     busy = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
     return any(each.status() in busy for each in threads)

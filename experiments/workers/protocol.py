@@ -48,7 +48,7 @@ class Status(StrEnum):
 
 
 class Kind(StrEnum):
-    """The kinds of failure for which `check` can give a more helpful explanation."""
+    """The kinds of failure for which `guessbench check` can give a solution's author a hint."""
 
     REFUSED = "refused"  # by the sandbox
     ENDLESS_RECURSION = "endless recursion"
@@ -97,7 +97,7 @@ class Request:
 
 @dataclass(frozen=True)
 class SolverCommand:
-    """All that the harness knows of a solver: how to start its worker, and what to ask of it."""
+    """A solver as the main process sees it: how to start its worker process, and what it can do."""
 
     name: str
     limit: int  # the most numbers that a range may hold
@@ -123,9 +123,10 @@ class SolverCommand:
         return self.cold_start > 0
 
     def hosted(self, sharing: Sequence[Self] = ()) -> Self:
-        """Return the command that runs this solver in a process which others may share.
+        """Return a copy of this command that runs the solver in a process which others can share.
 
-        `sharing` lists all the solvers of that host, this one included. By default it is alone.
+        `sharing` lists all the Python solvers in that process, this one included. By default the
+        solver is alone there.
         """
         guests = sharing or [self]
         listed = json.dumps([each.guest for each in guests])
@@ -136,7 +137,7 @@ class SolverCommand:
         )
 
     def for_timing(self) -> Self:
-        """Return the command to time: the one without checks and counters, if there is one."""
+        """Return the command for timing this solver: its build without step counters, if any."""
         return replace(self, words=self.timing_words or self.words)
 
 
@@ -189,7 +190,7 @@ class StepCount(Answer):
 
 @dataclass(frozen=True)
 class Loading(Answer):
-    """What it takes to load a new copy of the solver."""
+    """A worker's reply that gives the work and memory needed to load the solver's file once."""
 
     steps: int
     peak_bytes: int
@@ -209,7 +210,7 @@ class Output:
 
 @dataclass(frozen=True)
 class Pointer:
-    """A sentence on the place where a solution's own code first goes wrong."""
+    """A sentence for a solution's author on where its code first goes wrong in a traced call."""
 
     text: str
     is_the_cause: bool  # it shows the mistake itself, so that no hint is needed
@@ -274,7 +275,7 @@ _WINDOWS_CRASHES = {
 
 
 def death(exit_code: int, cause: str = "", kind: Kind | None = None) -> Failure:
-    """Describe a process that ended without a reply. Give `cause` if it is known."""
+    """Return the Failure for a process that ended without a reply. Give `cause` if it is known."""
     number = -exit_code if exit_code < 0 else None
     return Failure(
         Status.ERROR,

@@ -25,7 +25,7 @@ class Guest:
 
 
 class Channel:
-    """The worker's pipes to the harness.
+    """A worker process's pipes, for requests from the main process and replies to it.
 
     They are moved away from standard input and output, so the solver reads nothing, and what it
     prints goes nowhere.
@@ -72,7 +72,10 @@ def without_paths(text: str, path: str) -> str:
 def describe_error(
     error: BaseException, path: str, where: Callable[[int], str] = "line {}".format
 ) -> str:
-    """Describe an exception and its last line in the solver's file, hiding this machine's paths."""
+    """Describe an exception in one line, with its line number in the solver's file `path`.
+
+    This machine's folders are replaced by "...".
+    """
     text = type(error).__name__
     with suppress(Exception):  # even its __str__ may fail
         text = f"{text}: {str(error)[:1000]}".removesuffix(": ")

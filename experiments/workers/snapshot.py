@@ -1,4 +1,4 @@
-"""Save and restore a worker's own folder, so that no call meets what an earlier one left there."""
+"""Save and restore a worker's folder, so that no call of a solver finds an earlier call's files."""
 
 import os
 import shutil
@@ -15,7 +15,7 @@ class Snapshot:
         self._contents = {path: path.read_bytes() for path in self._stamps if path.is_file()}
 
     def restore(self) -> None:
-        """Remove what is new, and write again each file that was changed or removed."""
+        """Put the folder back as it was: remove new files, and rewrite changed or removed ones."""
         if (now := self._stamps_now()) == self._stamps:
             return
         for path in (path for path in now if now[path] != self._stamps.get(path)):

@@ -1,7 +1,7 @@
-"""A seccomp filter for what Landlock leaves open: changing a file without opening it to write.
+"""A seccomp filter that keeps sandboxed code from changing files in ways that Landlock allows.
 
-The filter cannot see which file is meant. So a change of a mode, an owner or a date is skipped and
-said to have worked, since copying a file of one's own asks for those too.
+The filter cannot see which file is meant. So every change of a mode, an owner or a date is skipped
+but reported as a success, since code that only copies its own files makes those calls too.
 """
 
 import errno

@@ -1,7 +1,7 @@
-"""The harness's side of one worker: start the process, exchange messages, and enforce limits.
+"""Start one worker process, exchange messages with it, and enforce its limits.
 
-While it waits for a reply, the harness *looks* at the process ten times a second, to check its
-time, its memory and its files.
+While it waits for a reply, the main process checks the worker's time, memory and files ten times a
+second. The code calls one such check a *look*.
 """
 
 import math
@@ -33,7 +33,10 @@ LONGEST_QUEUE = 2.0  # seconds that even a busy machine may keep a process from 
 
 @dataclass(frozen=True)
 class Setting:
-    """A worker's environment and sandbox. By default it has the same as the harness."""
+    """A worker process's environment variables, sandbox and limit on written bytes.
+
+    By default it inherits the main process's environment, and has no sandbox or limit.
+    """
 
     environment: Mapping[str, str] | None = None
     rights: Rights | None = None  # the sandbox; the worker's own folder is always writable
@@ -49,14 +52,14 @@ class Response:
 
 
 class CancelledError(Exception):
-    """The work is no longer wanted."""
+    """Raised in a thread whose work was cancelled while it waited, as after Ctrl-C."""
 
 
 class Stopwatch:
-    """The clock for timeouts, which runs only while the worker computes or sleeps.
+    """The clock for timeouts, which runs only while the worker process computes or sleeps.
 
-    It stands still while the worker waits for a core, and while the harness itself is stopped, as
-    by Ctrl-Z or a closed laptop. The times of samples come from `meters` instead.
+    It stands still while the worker waits for a core, and while guessbench itself is suspended, as
+    by Ctrl-Z or a closed laptop. The times that a run reports come from `meters` instead.
     """
 
     def __init__(self, clock: Callable[[], float] = time.perf_counter) -> None:
@@ -68,7 +71,11 @@ class Stopwatch:
         self._stalled = 0.0  # seconds since the worker last got any processor time
 
     def look(self, cpu_seconds: float, wants_core: bool) -> None:
-        """Advance the clock for timeouts, given the worker's processor time and its state."""
+        """Add the time since the last check to this stopwatch, less any wait for a free core.
+
+        `cpu_seconds` is the worker's processor time so far, and `wants_core` says whether it is
+        ready to run.
+        """
         lap = self._lap()
         worked, self._cpu_seconds = cpu_seconds - self._cpu_seconds, cpu_seconds
         self._stalled = 0.0 if worked > 0 else self._stalled + lap
