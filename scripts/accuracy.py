@@ -52,9 +52,10 @@ def main() -> None:
 
 
 def _plain(scratch: Path) -> Iterator[str]:
-    """Compare each built-in solver's times with a plain loop's, where a call takes 0.1 ms or more.
+    """Yield a table of each built-in solver's times in guessbench, divided by those from `timeit`.
 
-    Each figure is the median of three default runs, with the plain loop right after each.
+    Only calls of 0.1 ms or more count. Each figure is the median of three default runs, with
+    `timeit` run right after each.
     """
     ratios: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
     for seed in range(3):
@@ -73,7 +74,10 @@ def _plain(scratch: Path) -> Iterator[str]:
 
 
 def _copies(scratch: Path) -> Iterator[str]:
-    """Time copies of bottom-up against it, some with about 2% more work, and count the verdicts."""
+    """Time copies of bottom-up against the original, and yield how often each verdict came.
+
+    A verdict is faster, slower or not told apart. Some copies do about 2% more work.
+    """
     for n, extra, count, busy in (
         (64, "pass", 20, False),
         (32, "pass", 20, False),
@@ -117,7 +121,7 @@ def _defaults(scratch: Path) -> Iterator[str]:
 
 
 def _slower(scratch: Path) -> Iterator[str]:
-    """Try the gate on a harmless edit, and on a solver that does a fifth more work."""
+    """Yield how often `compare --fail-slower` fails a harmless edit, and a fifth more work."""
     versions = []
     for extra in ("pass", "n = n", "cost(1, round(0.575 * n))"):
         (copy := scratch / "copy.py").write_text(COPY.format(extra), encoding="utf-8")
@@ -134,9 +138,9 @@ def _slower(scratch: Path) -> Iterator[str]:
 
 
 def _languages(scratch: Path) -> Iterator[str]:
-    """Compare our time for each language with that of a plain loop.
+    """Yield a table of a solver's time in each language, by guessbench and by a simple loop.
 
-    For a solver with a cache, the plain loop is a single call.
+    For a solver with a cache, that loop makes only one call in each process.
     """
     rows = [("language", "cache", "guessbench", "plain", "ratio")]
     for suffix, has_cache in product(plain_loops.SUFFIXES, (False, True)):
@@ -153,7 +157,10 @@ def _languages(scratch: Path) -> Iterator[str]:
 
 
 def _variants(scratch: Path, python: str) -> Iterator[str]:
-    """Compare the time of each kind of variant with a plain loop, and with a copy of itself."""
+    """Test the timing of each setting of a study file, such as `flags`, and yield a line on each.
+
+    A solver with that setting is compared with a simple timing loop, and with a copy of itself.
+    """
     folders = (Path(mkdtemp(dir=scratch)) for _ in range(5))
     prepared = {
         "C++ -O0": (plain_loops.prepare(next(folders), ".cpp", flags="-O0"), {"flags": "-O0"}),
@@ -183,7 +190,10 @@ def _variants(scratch: Path, python: str) -> Iterator[str]:
 
 
 def _gate(change: str, a: Sequence[list[Results]], b: Sequence[list[Results]]) -> Iterator[str]:
-    """Count how often the gate fails from a to b. Each holds quiet runs, and then busy ones."""
+    """Yield how often `compare --fail-slower 10` fails between a run in `a` and a run in `b`.
+
+    Each of the two holds a list of runs on a quiet machine, and then a list of runs on a busy one.
+    """
     for first, second in ((0, 0), (0, 1), (1, 0)):
         pairs = [(x, y) for x, y in product(a[first], b[second]) if x is not y]
         failed = sum(any(remark.fails for remark in gate(x, y, 10)) for x, y in pairs)

@@ -91,9 +91,10 @@ def _print_runs_against(commit: str, scratch: Path) -> None:
 
 
 def _print_cost_of_confinement(folder: Path) -> None:
-    """Measure what the sandbox costs.
+    """Print the time that the sandbox adds to checking a class of four, in percent.
 
-    That is paid at the start and for each worker, so brief checks show it with far less noise.
+    That time is spent at the start and for each worker, so brief checks show it with far less
+    noise.
     """
     for name in "abcd":
         (folder / f"{name}.py").write_text(_PYTHON, encoding="utf-8")
@@ -121,7 +122,7 @@ def _priced_game(scratch: Path) -> Path:
 
 
 def _checks(scratch: Path) -> dict[str, tuple[Callable[[], object], int]]:
-    """Commands that check a class, each with the number of its files."""
+    """Return `guessbench check` commands to time, by title, each with the number of its files."""
     lookup = f"COSTS = {[0, *solvers.cost_series(300)]}\ngetMoneyAmount = lambda n: COSTS[n]"
     checks: dict[str, tuple[Callable[[], object], int]] = {}
     for name, text, suffix, count, flags in (
@@ -180,7 +181,7 @@ def _print_ratios(game: Path, checks: dict[str, tuple[Callable[[], object], int]
 
 
 def _wide_weights() -> list[tuple[str, str, str]]:
-    """The largest game, with whole weights and with weights as a spreadsheet saves them."""
+    """Time a game of 3,000 candidates with whole and with 15-digit weights. Return table rows."""
     draw = random.Random(0)
     prices, shares = zip(*((draw.randint(1, 999), draw.random()) for _ in range(3000)), strict=True)
     plan = partial(solvers.strategy, len(prices), prices=prices, objective="expected")
@@ -194,7 +195,7 @@ def _wide_weights() -> list[tuple[str, str, str]]:
 
 
 def _fastest(work: dict[str, Callable[[], object]], count: int = ROUNDS) -> dict[str, float]:
-    """The best time of each piece of work. They take turns, so that a slow spell hits all alike."""
+    """Return each task's best time in `count` rounds. They take turns, so a slow spell hits all."""
     rounds = [
         {name: timeit(call, "gc.enable()", number=1) for name, call in work.items()}
         for _ in tqdm(range(count), desc="timing", unit="round", leave=False, disable=None)

@@ -104,7 +104,10 @@ def built_in_seconds(name: str, sizes: Iterable[int]) -> list[float]:
 def prepare(
     folder: Path, suffix: str, has_cache: bool = False, flags: str = "", python: str = ""
 ) -> tuple[Path, Callable[[], float]]:
-    """The solver's file, and a function that gives the seconds of one call in the plain loop."""
+    """Write a solver in the language of `suffix`, and a loop that times it without guessbench.
+
+    Return the solver's file, and a function that runs the loop and gives the seconds of one call.
+    """
     table = _TABLE.replace("int ", "let ") if suffix == ".js" else _TABLE
     flag = str(has_cache) if suffix == ".py" else str(has_cache).lower()
     solver = _SOLVERS[suffix].replace("TABLE", table).replace("CACHE", flag)
@@ -125,7 +128,7 @@ def prepare(
 
 
 def prepare_program(folder: Path) -> tuple[Path, Callable[[], float]]:
-    """A C++ program that takes n, and a function that gives the seconds of one run of it."""
+    """Build a C++ program that takes n. Return its path, and a function that times it."""
     source, _ = prepare(folder, ".cpp")
     main = 'int main(int, char **words) { printf("%d", getMoneyAmount(atoi(words[1]))); }'
     code = f"#include <cstdio>\n#include <cstdlib>\n{source.read_text(encoding='utf-8')}{main}"

@@ -80,7 +80,7 @@ def _with_warnings(folder: Path, results: Results) -> Run:
 
 
 def compare(a: Run | PathLike, b: Run | PathLike) -> DataFrame:
-    """Compare two runs' times for each solver and size, as `guessbench compare` does."""
+    """Return a data frame of two runs' times by solver and size, with the ratios b / a."""
     from experiments.api.saved_run import Run, comparison
 
     return comparison(*(each if isinstance(each, Run) else load(each) for each in (a, b)))
@@ -101,7 +101,11 @@ def check(
     decisions: PathLike | None = None,
     cache: PathLike | None = None,
 ) -> CheckResults:
-    """Judge functions, `Solution` classes, files, folders or zips, as `guessbench check` does."""
+    """Check solutions for right answers and growth, as `guessbench check` does.
+
+    Each is a function, a `Solution` class, a file, a folder or a zip. Return a list with one result
+    for each function or program that was judged.
+    """
     given = dict(locals())  # the request's fields have the names of these arguments
     from experiments.api import arguments
     from experiments.marking.checking import run_check

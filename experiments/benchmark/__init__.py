@@ -1,1 +1,1 @@
-"""The main job: run the solvers, save the rows, analyse them, draw them and report."""
+"""`guessbench run`: measure the solvers, save the results, analyse them, draw them and report."""

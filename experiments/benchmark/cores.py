@@ -1,4 +1,4 @@
-"""Sharing out the computing and drawing that follow the timings."""
+"""Run tasks on all cores, for the computing and drawing that follow a run's timings."""
 
 import multiprocessing
 import signal

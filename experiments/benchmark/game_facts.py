@@ -1,4 +1,4 @@
-"""The experiments about the game itself, which need no clock. Each fills one CSV file of a run."""
+"""Compute facts about the game itself, such as its costs. Each kind fills one CSV file of a run."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -25,7 +25,7 @@ _FAR = sorted(_ROUND | {round(2 ** (step / 10)) for step in range(100, 399)})
 
 
 def cost_rows(brief: bool) -> Iterator[Cost]:
-    """The rows of costs.csv for the small sizes, where every n has one."""
+    """Yield a row of costs.csv for every n up to 1000, or up to 200 if `brief`."""
     last = 200 if brief else 1000
     averages = Table(Puzzle(1, last, Rules(Objective.EXPECTED)))
     for n, cost in enumerate(solvers.cost_series(last), start=1):
@@ -45,13 +45,14 @@ def far_cost_rows(sizes: Sequence[int], brief: bool) -> Iterator[Cost]:
 
 
 def call_rows(brief: bool) -> Iterator[Calls]:
-    """The rows of calls.csv: the calls of plain recursion, and the few ranges among them."""
+    """Yield the rows of calls.csv: how often plain recursion is called, on how many ranges."""
     naive = fresh_solver(registered()[solvers.get("naive")]).function
 
     @cache
     def calls_below(lo: int, hi: int) -> Counter[tuple[int, int]]:
-        """Count the calls of plain recursion for a range, by running the real solver once on each
-        range.
+        """Count how often plain recursion on lo..hi is called with each range, lo..hi included.
+
+        The real solver is run once on each range, with its recursive calls only recorded.
         """
         asked: list[tuple[int, int]] = []
 
@@ -85,7 +86,7 @@ def shortcut_rows(brief: bool) -> Iterator[Counterexample]:
 
 
 def guess_rows(brief: bool) -> Iterator[Guesses]:
-    """The rows of guesses.csv: the guesses that solvers try, with and without pruning."""
+    """Yield the rows of guesses.csv: how many guesses solvers try, with and without pruning."""
     sizes = [n for n in _GUESS_SIZES if n <= (32 if brief else _GUESS_SIZES[-1])]
     for name in CORE:
         for n in (n for n in sizes if n <= _MOST_FOR_GUESSES.get(name, n)):

@@ -1,4 +1,4 @@
-"""The tables for a paper. Each fits one column of a two-column article."""
+"""A run's tables in LaTeX. Each fits one column of a two-column article."""
 
 import re
 import unicodedata
@@ -25,7 +25,7 @@ _ACCENTS = dict(
 
 
 def ranking_tex(results: Results) -> str:
-    """The text of ranking.tex: each solver's time and ratio at the size of comparison."""
+    """Return the text of ranking.tex: each solver's time at one n, and its relative speed."""
     if not (ranked := ranking(results)):
         return _table(["solver"], [], ["No solver has a time to rank."], "l")
 
@@ -54,7 +54,7 @@ def _speed(place: Place) -> str:
 
 
 def growth_tex(results: Results) -> str:
-    """The text of growth.tex: each solver's order, and how its time grows."""
+    """Return the text of growth.tex: each solver's order of growth, and how its time grows."""
     rows = []
     for name, growth in results.growth.items():
         rate, _, ends = time_growth(growth).partition(" ")
@@ -66,7 +66,7 @@ def growth_tex(results: Results) -> str:
 
 
 def times_tex(results: Results) -> str:
-    """The text of times.tex: a row for each n, and a column for each solver, in blocks of three."""
+    """Return the text of times.tex: each solver's time at each n, or at as many as fit a page."""
     histories = list(results.histories.values())
     blocks = [histories[i : i + _SOLVERS_ACROSS] for i in range(0, len(histories), _SOLVERS_ACROSS)]
     rows: list[list[str]] = []
@@ -103,13 +103,13 @@ def _time(history: History, n: int) -> str:
 
 
 def _thinned(sizes: list[int], wanted: set[int], most: int) -> list[int]:
-    """Choose at most that many sizes: the wanted ones, and then the roundest, such as 200."""
+    """Return at most `most` of the sizes: first those in `wanted`, then round ones like 200."""
     by_roundness = sorted(sizes, key=lambda n: (n not in wanted, len(str(n).rstrip("0")), -n))
     return sorted(by_roundness[:most])
 
 
 def _remarks(results: Results, names: Sequence[str]) -> list[str]:
-    """Notes for under a table, on those of these solvers whose times need a word of caution."""
+    """Return a table's footnotes on the solvers in `names` that failed or have doubtful times."""
     groups: dict[str, list[str]] = {}
     for record in (record for record in results.records if record.name in names):
         why = results.why_not_compared(record.name) or results.failure_words(record.name)
@@ -119,7 +119,7 @@ def _remarks(results: Results, names: Sequence[str]) -> list[str]:
 
 
 def _table(header: list[str], rows: list[list[str]], notes: list[str], columns: str) -> str:
-    """Lay out a table with its notes. A long one comes in parts, between which a page can end."""
+    """Return a LaTeX table with notes below it. A long one is split, so that a page can break."""
     lines = [r"% Needs \usepackage{booktabs}.", r"{\footnotesize\setlength{\tabcolsep}{3pt}"]
     for start in range(0, len(rows) or 1, _MOST_ROWS):
         head, *body = (" & ".join(r) + r" \\" for r in (header, *rows[start : start + _MOST_ROWS]))
@@ -131,7 +131,10 @@ def _table(header: list[str], rows: list[list[str]], notes: list[str], columns: 
 
 
 def _row_name(results: Results, name: str) -> str:
-    """A solver's name at the start of a row. Only codes of letters can make it take two lines."""
+    """Return a solver's name as LaTeX for the first cell of a row, shortened to fit.
+
+    It may wrap only if it has letters that are written as codes, such as [U+4E2D].
+    """
     text = _typewriter(shorten(name, results.histories, _ROW_LETTERS))
     return rf"\parbox[t]{{1.05in}}{{\raggedright{text}\strut}}" if "[U+" in text else text
 
@@ -144,7 +147,10 @@ def _heading(name: str) -> str:
 
 
 def _typewriter(name: str) -> str:
-    """A name in ASCII, which any LaTeX takes. A letter that LaTeX cannot build becomes its code."""
+    """Return a name as LaTeX in typewriter font, using only ASCII so that any LaTeX compiles it.
+
+    A letter that LaTeX cannot build from an accent is written as its code, such as [U+4E2D].
+    """
     parts = []
     for letter in unicodedata.normalize("NFC", re.sub("[\u2013\u2014]", "-", name)):
         base, *marks = list(unicodedata.normalize("NFD", letter))

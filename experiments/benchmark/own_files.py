@@ -27,7 +27,10 @@ _QUOTED = re.compile(r"""(?<=["'])[^"'\n]{2,1000}(?=["'])""")
 
 
 def files_in(source: object, scratch: Path) -> Iterator[tuple[UserFile, list[Path]]]:
-    """The files of a path or of a function, each with the other files that it may need."""
+    """Yield each solution file in `source`, with a list of the files that it may need.
+
+    `source` is the path of a file or folder, or a function, which is saved to a file in `scratch`.
+    """
     if not isinstance(source, str | os.PathLike):
         path, name = sent_functions.save_function(source, scratch)
         yield UserFile(path, name, name, is_named=True), []
@@ -43,7 +46,11 @@ def files_in(source: object, scratch: Path) -> Iterator[tuple[UserFile, list[Pat
 
 
 def file_of(variant: Variant, scratch: Path) -> tuple[UserFile, list[Path]]:
-    """A variant's file, with its entry, flags, Python or program, and the files that it needs."""
+    """Return the file of a solver that the user has labelled, and the files that it may need.
+
+    The file carries the variant's settings: which function to call, compiler flags, and the Python
+    or command that runs it.
+    """
     source, folder = variant.source, variant.folder
     if isinstance(source, str | os.PathLike):
         source = folder / os.path.expanduser(source)  # noqa: PTH111 - this never raises
@@ -82,12 +89,12 @@ def _with_absolute_path(flag: str, folder: Path) -> str:
 
 
 def as_recorded(words: tuple[str, ...]) -> str:
-    """A command or flags for run.json, which holds no absolute path."""
+    """Join a command or flags into text for run.json, with any absolute paths cut short."""
     return shlex.join(map(without_folders, words))
 
 
 def code_hash(path: Path) -> str:
-    """A hash of a user's file, and of the code and the data that it names."""
+    """Return a hash of a user's file, and of the other code and data files that it refers to."""
     near = used_by(path, set())
     quoted = (
         text for file in filter(is_source, near) for text in _QUOTED.findall(rough_text(file))
@@ -96,7 +103,7 @@ def code_hash(path: Path) -> str:
 
 
 def function_hash(pickled: bytes) -> str:
-    """A hash of a function that was sent from Python, and of the data that it names."""
+    """Return a hash of a pickled function, and of the data files that it names by absolute path."""
     texts = (value for _, value, _ in pickletools.genops(pickled) if isinstance(value, str))
     return _hash(pickled, (file for file in _files_named(texts) if not is_source(file)))
 
@@ -131,7 +138,7 @@ def recorded_path(path: Path, run_folder: Path) -> str:
 
 
 def path_of_record(recorded: str, run_folder: Path) -> Path:
-    """The file that `recorded_path` pointed to."""
+    """Turn a path as saved in run.json, relative to the run or to ~, into an absolute one."""
     first, *rest = parts = Path(recorded).parts
     path = Path.home().joinpath(*rest) if first == "~" else run_folder.resolve().joinpath(*parts)
     return path.resolve()

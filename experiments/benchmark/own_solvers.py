@@ -79,7 +79,10 @@ class OwnSolver:
 
 
 def load_own_solvers(sources: Sequence[object], timeout: float, scratch: Path) -> list[OwnSolver]:
-    """The solvers in these files, folders, functions and variants, each under a name of its own."""
+    """Find the user's solvers in these files, folders, functions and labelled variants.
+
+    Each gets a name that no other solver has.
+    """
     once = {each if isinstance(each, str | Path) else id(each): each for each in sources}
     own_solvers = list[OwnSolver]()
     with Workers(scratch) as workers:
@@ -114,7 +117,11 @@ def _variant(variant: Variant, workers: Workers, referee: Referee, timeout: floa
 
 
 def _name_by_file(own: OwnSolver, solvers_in_file: int) -> str:
-    """The name that a solver has declared, or else that of its file."""
+    """Return a name for a user's solver: the one that it declares, or else that of its file.
+
+    The function is added, as in "mine.py:solve", if the user named it or the file has several
+    solvers.
+    """
     suffix = f":{own.function.entry}" if solvers_in_file > 1 or own.file.wanted else ""
     return printable(own.command.name or Path(own.file.shown).name + suffix).strip()
 
@@ -147,7 +154,11 @@ def _solvers_in(
 
 
 def _with_its_set_up(entry: Entry, workers: Workers, referee: Referee, timeout: float) -> Entry:
-    """Put back the top-level code that we left out of a file, if its solver fails without it."""
+    """Return `entry`, or a version that runs its whole file if the solver fails otherwise.
+
+    Top-level code that seems only to try the solver out is normally skipped, but it may set up
+    something that the solver needs.
+    """
     function = entry.function
     if not function.as_written:
         return entry
@@ -207,7 +218,7 @@ def _told_apart(solvers: list[OwnSolver]) -> Iterator[OwnSolver]:
 
 
 def reload(record: SolverRecord, folder: Path, timeout: float, scratch: Path) -> SolverCommand:
-    """The solver that a saved run was measuring, if its code is still the same."""
+    """Load a user's solver again to resume a run. Raise InputError if it is gone or has changed."""
     if not (record.study or (record.file and not record.is_labelled)):
         raise InputError(f"{record.name} was given from Python; resume there, and give it again")
     if not (path := path_of_record(record.study or str(record.file), folder)).is_file():

@@ -1,4 +1,4 @@
-"""Everything in a result folder that is worked out from its saved rows."""
+"""Write the parts of a result folder that follow from its measurements: tables, figures, pages."""
 
 import base64
 from collections.abc import Sequence
@@ -69,10 +69,10 @@ def write_report(
     shown: Results | None = None,
     paper: bool = False,
 ) -> None:
-    """Write the tables, figures and pages that follow from a run's saved rows.
+    """Write the tables, figures and HTML pages that follow from a run's saved measurements.
 
-    With no `plot_format`, no figure is drawn, and the rest takes only a moment.
-    The CSV files hold all `results`, even if the figures and pages have other ones `shown`.
+    With no `plot_format`, the figures in plots/ are not drawn. If `shown` is given, such as a
+    selection of solvers, the figures and pages use it, but the CSV files still hold all `results`.
     """
     shown = shown or results
     write_rows(folder, Summary, results.summary)

@@ -1,4 +1,4 @@
-"""Turning a request into a run that is ready to go: a new one, or an unfinished one."""
+"""Turn the flags of `guessbench run` into a run that is ready to execute, new or resumed."""
 
 import hashlib
 import os
@@ -94,7 +94,7 @@ class OpenRun:
 
 @contextmanager
 def open_run(request: RunRequest) -> Iterator[OpenRun]:
-    """Start a run or resume one. Its folder is locked, and has its run.json."""
+    """Prepare a new or an unfinished run, and keep its folder locked during the `with` block."""
     with scratch_folder() as scratch:
         run = _resumed(request, scratch) if request.resume else _new(request, scratch)
         with lock_folder(run.folder, resume=request.resume):
@@ -163,7 +163,7 @@ def _own_solvers(request: RunRequest, settings: Settings, scratch: Path) -> list
 
 
 def _built_in_record(solver: Solver) -> SolverRecord:
-    """A built-in solver's record. The hash covers its file and the modules that this imports."""
+    """Describe a built-in solver for run.json, with a hash of its file and of what that imports."""
     finder = ModuleFinder([str(ROOT)], excludes=["numpy"])
     finder.run_script(registered()[solver])
     files = sorted(filter(None, (vars(module)["__file__"] for module in finder.modules.values())))
@@ -172,7 +172,10 @@ def _built_in_record(solver: Solver) -> SolverRecord:
 
 
 def _chosen(request: RunRequest) -> list[Solver]:
-    """The built-in solvers that take part. A study has none but those that are named."""
+    """Return the built-in solvers to measure: by default all, or four with --quick.
+
+    If the user gives labelled solvers, as in a study file, the default is none.
+    """
     names = request.solvers
     if names is None and any(isinstance(each, Variant) for each in request.solutions):
         return []

@@ -48,7 +48,7 @@ _BAR = "measuring {percentage:3.0f}%|{bar:30}| {elapsed}, {remaining} left{postf
 
 @dataclass(frozen=True)
 class Prepared:
-    """One solver's counts, the sizes at which it will be timed, and how it will be called."""
+    """A solver that is ready to be timed: its step counts, its sizes, and how to call it."""
 
     new_counts: list[WorkCount]
     sizes: Sizes
@@ -89,7 +89,11 @@ def _listed(part: Part, brief: bool) -> list[Row]:
 
 
 def _histories(folder: Path, solvers: Sequence[SolverCommand]) -> tuple[Histories, bool]:
-    """Load the saved rows, without those of killed workers. Also say whether any were dropped."""
+    """Load each solver's saved measurements to resume a run. Also return whether any were dropped.
+
+    Those of a worker process that was killed from outside are dropped, also from the files, so that
+    they are taken again.
+    """
     names = [solver.name for solver in solvers]
     counts = read_to_resume(folder, WorkCount, names)
     samples = read_to_resume(folder, Sample, names)
@@ -132,7 +136,7 @@ def _measure(folder: Path, manifest: Manifest, histories: Histories, scratch: Pa
 
 
 def prepare_to_time(caller: Caller, settings: Settings) -> Prepared:
-    """Count one solver, choose its sizes, and test it for stored answers and caches there.
+    """Count a solver's steps, choose the sizes to time, and test it for caches and stored answers.
 
     A user's solver may have stored the answer for any size. So it is counted at each size that will
     be timed, or in a long list at the largest.
@@ -183,10 +187,10 @@ def _with_method(record: SolverRecord, method: TimingMethod) -> SolverRecord:
 
 
 def _referee(workers: Workers, histories: Histories, settings: Settings) -> Referee:
-    """Make the referee that checks the timed answers.
+    """Return the checker that compares each timed answer with a different solver's.
 
-    The best solver checks the others quickly. But checking it in turn, n by n, would take minutes
-    for a long list of sizes, so one table supplies all those answers.
+    The solver with the largest limit checks the others quickly. But checking that one in turn, n by
+    n, would take minutes for a long list of sizes, so one table supplies all those answers.
     """
     referee = Referee(workers, settings.timeout)
     referee.dismiss(*(solver for solver, history in histories.items() if history.is_broken))

@@ -24,7 +24,7 @@ _HOW_TO_WRITE = (
 
 @dataclass(frozen=True)
 class Variant:
-    """One labelled solver, with its settings as the user wrote them."""
+    """A solver that the user has labelled, in a study file or a dict, with its settings."""
 
     label: str
     source: object  # a file's path, or a function
@@ -50,7 +50,7 @@ def errors_about(label: object) -> Iterator[None]:
 
 
 def with_studies_read(solutions: Iterable[object]) -> list[object]:
-    """The solutions, with each study file replaced by its variants."""
+    """Return the solutions, with each .toml study file replaced by the solvers that it lists."""
     read: list[object] = []
     for each in solutions:
         is_study = isinstance(each, str | os.PathLike) and Path(each).suffix.lower() == ".toml"
@@ -86,7 +86,10 @@ def read_study(path: Path) -> list[Variant]:
 
 
 def variant_of(label: object, given: object, study: Path | None = None) -> Variant:
-    """Make the variant for a label. `given` is a table with the KEYS, or a file, or a function."""
+    """Validate one labelled solver from a study file or a dict, and return it as a Variant.
+
+    `given` is a file, a function, or a dict of settings such as {"file": "a.c", "flags": "-O3"}.
+    """
     with errors_about(label):
         if not (isinstance(label, str) and label.strip() and label.isprintable()):
             raise InputError("a label must be one line of text")

@@ -1,4 +1,4 @@
-"""The guessbench command. It imports the rest only once Ctrl-C and errors are taken care of."""
+"""The guessbench command. It imports the other modules only after it can handle Ctrl-C."""
 
 import signal
 import sys

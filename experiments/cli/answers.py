@@ -1,4 +1,4 @@
-"""The commands that print a plain answer."""
+"""The commands `solvers`, `solve` and `series`, which only print their answer."""
 
 import sys
 from argparse import Namespace

@@ -50,7 +50,7 @@ def _call_handler(parser: ArgumentParser, argv: Sequence[str] | None) -> int:
 
 
 def request_of(kind: type[T], args: Namespace) -> T:
-    """Build a request of this kind, filling each field from the argument of the same name."""
+    """Build the dataclass `kind`, filling each field from the command-line argument of its name."""
     return kind(**{name: getattr(args, name) for name in kind.__annotations__})
 
 

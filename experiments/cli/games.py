@@ -22,7 +22,7 @@ _QUICK_TABLE = 300  # candidates; for fewer, a progress bar is not worth its imp
 
 @dataclass(frozen=True)
 class Game:
-    """A puzzle, with what is known of where its prices came from."""
+    """A puzzle from the command line, with the formula or file that its prices came from."""
 
     puzzle: Puzzle
     formula: str = ""  # the formula for the prices, if there is one
@@ -67,7 +67,7 @@ def game_of(args: Namespace) -> Game:
 
 
 def with_progress(lengths: range) -> Iterator[int]:
-    """Yield each length of range in a table of costs, with a progress bar if it is large."""
+    """Yield `lengths` to the loop that fills a table of costs, with a progress bar if many."""
     if len(lengths) < _QUICK_TABLE:
         yield from lengths
         return

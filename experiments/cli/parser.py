@@ -1,4 +1,4 @@
-"""Every command and flag."""
+"""Define the commands and flags of the guessbench command line."""
 
 import argparse
 import re

@@ -72,7 +72,7 @@ def report_run(
     baseline: str | None = None,
     at: int | None = None,
 ) -> int:
-    """Analyse and draw a saved run, and say what it found and where."""
+    """Write a saved run's report and figures, print its summary, and return the exit status."""
     results = read_results(folder).against(baseline)
     shown = (results if solvers is None else results.only(solvers)).compared_at(at)
     write_report(folder, results, plot_format, shown, paper)

@@ -1,6 +1,6 @@
-"""Standard output and error that outlive their reader, such as `head`.
+"""Keep a command running when its output is closed early, as by `guessbench ... | head`.
 
-A command must still write its files and return its true status when nobody reads on.
+The command must still write its files and return its true exit status.
 """
 
 import codecs
@@ -17,7 +17,10 @@ _LIKE = str.maketrans({"×": "x", "µ": "u", "±": "+/-"})
 
 
 def _in_ascii(error: Any) -> tuple[str, int]:
-    """Spell in ASCII what a terminal cannot show. Escaped, "×2.99" would look like 72.99."""
+    """Handle an encoding error by spelling in ASCII what a terminal cannot show, as "x" for "×".
+
+    The usual backslash escape would turn "×2.99" into something that reads as 72.99.
+    """
     lacking = error.object[error.start : error.end].translate(_LIKE)
     return lacking.encode("ascii", "backslashreplace").decode(), error.end
 

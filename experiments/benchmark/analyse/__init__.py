@@ -1,1 +1,1 @@
-"""From saved rows to tables and sentences. Nothing here reads a clock or starts a worker."""
+"""Turn a run's saved measurements into tables and sentences. Nothing is measured here."""

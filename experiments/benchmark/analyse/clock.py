@@ -19,7 +19,7 @@ def time_rate(growth: Growth) -> Estimate | None:
 
 
 def time_growth(growth: Growth) -> str:
-    """Write the growth of a solver's time, such as "n^2.94 (2.91 to 2.97)", or return ""."""
+    """Format how a solver's time grows, as in "n^2.94 (2.91 to 2.97)", or return "" if unknown."""
     if not (rate := time_rate(growth)):
         return ""
     value, *ends = rate.digits(decimals=2)
@@ -28,12 +28,12 @@ def time_growth(growth: Growth) -> str:
 
 
 def time_span(growth: Growth) -> str:
-    """Write the sizes over which the time's growth was taken, such as "25 to 200"; or ""."""
+    """Return the sizes over which a solver's time was fitted, such as "25 to 200", or ""."""
     return " to ".join(format_count(n) for n in (growth.time_from_n, growth.time_to_n) if n)
 
 
 def time_against_steps(results: Results) -> Iterator[str]:
-    """Explain each solver whose time surely grows faster or more slowly than its counts."""
+    """Yield an explanation for each solver whose time and counted work grow at different rates."""
     for name, growth in results.growth.items():
         rate = time_rate(growth)
         if not (growth.order and growth.rate and rate and rate.ends):

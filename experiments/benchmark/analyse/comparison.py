@@ -52,7 +52,7 @@ def pairs(a: Results, b: Results) -> list[Pair]:
 
 
 def same_python(a: Results, b: Results) -> bool:
-    """Whether the yardstick, which is Python code, is the same piece of work in both runs."""
+    """Whether two runs used the same Python, so that a fixed loop can compare their machines."""
     return a.manifest.machine.python == b.manifest.machine.python
 
 
@@ -74,7 +74,10 @@ def time_changes(a: Results, b: Results) -> list[Change]:
 
 
 def deciding(changes: list[Change]) -> dict[str, Change]:
-    """Pick each solver's largest size that has a confidence interval, to sum up its change."""
+    """Return, for each solver, the change in time that sums it up: the one at its largest size.
+
+    Sizes that have a confidence interval are preferred.
+    """
     ranked = sorted(changes, key=lambda change: (bool(change.ratio.ends), change.n))
     best = {change.solver: change for change in ranked}
     return {change.solver: best[change.solver] for change in changes}
@@ -94,7 +97,7 @@ def _rows_in_both(a: Results, b: Results) -> Iterator[tuple[Summary, Summary]]:
 
 
 def wrong_answers(a: Results, b: Results) -> Iterator[str]:
-    """A sentence for each solver that was wrong in either run, at any size."""
+    """Yield a sentence for each solver that gave a wrong answer in either run, at any size."""
     for side, results in (("A", a), ("B", b)):
         for name in filter(results.is_wrong, results.histories):
             yield f"{name} is {results.failure_words(name)} in {side}, so its times are left out"

@@ -1,4 +1,4 @@
-"""What a run found, in plain sentences. Every figure in them comes from its rows."""
+"""Put a run's results into plain sentences. Every number in them comes from its saved data."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ OFF_A_CORE = 0.15  # a larger share of a solver's time gets a remark
 
 
 def verdicts(results: Results) -> list[str]:
-    """Sentences that say which solvers grow in which way."""
+    """Return sentences on how the solvers grow, such as "memoized and bottom-up are cubic"."""
     groups: dict[str, list[str]] = defaultdict(list)
     for growth in results.growth.values():
         if not results.has_failed(growth.solver):  # those have sentences of their own
@@ -145,7 +145,7 @@ def _memory(results: Results) -> Iterator[str]:
 
 
 def memory_growth(results: Results, solver: str) -> str:
-    """How a solver's peak memory grows: an order such as n^2, or else a measured exponent."""
+    """Return how a solver's peak memory grows, such as "n^2" or "n^1.5", or "" if unknown."""
     rate, order = results.growth[solver].memory_rate, order_of(results.histories[solver].memory)
     if rate is None:
         return ""

@@ -70,8 +70,10 @@ def _why_not_comparable(a: Results, b: Results, pair: Pair, changes: list[Change
 
 
 def _slower(a: Results, b: Results, pair: Pair, changes: list[Change], percent: float) -> str:
-    """Say that a solver is slower, or may be. Return "" if an interval rules that out, or if its
-    code is unchanged.
+    """Return a sentence if a solver is, or may be, over `percent` slower in run B than in run A.
+
+    Return "" if a confidence interval rules that out, or if the timings are inconclusive and the
+    solver's code is unchanged.
     """
     name, allowed = pair.now.name, 1 + percent / 100
     if not changes or (b.failure_of(name) and not a.failure_of(pair.was.name)):
@@ -97,7 +99,11 @@ def _slower(a: Results, b: Results, pair: Pair, changes: list[Change], percent: 
 
 
 def _at_largest_sizes(pair: Pair, changes: list[Change]) -> list[Estimate]:
-    """Pool a solver's ratio of times over its three largest sizes, to narrow the interval."""
+    """Return a list with a solver's ratio of times B / A, pooled over its three largest sizes.
+
+    Pooling narrows the interval. The list is empty if no size has an interval and times of the
+    reference loop in both runs.
+    """
     paired = (change for change in changes if change.in_yardsticks and change.ratio.ends)
     sizes = [change.n for change in paired][-3:]
     was, now = (time_in_yardsticks(*(h.samples[n] for n in sizes)) for h in (pair.was, pair.now))

@@ -34,7 +34,10 @@ def load_results(folder: Path) -> Results:
 
 
 def _restore_costs(saved: SavedRows[Any], file: str) -> None:
-    """Compute again each cost that a spreadsheet has rounded, and warn of any other such number."""
+    """Recompute the costs in `saved` that a spreadsheet has rounded, and add warnings.
+
+    Any other rounded number stays out of its row.
+    """
     for cell in saved.rounded:
         row, number = saved.rows[cell.row], cell.number
         warning = f"{file}, line {cell.line}: {cell.column} {number}"

@@ -1,4 +1,4 @@
-"""Which solver of one run is which of another, whatever the order in which they were given."""
+"""Pair up the solvers of two runs, even if their names or their order differ."""
 
 import re
 from itertools import product
@@ -39,7 +39,7 @@ def _likeness(x: SolverRecord, y: SolverRecord) -> tuple[int, ...]:
 
 
 def _stem(record: SolverRecord) -> str:
-    """A solver's name without a number such as "(2)", which only tells namesakes apart."""
+    """Return a solver's name without the " (2)" that is added when two solvers have one name."""
     return re.sub(r" \(\d+\)$", "", record.name)
 
 

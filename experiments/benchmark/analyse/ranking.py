@@ -1,4 +1,4 @@
-"""The one size at which a run's solvers are compared, and their order of speed there."""
+"""Choose one size at which to compare a run's solvers, and rank them by speed there."""
 
 import math
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ class Ranking:
 
 
 def ranking(results: Results) -> Ranking | None:
-    """Rank the solvers at the size of comparison, or return None if the baseline has no time."""
+    """Rank a run's solvers by speed at one size, or return None if none has a usable time."""
     if not results.baseline:
         return None
     ratios = ratios_to_baseline(results)
@@ -49,15 +49,16 @@ def ranking(results: Results) -> Ranking | None:
 
 
 def ratios_to_baseline(results: Results) -> dict[str, dict[int, Estimate]]:
-    """Each solver's time over the baseline's, at every size where the two can be compared."""
+    """Return each solver's time divided by the baseline solver's, by name and then by n."""
     names = results.histories if results.baseline else ()
     return {name: own for name in names if (own := results.ratios_of(name, results.baseline))}
 
 
 def _size_of_comparison(results: Results, ratios: dict[str, dict[int, Estimate]]) -> int:
-    """Choose the largest size at which the most solvers have an interval, unless one was named.
+    """Return the n at which to rank the solvers: the user's --at, or else one that most reach.
 
-    A solver that is exponential or has failed is not counted: it would hold the rest to tiny sizes.
+    That is the largest n at which the most solvers have a confidence interval. A solver that is
+    exponential or has failed is not counted: it would hold the rest to tiny sizes.
     """
     counted = [
         own
@@ -78,7 +79,7 @@ def _why_left_out(results: Results, name: str, n: int) -> str:
 
 
 def cost_sentence(results: Results) -> str:
-    """Say what the game costs at the size of comparison, or return "" if there is no such size."""
+    """Say what the game costs at the n where the solvers are ranked. With no ranking, ""."""
     if not (ranked := ranking(results)):
         return ""
     cost = f"At n = {format_count(ranked.n)} the game costs {exact_cost(ranked.n):,}"
@@ -87,7 +88,7 @@ def cost_sentence(results: Results) -> str:
 
 
 def ranking_table(results: Results) -> list[tuple[str, ...]]:
-    """The ranking as a table with a header. It is empty if there is only one solver."""
+    """Return the solvers' ranking by speed as rows under a header, or [] if there is none."""
     if len(results.histories) < 2 or not (ranked := ranking(results)):
         return []
     at = f"time at n = {format_count(ranked.n)}"
@@ -105,12 +106,12 @@ def ranking_table(results: Results) -> list[tuple[str, ...]]:
 
 
 def time_words(time: Estimate) -> str:
-    """A time with its margin, such as "1.5 ms ± 2%"; or with a star, if it has no interval."""
+    """Format a time as "1.5 ms ± 2%", or as "1.5 ms *" if it has no confidence interval."""
     return f"{duration(time.value, 3 if time.high else 2)} {margin_words(time)}"
 
 
 def margin_words(estimate: Estimate) -> str:
-    """The 95% interval as a share of the value, such as "± 2%"; or a star, if there is none."""
+    """Format an estimate's 95% interval relative to its value, as "± 2%", or "*" if it has none."""
     if not estimate.high:
         return "*"
     return f"± {max(math.ceil(round(100 * (estimate.high / estimate.value - 1), 6)), 1)}%"

@@ -45,7 +45,7 @@ class Results:
         return self.tables.get(kind, [])
 
     def only(self, wanted: Iterable[str]) -> Self:
-        """The results of the wanted solvers, as if no other had taken part."""
+        """Return these results with only the wanted solvers, as if no other had taken part."""
         names = {solver_named(name, self.histories) for name in wanted}
         records = tuple(record for record in self.manifest.solvers if record.name in names)
         own: dict[type[Row], list[Any]] = {
@@ -64,7 +64,7 @@ class Results:
         return replace(self, manifest=replace(self.manifest, baseline=name))
 
     def compared_at(self, n: int | None) -> Self:
-        """The same results, with n as the size at which the solvers are compared."""
+        """Return these results with n as the size at which to rank the solvers, if n is given."""
         if not n:
             return self
         named = self.manifest.baseline if self.manifest.baseline == self.baseline else None
@@ -79,7 +79,7 @@ class Results:
 
     @cached_property
     def baseline(self) -> str:
-        """The solver that the others are compared with. A wrong one cannot be."""
+        """The name of the solver that others are compared with, or "" if none has usable times."""
         wanted = (self.manifest.baseline, BASELINE, *self.histories)
         sizes = {name: self.ratios_of(name, name) for name in self.histories}
         usable = [name for name, own in sizes.items() if own and self.at in (None, *own)]
@@ -102,7 +102,7 @@ class Results:
         return {name: History.of(name, rows[name]) for name in names}
 
     def _only_shows_a_start(self, row: Sample | WorkCount) -> bool:
-        """Whether this is a program's sample at n = 1, a size that the user did not name."""
+        """Whether a row is a timing at n = 1, added only to show a program's start-up time."""
         is_unnamed = row.n == 1 and 1 not in (self.manifest.settings.sizes or [1])
         return is_unnamed and isinstance(row, Sample) and row.status is Status.OK
 
@@ -144,7 +144,10 @@ class Results:
 
     @cached_property
     def ratios(self) -> list[Ratio]:
-        """The ratio of times for each pair of solvers, without wrong or doubtful ones."""
+        """The rows of ratios.csv: one solver's time divided by another's, for each pair and size.
+
+        Solvers that were wrong, and times that cannot be trusted, are left out.
+        """
         return [
             Ratio(
                 solver=own,
@@ -169,7 +172,7 @@ class Results:
 
     @property
     def guess_shares(self) -> dict[str, dict[int, float]]:
-        """The guesses that each solver tries at each n, as a share of bottom-up's."""
+        """The number of guesses that each solver tries at each n, as a fraction of bottom-up's."""
         rows = sorted(self.rows(Guesses), key=lambda row: row.n)
         whole = {row.n: row.guesses for row in rows if row.solver == BASELINE and row.guesses}
         shares: dict[str, dict[int, float]] = defaultdict(dict)
@@ -194,20 +197,26 @@ class Results:
 
     @cached_property
     def errors_further_on(self) -> list[Sample | WorkCount]:
-        """Each solver's first error at a large size that guessbench chose, and not the user."""
+        """Each solver's first crash or timeout at a large size that the user did not ask for.
+
+        Running out of memory counts too.
+        """
         rows: list[Sample | WorkCount] = [*self.rows(Sample), *self.rows(WorkCount)]
         errors = (row for row in rows if row.status.is_failure and self._is_unasked(row))
         return list({row.solver: row for row in sorted(errors, key=lambda row: -row.n)}.values())
 
     def stop_of(self, solver: str) -> Sample | WorkCount | None:
-        """The failed call past which a solver has no times, if there is one."""
+        """Return the failed call that kept a solver from being timed at larger sizes, or None."""
         history = self.histories[solver]
         top = max(history.estimates, default=0)
         later = (row for row in self.errors_further_on if row.solver == solver and row.n > top)
         return history.stop or next(later, None)
 
     def _is_unasked(self, row: Sample | WorkCount) -> bool:
-        """Whether a failed call was at a size of our own choosing. A wrong answer always counts."""
+        """Whether a call failed at a large size that guessbench chose, so that it is excused.
+
+        A wrong answer is never excused.
+        """
         named = self.manifest.settings.sizes or ()
         if row.status is Status.WRONG or row.n in named or row.solver not in self.histories:
             return False
@@ -217,14 +226,12 @@ class Results:
         return is_past_the_game or (bool(named) and row.n > max(tried, default=0))
 
     def failure_of(self, solver: str) -> Sample | WorkCount | None:
-        """The row of a solver's wrong answer if it gave one, and otherwise that of its first
-        failure.
-        """
+        """Return the row of a solver's first wrong answer, or else its first failure, or None."""
         own = (row for row in self.failures if row.solver == solver)
         return min(own, key=lambda row: (row.status is not Status.WRONG, row.n), default=None)
 
     def has_failed(self, solver: str) -> bool:
-        """Whether a solver failed. A timeout at its largest size does not count."""
+        """Whether a solver was wrong, crashed, ran out of memory, or timed out at a tiny n."""
         statuses = {row.status for row in self.failures if row.solver == solver}
         return bool(statuses - {Status.TIMEOUT} or (statuses and self.histories[solver].is_broken))
 
@@ -232,7 +239,7 @@ class Results:
         return bool((failure := self.failure_of(solver)) and failure.status is Status.WRONG)
 
     def why_not_compared(self, solver: str) -> str:
-        """Why a solver's times are not compared with others', such as "wrong at n = 24"; or ""."""
+        """Return why a solver is not ranked by time, such as "wrong at n = 24", or "" if it is."""
         if self.is_wrong(solver):
             return self.failure_words(solver)
         return self.doubt_at(solver, max(self.histories[solver].estimates, default=1)) or ""
@@ -248,7 +255,7 @@ class Results:
         return doubt_about_lookups(history, n) if is_counted else None
 
     def ratios_of(self, solver: str, baseline: str) -> dict[int, Estimate]:
-        """One solver's time over another's, at each size where the two can be compared."""
+        """Return `solver`'s time divided by `baseline`'s, by n, where both times can be trusted."""
         if self.why_not_compared(solver) or self.why_not_compared(baseline):
             return {}
         return {
@@ -263,12 +270,12 @@ class Results:
         return f"{FAILED[failure.status]} at n = {format_count(failure.n)}"
 
     def label(self, solver: str, shorten: Callable[[str], str] = str) -> str:
-        """A solver's name with any failure or doubt, such as "mine.py (wrong at n = 24)"."""
+        """Return a solver's name for display, with any problem: "mine.py (wrong at n = 24)"."""
         words = self.failure_words(solver) or "not ranked" * bool(self.why_not_compared(solver))
         return shorten(solver) + (words and f" ({words})")
 
     def extrapolate(self, solver: str, n: int) -> float:
-        """The seconds that an exponential solver would take for 1..n, from its last timing on."""
+        """Predict an exponential solver's seconds for 1..n, from its time at its largest size."""
         times, growth = self.histories[solver].times, self.growth[solver]
         assert growth.family is Family.EXPONENTIAL
         assert growth.rate is not None
@@ -277,7 +284,7 @@ class Results:
 
 
 def solver_named(name: str, known: Collection[str]) -> str:
-    """Find the solver that the user means by a name.
+    """Return the name in `known` that the user means by `name`, or raise InputError.
 
     A file may be given by its path, and a built-in solver in upper or lower case.
     """
@@ -291,7 +298,7 @@ def solver_named(name: str, known: Collection[str]) -> str:
 
 
 def _summary(history: History, n: int) -> Summary:
-    """One solver's row of summary.csv at n. If any sample there failed, it has no time."""
+    """Return one solver's row of summary.csv at n. The row has no time if any sample failed."""
     samples = history.samples[n]
     first = min(samples, key=lambda sample: sample.status is Status.OK)
     row = Summary(

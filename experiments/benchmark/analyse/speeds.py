@@ -27,10 +27,10 @@ class Overtaking:
 
 
 def rivals(results: Results) -> Iterator[tuple[History, History]]:
-    """The pairs that are compared: each built-in solver with the one before it, and each of the
-    user's with the baseline.
+    """Yield the pairs of solvers whose speeds the report compares.
 
-    A solver that is wrong, or whose times are in doubt, is in no pair.
+    Each built-in solver is paired with the one before it, and each of the user's with the baseline.
+    A solver that is wrong, or whose times cannot be trusted, is in no pair.
     """
     right = [each for name, each in results.histories.items() if not results.why_not_compared(name)]
     ours = [each for each in right if each.name not in results.users_solvers]
@@ -44,7 +44,10 @@ def rivals(results: Results) -> Iterator[tuple[History, History]]:
 
 
 def head_to_head(results: Results) -> Iterator[str]:
-    """Compare each of the user's solvers with the baseline, or else a run's only two solvers."""
+    """Yield a sentence on the speed of each of the user's solvers against the baseline solver.
+
+    If a run has only two solvers, they are compared even if both are built in.
+    """
     if not (ranked := ranking(results)):
         return
     wanted = results.histories if len(results.histories) == 2 else results.users_solvers
@@ -55,7 +58,10 @@ def head_to_head(results: Results) -> Iterator[str]:
 
 
 def changes_further_on(results: Results) -> Iterator[str]:
-    """Say which solvers change places at larger n, going by their times or else their orders."""
+    """Yield a sentence for each solver that overtakes another above the n where they are ranked.
+
+    That was either seen in their times, or is predicted from their orders of growth.
+    """
     if not (ranked := ranking(results)):
         return
     later = [each for each in overtakings(results) if each.by > ranked.n]
@@ -77,7 +83,7 @@ def changes_further_on(results: Results) -> Iterator[str]:
 
 
 def overtakings(results: Results) -> Iterator[Overtaking]:
-    """Find each pair of sizes between which a solver goes from surely slower to surely faster."""
+    """Yield each case of a solver going from clearly slower than another to clearly faster."""
     for own, rival in rivals(results):
         if results.failure_of(own.name) or results.failure_of(rival.name):
             continue
@@ -91,7 +97,11 @@ def overtakings(results: Results) -> Iterator[Overtaking]:
 
 
 def _crossing(gaps: dict[int, float], times: dict[int, float]) -> tuple[float, float]:
-    """Find the point on a curve of times at which its gap to another curve changes sign."""
+    """Return the (n, seconds) at which two solvers' curves of time cross, by interpolation.
+
+    `gaps` has the logarithm of the ratio of their times at each n, and `times` the times of one of
+    them.
+    """
     a, b = next((a, b) for a, b in pairwise(gaps) if gaps[a] * gaps[b] <= 0)
     way = gaps[a] / (gaps[a] - gaps[b])
     return a * (b / a) ** way, times[a] * (times[b] / times[a]) ** way

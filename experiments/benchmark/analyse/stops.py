@@ -1,4 +1,4 @@
-"""Why each solver of a run went no further."""
+"""Explain why each solver of a run was not timed at larger sizes."""
 
 from collections import defaultdict
 
@@ -9,7 +9,10 @@ from solvers.formatting import format_count
 
 
 def why_stopped(results: Results, solver: str) -> str:
-    """Say in one line where a solver stopped, and why. It names any named size that was skipped."""
+    """Say in one line at which n a solver's timing ended, and why.
+
+    The line lists any sizes that the user asked for and that were skipped.
+    """
     history, named = results.histories[solver], results.manifest.settings.sizes
     skipped = _skipped(results, solver)
     if stop := history.stop if named else results.stop_of(solver):
@@ -30,7 +33,7 @@ def why_stopped(results: Results, solver: str) -> str:
 
 
 def skipped_named_sizes(results: Results) -> list[str]:
-    """Say why each solver stopped that did not get through the sizes which the user named."""
+    """Return an explanation for each solver that was not timed at every size the user asked for."""
     names = results.histories if results.manifest.settings.sizes else ()
     return [why_stopped(results, name) for name in names if _skipped(results, name)]
 

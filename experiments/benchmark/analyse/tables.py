@@ -20,7 +20,7 @@ Table = list[tuple[str, ...]]
 
 
 def growth_table(results: Results, in_full: bool = False) -> Table:
-    """How each solver's steps and time grow. A table `in_full` also says at which sizes."""
+    """Return a table of how each solver's steps and time grow. `in_full` adds the sizes used."""
     columns: dict[str, list[str]] = defaultdict(list)
     for name, growth in results.growth.items():
         times = results.histories[name].times
@@ -57,7 +57,7 @@ def failure_table(results: Results) -> Table:
 
 
 def times_tables(results: Results) -> list[Table]:
-    """Each n with its times and its cost."""
+    """Return tables with a row for each n, giving each solver's time and the game's cost."""
     columns = {
         results.label(name): {n: cell for n in own.samples if (cell := time_cell(own, n))}
         for name, own in results.histories.items()
@@ -72,7 +72,10 @@ def times_tables(results: Results) -> list[Table]:
 
 
 def ratio_tables(results: Results) -> list[Table]:
-    """Each solver against the baseline at every size, if the user has brought any solver."""
+    """Return tables of each solver's speed against the baseline solver's, with a row for each n.
+
+    There are none unless the run has a solver of the user's own.
+    """
     columns = {
         results.label(name): {n: speed_words(ratio) for n, ratio in own.items()}
         for name, own in ratios_to_baseline(results).items()
@@ -84,7 +87,7 @@ def ratio_tables(results: Results) -> list[Table]:
 def _by_size(
     columns: dict[str, dict[int, str]], across: int = _SOLVERS_ACROSS
 ) -> Iterator[tuple[Table, list[int]]]:
-    """Lay columns out with a row for each n, in tables that fit a page. Also give their sizes."""
+    """Yield (table, its sizes), with a row for each n and at most `across` of the columns."""
     names = list(columns)
     for block in (names[at : at + across] for at in range(0, len(names), across)):
         sizes = sorted({n for name in block for n in columns[name]})
@@ -93,7 +96,7 @@ def _by_size(
 
 
 def time_cell(history: History, n: int) -> str:
-    """A solver's time at n with its margin, or how it failed there, or nothing."""
+    """Return a table's cell for a solver at n, such as "1.5 ms ± 2%", "timed out" or ""."""
     if time := history.estimates.get(n):
         return time_words(time)
     return next((FAILED[s.status] for s in history.samples.get(n, ()) if s.status in FAILED), "")

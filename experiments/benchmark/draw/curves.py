@@ -23,7 +23,7 @@ from experiments.text.display import shorten
 
 
 def growth_label(growth: Growth) -> str:
-    """A solver's growth for the label of its curve: its order, or with none its measured rate."""
+    """Return a solver's growth for its curve's label, such as "n³", or a measured "n²·⁴⁰"."""
     if growth.family is Family.UNKNOWN:
         return "unknown growth"
     named = growth if growth.order in (None, CONSTANT) else growth.order
@@ -45,7 +45,7 @@ def line_with_band(axes: Axes, points: Mapping[int, Estimate], **look: Any) -> L
 def solver_curve(
     axes: Axes, results: Results, solver: str, points: Mapping[int, Estimate], text: str
 ) -> End:
-    """Draw a solver's curve with its band, and a cross at the n of any failure."""
+    """Draw a solver's curve, its 95% band and a cross where it failed. Return its end, to label."""
     look = line_styles(list(results.histories))[solver]
     line, last = line_with_band(axes, points, **look), max(points)
     failure, is_log = results.failure_of(solver), axes.get_xscale() == "log"
@@ -70,7 +70,7 @@ def up_to(widest: int, history: History) -> dict[int, Estimate]:
 
 
 def key_to_marks(axes: Axes) -> list[Artist]:
-    """Legend entries for the bands and the crosses, if these axes have any."""
+    """Return legend entries for the 95% bands and the crosses of failure on these axes."""
     band = Patch(color=GREY, alpha=0.3, linewidth=0, label="95% interval")
     cross = Line2D([], [], color=GREY, label="failed at this n", **_cross())
     has_crosses = any(line.get_marker() == "x" for line in axes.lines)
@@ -82,13 +82,16 @@ def short_name(results: Results, solver: str) -> str:
 
 
 def name_of(results: Results, solver: str) -> str:
-    """A solver's name for a figure, with any failure. It gets a ✗ too, unless it timed out."""
+    """Return a solver's label for a figure, such as "mine.py ✗ (wrong at n = 24)".
+
+    A solver that only timed out at a large size gets no ✗.
+    """
     cross = " ✗" * results.has_failed(solver)
     return results.label(solver, lambda name: short_name(results, name) + cross)
 
 
 def with_bands(curves: Iterable[Mapping[int, Estimate]]) -> list[dict[int, float]]:
-    """The lower and the upper edge of each curve's band."""
+    """Return the lower and upper edge of each curve's 95% band, to fit the axes to them."""
     return [
         {n: (point.ends or (point.value,) * 2)[side] for n, point in curve.items()}
         for curve in curves

@@ -65,7 +65,7 @@ def ranking(results: Results, paper: bool) -> Figure | None:
 
 
 def _title(ranked: Ranking, results: Results) -> str:
-    """The figure's title. It names a winner only if that is measurably faster than the next."""
+    """Return the ranking figure's title, which names a winner only if it is measurably fastest."""
     shorten = partial(short_name, results)
     where = f"At n = {pretty_count(ranked.n)}"
     first, *rest = ranked.places

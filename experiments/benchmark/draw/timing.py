@@ -157,7 +157,7 @@ def _over(order: Order, history: History) -> dict[int, Estimate]:
 
 
 def _last_win(results: Results, crossings: list[Overtaking]) -> str:
-    """Write the title of faster.png: the last place where a better order overtakes a worse."""
+    """Return faster.png's title, on the last solver to overtake one whose work grows faster."""
     wins = [c for c in crossings if results.growth[c.loser].outgrows(results.growth[c.winner])]
     if not (last := max(wins, key=lambda crossing: crossing.by, default=None)):
         return "How the time of the faster solvers grows"

@@ -129,7 +129,10 @@ def _log_log(
     panels: dict[str, Curves],
     labels: dict[str, str],
 ) -> Figure | None:
-    """Draw counts against n, in a panel for each heading."""
+    """Draw each solver's counts against n on log-log axes, in one panel for each key of `panels`.
+
+    Return None if there are no counts.
+    """
     if not (panels := {heading: own for heading, own in panels.items() if any(own.values())}):
         return None
     figure = new_figure(paper, title, (10, 1.6 + 4.2 * len(panels)), 0.5 + 2 * len(panels))

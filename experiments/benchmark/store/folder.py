@@ -1,4 +1,4 @@
-"""Choosing a result folder, and keeping it to one run."""
+"""Choose a run's result folder, and lock it so that only one run writes there."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -40,7 +40,11 @@ def newest_folder() -> Path:
 
 @contextmanager
 def lock_folder(folder: Path, *, resume: bool) -> Iterator[None]:
-    """Hold the folder for this run. The system lets go of the lock however the process ends."""
+    """Lock a result folder during a `with` block, or raise InputError if another run has it.
+
+    Unless `resume` is set, the folder must be new or empty. The system releases the lock however
+    the process ends.
+    """
     lock = FileLock(folder / _LOCK, timeout=0)
     with writing_to(folder):
         if not resume:

@@ -25,7 +25,7 @@ FORMAT_VERSION = 1
 
 @dataclass(frozen=True)
 class SolverRecord:
-    """A solver that takes part in a run."""
+    """What run.json records about one solver: its name, its file and how it was built."""
 
     name: str
     claimed: str
@@ -171,7 +171,7 @@ def _cpu() -> str:
 
 
 def _commit() -> str | None:
-    """The commit of our own checkout, marked if the code differs from it. None if installed."""
+    """Return guessbench's own git commit, with "-dirty" if edited, or None outside a checkout."""
     root = Path(experiments.__file__).parent.parent
 
     def git(*words: str) -> str:

@@ -1,7 +1,7 @@
-"""Convert the samples of older result folders, so that nothing else needs to know of them.
+"""Convert timings saved by earlier releases, so that no other module needs to know their form.
 
-Today every sample has a turn, and its time counts for its batch. Earlier releases also saved
-samples with no turn.
+Today a time is estimated from batches of samples, and every sample has a value in the column
+`turn`. Earlier releases also saved samples without one.
 """
 
 from collections import defaultdict
@@ -12,10 +12,10 @@ from experiments.workers.protocol import Status
 
 
 def with_todays_batches(samples: list[Sample]) -> list[Sample]:
-    """Convert an older run's samples: those that go into a time get a batch, and no others.
+    """Return an older run's samples, with `batch` set only on those that count toward a time.
 
-    A trial call, which was round 1 and had no turn, loses its batch. If that leaves a size with no
-    batch, its time has always been its fastest sample. That one now forms batch 0.
+    A trial call (round 1, with no `turn`) does not count. If that leaves a size with no batch, its
+    fastest sample becomes batch 0, since earlier releases took that as the time.
     """
     converted = [replace(s, batch=None) if s.round == 1 and not s.turn else s for s in samples]
     places = defaultdict(list)

@@ -24,7 +24,7 @@ _DISPENSABLE = {
 
 
 class RoundedError(ValueError):
-    """A whole number whose last digits may be lost."""
+    """Raised for a whole number in a CSV file that a spreadsheet may have rounded, like 1E+17."""
 
     def __init__(self, text: str, value: int, unit: int) -> None:
         super().__init__(f"{text!r} looks rounded by a spreadsheet")
@@ -34,7 +34,7 @@ class RoundedError(ValueError):
 
 
 def parse_cell(text: str, kind: Any) -> object:
-    """The value of a cell that is not empty, or a ValueError that says what is wrong with it."""
+    """Parse a non-empty CSV cell as type `kind`, or raise a ValueError that says what is wrong."""
     if kind is str:
         return unescape_formulas(text)
     if kind is int:
@@ -77,7 +77,7 @@ def _whole(text: str) -> int:
 
 @dataclass(frozen=True)
 class RoundedCell:
-    """A number that may have lost its last digits. Its row holds None in its place."""
+    """A CSV cell whose number a spreadsheet may have rounded. The parsed row has None instead."""
 
     row: int  # an index into the file's rows
     line: int
@@ -95,7 +95,7 @@ class SavedRows(Generic[R]):
 
 
 def read_rows(folder: Path, kind: type[R]) -> SavedRows[R]:
-    """The rows of a file, or an error that names the file, the line and the cause."""
+    """Read a run's CSV file for this kind of row. If it is bad, raise InputError with the line."""
     sheet = read_sheet(folder / kind.FILE, {name: name for name in column_names(kind)})
     for name in column_names(kind):
         if name not in sheet.header and name not in _DISPENSABLE.get(kind.FILE, "").split():
@@ -158,6 +158,6 @@ def _columns(kind: type[Row]) -> list[Column]:
 
 
 def _is_round_size(number: RoundedError) -> bool:
-    """Whether a size is exact as it is written. 1E+18 is, and 1.23457E+11 is not."""
+    """Whether an n that looks rounded can be taken as exact: 1E+18 can, and 1.23457E+11 cannot."""
     digits = str(number.value)
     return re.sub(r"[,.'\s]", "", number.text) == digits or len(digits.rstrip("0")) <= 3

@@ -7,7 +7,7 @@ from experiments.workers.protocol import Status
 
 
 class Summary(Row, file="summary.csv", key="solver n"):
-    """All samples of one solver at one n."""
+    """A row of summary.csv: one solver's answer and time at one n, from all its samples."""
 
     solver: str
     n: int
@@ -25,7 +25,7 @@ class Summary(Row, file="summary.csv", key="solver n"):
 
 
 class Ratio(Row, file="ratios.csv", key="solver baseline n"):
-    """The time of one solver over that of an earlier one in the run."""
+    """A row of ratios.csv: one solver's time at n, divided by that of one listed before it."""
 
     solver: str
     baseline: str
@@ -47,7 +47,7 @@ class Cost(Row, file="costs.csv", key="n"):
 
 
 class Counterexample(Row, file="shortcuts.csv", key="shortcut"):
-    """The smallest range that a shortcut gets wrong."""
+    """A range for which a tempting wrong rule, such as binary search, gives the wrong cost."""
 
     shortcut: str
     lo: int
@@ -65,7 +65,7 @@ class Calls(Row, file="calls.csv", key="n"):
 
 
 class Guesses(Row, file="guesses.csv", key="solver n"):
-    """How many guesses are tried for 1..n, over all ranges."""
+    """How many guesses a solver tries while it solves 1..n, added up over all subranges."""
 
     solver: str
     n: int

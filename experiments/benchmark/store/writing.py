@@ -1,4 +1,4 @@
-"""Writing rows, so that a crash or a full disk loses none that was there."""
+"""Write a run's CSV files so that a crash or a full disk loses no row that was already saved."""
 
 import csv
 import errno
@@ -22,7 +22,7 @@ def write_rows(folder: Path, kind: type[Row], rows: Iterable[Row]) -> None:
 
 
 def append_row(folder: Path, row: Row) -> None:
-    """Add the whole row or, if the disk is full, none of it."""
+    """Append a row to its CSV file. If the disk is full, leave no part of it and raise OSError."""
     line = csv_lines([vars(row).values()])
     with (folder / row.FILE).open("ab", buffering=0) as file:
         size = file.tell()
@@ -32,7 +32,10 @@ def append_row(folder: Path, row: Row) -> None:
 
 
 def read_to_resume(folder: Path, kind: type[R], solvers: Iterable[str]) -> SavedRows[R]:
-    """The rows so far, or an error if the file is not understood or has other columns."""
+    """Read the rows that a run has saved so far, creating the CSV file if there is none.
+
+    Raise InputError if rows cannot be added to the file, as when its columns were rearranged.
+    """
     path = folder / kind.FILE
     if not path.exists() or not path.read_bytes():
         write_rows(folder, kind, [])
@@ -52,9 +55,10 @@ def read_to_resume(folder: Path, kind: type[R], solvers: Iterable[str]) -> Saved
 def prepare_to_append(
     folder: Path, kind: type[R], saved: SavedRows[R], without: Container[object]
 ) -> None:
-    """Write the file again, as UTF-8 and with a line end after its last row.
+    """Rewrite a run's CSV file so that rows can be appended, dropping the rows in `without`.
 
-    Cells are copied as they stand, so a number that a spreadsheet has rounded still looks it.
+    The file becomes UTF-8 and ends in a line break. Cells are copied as text, so a number that a
+    spreadsheet has rounded can still be recognized.
     """
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
