@@ -1,8 +1,10 @@
-"""Each student's marks, kept in a folder so that a later check need not run the same code again.
+"""Keep each student's results in a folder, so that a later check need not run the same code again.
 
-Only right marks are kept. They take longest, and no fault of the machine can have caused them.
+Only results with the verdict `right` are kept. They take longest, and no fault of the machine can
+have caused them.
+
 Each cache file is named by a hash of the student's files, what those can import, and the flags. Its
-first line is a checksum, and the rest is JSON: the marks, and the versions of the tools that made
+first line is a checksum, and the rest is JSON: the results, and the versions of the tools that made
 them.
 """
 
@@ -67,7 +69,10 @@ class Cache:
         return self._folder / f"{_digest(self._shared, about, contents, packages)}.marks"
 
     def load(self, cache_file: Path, files: Sequence[UserFile]) -> list[Mark]:
-        """Return the saved marks, or [] if the file is missing or damaged or a tool has changed."""
+        """Return a student's cached results, or [] if they are missing, damaged or out of date.
+
+        They are out of date if a compiler or runtime that made them has changed.
+        """
         with suppress(OSError):
             checksum, _, text = cache_file.read_bytes().decode(errors="replace").partition("\n")
             if checksum == _digest(cache_file.name, text):
@@ -77,7 +82,7 @@ class Cache:
         return []
 
     def save(self, cache_file: Path, files: Sequence[UserFile], marks: Sequence[Mark]) -> None:
-        """Save a student's marks if each verdict is `right`, in a file only the user can read."""
+        """Cache a student's results if all are `right`, in a file that only the user can read."""
         if any(mark.verdict is not Verdict.RIGHT for mark in marks):
             return
         tools = [(name, self._tools(name)) for name in {mark.language for mark in marks}]
@@ -111,7 +116,7 @@ def _mark(record: dict[str, Any], shown: list[str]) -> Mark:
 
 
 def _guessbench() -> list[object]:
-    """Fingerprint our own code, and the Python and packages that it and the students' code use."""
+    """Return a fingerprint of guessbench's code, the Python version and the installed packages."""
     ours = (path for name in ("experiments", "solvers") for path in (ROOT / name).rglob("*"))
     code = [content_hash(path) for path in sorted(ours) if path.suffix in _SOURCES]
     packages = sorted({f"{each.name} {each.version}" for each in distributions()})

@@ -1,4 +1,4 @@
-"""Checking students in parallel: find each one's entries, call them, and give verdicts."""
+"""Check students in parallel: find each one's solutions, call them, and give verdicts."""
 
 import shutil
 from collections import deque
@@ -48,9 +48,10 @@ _CLASS_BAR = "checking {percentage:3.0f}%|{bar:30}| {elapsed}, {remaining} left"
 def run_check(
     request: CheckRequest, book: Gradebook, describe: Callable[[Mark], str] | None
 ) -> None:
-    """Check every student, fill in `book` and write the output files.
+    """Check every student, add their grades to `book`, and write any CSV file or spreadsheet.
 
-    If `describe` is given, each mark is printed with it. Ctrl-C keeps the marks made so far.
+    If `describe` is given, it turns each result into text to print. Ctrl-C keeps the results so
+    far.
     """
     with scratch_folder() as scratch:
         roster = find_students(request.targets, scratch, partial(is_the_teachers, request))
@@ -93,7 +94,7 @@ def run_check(
 
 
 def _apply_decisions(request: CheckRequest, students: list[Student]) -> None:
-    """Attach the teacher's decision to each student, and the entry to judge to each file."""
+    """Attach the teacher's --decisions to the students, and to each file the function to judge."""
     decisions = read_decisions(request.decisions, students) if request.decisions else {}
     for each in students:
         each.decision = decisions.get(each.name, each.decision)
@@ -174,10 +175,10 @@ def _judge(
     files: list[Path],
     entry: Entry,
 ) -> Mark:
-    """Check one function or program of a student's, and return its mark.
+    """Check one function or program of a student's, and return its verdict with the details.
 
-    If it fails in a way that may be due to top-level code that we left out, the file is tried again
-    as written. That result counts instead if it gets further.
+    Top-level code that seems only to try the solution out is skipped at first. If a failure may be
+    due to that, the whole file is run too, and that result counts if it gets further.
     """
     function, written = entry.function, entry.function.as_written
     seen = observe(function)
@@ -192,10 +193,10 @@ def _judge(
 
 
 def _is_confirmed(failure: Failure, as_written: Failure, shape: Shape) -> bool:
-    """Whether a student's file also fails when it is run whole, with no code left out.
+    """Whether a student's file also fails when run whole, so skipping code did not cause `failure`.
 
-    A program must fail in the very same way: any other failure may come from how we give it n or
-    read its output.
+    `as_written` is the failure of the whole file. A program must fail in the very same way: any
+    other failure may come from how we give it n or read its output.
     """
     is_its_fault = as_written.status.is_fault and not isinstance(as_written, CannotRun)
     return as_written == failure or (is_its_fault and shape is not Shape.PROGRAM)
@@ -257,9 +258,10 @@ def _finish(grade: Grade, files: list[UserFile]) -> None:
 def _without_an_entry(
     files: list[UserFile], read: Mapping[UserFile, Contents]
 ) -> tuple[Mark, UserFile, str]:
-    """Explain why a student has nothing to judge.
+    """Explain why no function or program to judge was found in a student's files.
 
-    Return the mark, the file that it is about, and a path to show in place of that file's, if any.
+    Return the verdict, the file that it is about, and a path to show in place of that file's, or
+    "".
     """
     code = [file for file, own in read.items() if own.language or own.names]
     if code := [file for file in code if file.wanted] or code:

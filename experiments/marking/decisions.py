@@ -1,4 +1,4 @@
-"""The CSV file for --decisions, in which a teacher names a student's entry or sets a verdict."""
+"""Read the --decisions file, in which a teacher sets verdicts or names the functions to judge."""
 
 import re
 import unicodedata
@@ -93,7 +93,10 @@ def _decision(student: Student, entry: str, verdict: str, reason: str, work: str
 
 
 def _file(name: str, student: Student) -> str:
-    """Find the student's one file of this name, as the marks show it or as it was handed in."""
+    """Return the displayed path of the student's one file called `name`, or raise InputError.
+
+    `name` may be the end of that path, or the name under which the file was handed in.
+    """
     parts, files = Path(name).parts, [file for file in student.files if not file.skip]
     found = [
         f.shown for f in files if parts in (Path(f.shown).parts[-len(parts) :], (f.path.name,))
@@ -106,6 +109,6 @@ def _file(name: str, student: Student) -> str:
 
 
 def _plain(name: str) -> str:
-    """Drop from a name or id what a person or a spreadsheet may change, such as leading zeros."""
+    """Normalize a student's name or id for matching: ignore case, spacing and leading zeros."""
     plain = " ".join(unicodedata.normalize("NFC", name).casefold().split())
     return str(int(plain)) if plain.isdecimal() and len(plain) < 99 else plain

@@ -18,7 +18,7 @@ _CANVAS_SUFFIX = r"(-\d\d?|-[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12})+(?=\.\w+$)"
 
 @dataclass(frozen=True)
 class Owner:
-    """The person who handed in one file or folder of an export, as far as the export says."""
+    """The person who handed in one file or folder of a download from Canvas, Moodle or the like."""
 
     key: str  # the same for everything that one person has handed in
     name: str
@@ -34,9 +34,9 @@ Owners = dict[Path, Owner]
 
 
 def recognize(entries: Sequence[Path]) -> tuple[str, Owners]:
-    """Return the system whose naming pattern most of these paths follow, and their owners.
+    """Return the course system, such as "Canvas", that named these paths, and each path's owner.
 
-    If no system fits, both are empty.
+    More than half of the paths must follow that system's pattern. If none fits, return ("", {}).
     """
     systems: dict[str, Callable[[Sequence[Path]], Owners]] = {
         "Moodle": _moodle,
@@ -55,7 +55,10 @@ def _matches(pattern: str, entries: Sequence[Path]) -> dict[Path, re.Match[str]]
 
 
 def _moodle(entries: Sequence[Path]) -> Owners:
-    """Read Moodle's names: NAME_ID_assignsubmission_file/…, or without folders …_file_ORIGINAL."""
+    """Return each path's owner, for Moodle's names such as NAME_ID_assignsubmission_file/….
+
+    In a download without folders, the names end in …_file_ORIGINAL.
+    """
     pattern = r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+_?(?P<original>.*)"
     return {
         entry: Owner(
@@ -66,9 +69,10 @@ def _moodle(entries: Sequence[Path]) -> Owners:
 
 
 def _blackboard(entries: Sequence[Path]) -> Owners:
-    """Read Blackboard's names: TITLE_USER_attempt_DATE_ORIGINAL, with "attempt" in any language.
+    """Return each path's owner, for Blackboard's names: TITLE_USER_attempt_DATE_ORIGINAL.
 
-    Each attempt also has a receipt, which holds the student's name and any text that was typed in.
+    The word "attempt" may be in any language. Each attempt also has a receipt, which holds the
+    student's name and any text that was typed in.
     """
     pattern = r"(?P<who>.+_.+)_[^_\d]+_(?P<date>\d{4}(?:-\d\d){5})(?:_(?P<original>.+)|\.txt)"
     matches = _matches(pattern, entries)
@@ -93,7 +97,7 @@ def _blackboard(entries: Sequence[Path]) -> Owners:
 
 
 def _gradescope(entries: Sequence[Path]) -> Owners:
-    """Read Gradescope's folders, submission_ID/…, and the students' names from its YAML file."""
+    """Return the owner of each Gradescope folder submission_ID, with names from its YAML file."""
     if not (matches := _matches(r"submission_(\d+)", entries)):
         return {}
     import yaml
@@ -114,9 +118,9 @@ def _gradescope(entries: Sequence[Path]) -> Owners:
 
 
 def _canvas(entries: Sequence[Path]) -> Owners:
-    """Read Canvas's names: NAME_[LATE_]ID_FILEID_ORIGINAL, or [LATE_]anon_ID_… if anonymous.
+    """Return each path's owner, for Canvas's names: NAME_[LATE_]ID_FILEID_ORIGINAL.
 
-    Text that was typed into the site is in …_ID_text.html.
+    Anonymous ones are [LATE_]anon_ID_…. Text that was typed into the site is in …_ID_text.html.
     """
     pattern = (
         r"(?:(?P<late>LATE_)?anon_(?P<anonymous>[a-zA-Z\d]+)"
@@ -146,9 +150,11 @@ def _canvas(entries: Sequence[Path]) -> Owners:
 
 
 def _is_a_groups_number(first: re.Match[str], second: re.Match[str]) -> bool:
-    """Whether a Canvas file such as red_1_501_9001_s.py is the group red_1's, and not red's.
+    """Whether a Canvas file such as red_1_501_9001_s.py belongs to a group red_1, and not to red.
 
-    A site has more files than people, so a file's id is the larger. That rules out ann_13_904_375_.
+    `first` reads the 1 as an id, and `second` as part of the name. The second wins if that id is
+    under 100 and its own person's id is below its file's id, since a site has more files than
+    people.
     """
     is_tiny = first["id"] is not None and int(first["id"]) < 100
     return is_tiny and (not second["file"] or int(second["id"]) < int(second["file"]))

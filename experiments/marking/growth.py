@@ -11,7 +11,7 @@ from experiments.measure.rows import Basis, Family, Growth
 
 
 def growth_up_to(limit: int, top: int, caller: Caller) -> Growth:
-    """Count a solution's work at growing sizes up to `limit`, and name its growth.
+    """Count a solution's steps at growing sizes up to `limit`, and return how they grow.
 
     The work is also counted at `top`, the largest n whose answer is checked.
     """

@@ -12,9 +12,10 @@ from experiments.solutions.program import whole_numbers
 
 
 def may_list_answers(own: Path, files: Sequence[Path], checked: Sequence[int]) -> bool:
-    """Whether an entry's file, or the others that it can read, may hold a list of the answers.
+    """Whether the solution in `own`, or the other `files` it can read, may hold a list of answers.
 
-    Any data file may. Code may if it contains most answers for the larger half of `checked`.
+    Any data file may. Code may if it contains the right answers for most of the larger half of the
+    sizes in `checked`.
     """
     others = [file for file in files if file != own.resolve()]
     code = "\n".join(map(_code_in, [own, *filter(is_source, others)]))
@@ -26,7 +27,7 @@ def may_list_answers(own: Path, files: Sequence[Path], checked: Sequence[int]) -
 
 
 def _code_in(file: Path) -> str:
-    """Return a file's code, without a notebook's outputs or the prose around labelled fences."""
+    """Return a file's code, without a notebook's outputs or a Markdown file's prose."""
     text = rough_text(file)
     with suppress(UnreadableError):
         blocks = blocks_of(text, file.suffix.lower())

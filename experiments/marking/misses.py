@@ -25,7 +25,10 @@ class Miss:
 
 
 def first_miss(caller: Caller, sizes: Iterable[int]) -> Miss | None:
-    """Call a solution at these sizes, each in a new process. Return its smallest failure."""
+    """Call a solution at these sizes with no state kept, and return its failure at the smallest n.
+
+    Return None if every answer is right.
+    """
     for n in sizes:
         if isinstance(failure := caller.cold(n), Failure):
             # After a timeout, smaller n are not tried: each could take nearly as long again.
@@ -35,9 +38,10 @@ def first_miss(caller: Caller, sizes: Iterable[int]) -> Miss | None:
 
 
 def warm_miss(caller: Caller) -> Miss | None:
-    """Make a series of calls in one process, as LeetCode does, and return the first failure.
+    """Call a solution many times in one process, as LeetCode does, and return any failure.
 
-    The miss is cut down to a single earlier call, if one is enough to cause it.
+    This finds state that one call leaves for the next. If a single earlier call is enough to cause
+    the failure, the result names only that one.
     """
     if Task.WARM not in caller.solver.tasks:
         return None

@@ -1,4 +1,4 @@
-"""Calling one entry and recording what it does. `verdicts` decides what that means."""
+"""Call one solution and record what it does. `verdicts` decides what that means."""
 
 import math
 from collections.abc import Callable, Generator, Mapping
@@ -49,7 +49,7 @@ class Observer:
         self._notes, self._past_max_n = list(function.notes), ""
 
     def observe(self, cores: int, on_progress: OnProgress) -> Observations:
-        """Check the entry's answers, measure its growth, and return all that was seen.
+        """Check a solution's answers, measure its growth, and return all that was seen.
 
         `on_progress` gets the fraction of the sizes that have been answered, and the same in words.
         """
@@ -82,9 +82,9 @@ class Observer:
         return self._around(miss, seen) if miss and not miss.earlier else seen
 
     def _cold_sizes(self, cores: int, on_progress: OnProgress) -> Generator[int]:
-        """Yield every n that the entry must get right.
+        """Yield every n that the solution must get right, from 1 up.
 
-        If its growth is exponential and --require forbids that, stop at the last n that was
+        If its growth is exponential and --require is given, stop at the last n whose steps were
         counted.
         """
         top = min(self._top, self._limit)
@@ -100,7 +100,7 @@ class Observer:
                     self._growth()
 
     def _progress(self, n: int, top: int, cores: int) -> str:
-        """Say how far the entry is right, and how long the rest will take at this growth."""
+        """Return a progress message, such as "right up to n = 64 of 200, about 5 s left"."""
         said = f"right up to n = {n} of {top}"
         if n < COUNTED_AT // 2:  # earlier calls are mostly start-up
             return said
@@ -125,10 +125,10 @@ class Observer:
             self._try(first.n, Failure(first.status, first.detail) if is_wrong else None)
 
     def _try(self, n: int, seen: Failure | None = None) -> None:
-        """Call a solution at n, and record any failure. At an optional n it is only a note.
+        """Call a solution at n, and record any failure. Past the required sizes it is only a note.
 
-        `seen` is a wrong answer that it gave while being counted. That stands even if this call
-        succeeds.
+        `seen` is a wrong answer that the solution gave while its steps were counted. That stands
+        even if this call succeeds.
         """
         reply = self._caller.cold(n)
         if not (failure := reply if isinstance(reply, Failure) else seen):
@@ -144,7 +144,7 @@ class Observer:
                 self._past_max_n = f"It fails at n = {n}, which is past --max-n: {failure.detail}."
 
     def _pointer(self, replies: Mapping[int, Reply]) -> Pointer | None:
-        """Watch one wrong call, to find where the entry's own code first goes wrong."""
+        """Trace a solution's wrong call, and return where its code first goes wrong, or None."""
         wrong = [
             n for n, r in replies.items() if isinstance(r, Failure) and r.status is Status.WRONG
         ]
@@ -156,7 +156,10 @@ class Observer:
         return pointer if n == wrong[0] else replace(pointer, text=f"With n = {n}: {pointer.text}")
 
     def _around(self, miss: Miss, seen: Observations) -> Observations:
-        """Try a few more n after a solution's first failure, since one alone shows no pattern."""
+        """Return `seen` with a failed solution's replies at a few more n, and other clues.
+
+        One failure alone does not show which mistake was made.
+        """
         caller, failure = self._caller, miss.failure
         if not failure.status.is_fault:
             return seen

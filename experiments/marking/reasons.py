@@ -65,10 +65,11 @@ def explain(
     seen: Mistake | None,
     pointer: Pointer | None = None,
 ) -> tuple[str, Mistake | None]:
-    """Explain a solution's failure. Also return the known mistake behind it, if there is one.
+    """Return an explanation of a solution's failure, and the known mistake behind it or None.
 
-    `pattern` is the mistake that the answers match. `seen` is one that the compiler's runtime
-    checks have shown. A `pointer` comes first, and replaces any hint if it shows the cause itself.
+    `want` is the right answer. `pattern` is the mistake that the answers match, and `seen` one that
+    the compiler's runtime checks have shown. `pointer` says where the code first goes wrong: it
+    comes first, and replaces any hint if it shows the cause itself.
     """
     mistake = seen or _mistake(miss, want, pattern, growth)
     diagnosis = [mistake.diagnosis] if mistake and not (pointer and pointer.is_the_cause) else []

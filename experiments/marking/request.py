@@ -1,4 +1,4 @@
-"""What a check is asked to do."""
+"""The options of `guessbench check`, parsed and validated."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The results of a check: a `Mark` for each entry, a `Grade` for each student, and their JSON."""
+"""The results of a check, also as JSON: a `Mark` for each solution, a `Grade` for each student."""
 
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
@@ -11,7 +11,7 @@ from experiments.text.display import format_sizes, html_table, printable
 
 
 class Verdict(StrEnum):
-    """The verdicts, from best to worst.
+    """The verdicts that `guessbench check` can give, from best to worst.
 
     A student gets the worst verdict of their solutions. Unclear is last, as a person must look.
     """
@@ -27,7 +27,7 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True)
 class Decision:
-    """What the teacher has settled about one student."""
+    """A teacher's row of --decisions for one student: which function to judge, or a verdict."""
 
     entry: str = ""
     verdict: Verdict | None = None
@@ -45,7 +45,7 @@ class FirstFailure:
 
 @dataclass(frozen=True)
 class Mark:
-    """The verdict on one entry, with all that the check has found out about it."""
+    """The verdict on one function or program, with all that the check has found out about it."""
 
     entry: str | None
     verdict: Verdict
@@ -112,7 +112,7 @@ def unreadable(cause: str, entry: str | None = None, *, blames_machine: bool = F
 
 @dataclass
 class Grade:
-    """One student's marks, and the verdict that follows from them."""
+    """The results of one student's solutions, and the overall verdict that follows from them."""
 
     student: str
     id: str = ""
@@ -126,10 +126,10 @@ class Grade:
 
     @property
     def deciding(self) -> Mark:
-        """The mark that decides the student's verdict.
+        """The result of the one solution that decides the student's verdict.
 
-        Among the marks that count, it is a right one if all the others are only slow, and otherwise
-        the worst.
+        That is a right one if all the others are merely slow, and otherwise the worst. If a
+        function has exactly the assigned name, those with other names are ignored.
         """
         marks = [mark for mark in self.marks if mark.decides] or self.marks
         right = [mark for mark in marks if mark.verdict is Verdict.RIGHT]
@@ -160,7 +160,10 @@ class Grade:
 
     @property
     def ruling(self) -> Verdict | None:
-        """The teacher's verdict, if it is applied."""
+        """The verdict that the teacher set with --decisions, or None.
+
+        It is None too if the decision may be about an earlier submission.
+        """
         return None if self.needs_confirming else self.decision.verdict
 
     @property
@@ -174,7 +177,7 @@ class Grade:
 
     @property
     def why(self) -> str:
-        """The reason for the verdict, for the student. It names the entry if there are several."""
+        """The reason for the verdict, for the student. With several solutions, it says which."""
         if self.ruling:
             return self.decision.reason or f"Your teacher's verdict is: {self.ruling}."
         if self.needs_confirming:

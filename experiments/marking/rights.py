@@ -37,7 +37,10 @@ _OUR_SOLVERS = (ROOT / "solvers", ROOT / "guessbench.py")
 
 
 def users_environment() -> dict[str, str]:
-    """Return our environment, with absolute paths to import from, since workers run elsewhere."""
+    """Return a copy of the environment variables, with PYTHONPATH and NODE_PATH made absolute.
+
+    Relative paths would break in worker processes, which run in other folders.
+    """
     given = dict(os.environ)
     for name in filter(given.get, _IMPORT_PATHS):
         folders = filter(None, given[name].split(os.pathsep))
@@ -141,8 +144,8 @@ def _editable_packages() -> Iterator[tuple[str, Path]]:
 def _tools(words: Sequence[str], exposing: set[Path]) -> Iterator[Path]:
     """Yield the paths that Python and the tools named in `words` are installed in.
 
-    Only parts of a virtual environment are taken, because its folder may hold the class's files.
-    `exposing` has the folders that contain something private.
+    The sandbox lets checked code read these. So of a virtual environment, or of a folder in
+    `exposing` (those that hold something private), only parts such as bin and lib are yielded.
     """
     names = {*words, *re.findall(r"[^\s;&|()'\"]+", " ".join(words))}  # also inside `sh -c '...'`
     yield from (f for f in _folders_in(os.environ, ["PATH"]) if f.name in ("bin", "sbin", "shims"))

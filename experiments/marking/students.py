@@ -1,4 +1,4 @@
-"""Who handed in what. It is decided once for a whole folder, before any file is judged."""
+"""Work out which student handed in which files, for a whole folder, before any file is judged."""
 
 import hashlib
 import mimetypes
@@ -130,7 +130,7 @@ def _replace_earlier(roster: Roster, count: int, export: str) -> None:
 
 
 def run_by(program: tuple[str, ...], students: list[Student]) -> None:
-    """Assign the command of --program to the files that it is to run.
+    """Set `program`, the command given with --program, on each student's file that it is to run.
 
     It runs each file that the user has named. In folders it runs the source files whose language is
     not built in. If there are none, it runs the other source files or the shell scripts, whichever
@@ -209,7 +209,10 @@ def _add_folder(
 
 
 def _holds_an_export(entry: Path) -> bool:
-    """Whether a folder or zip is itself an export, such as one section's, going by names alone."""
+    """Whether a folder or zip is a download of several students' work, as from Canvas.
+
+    Only the names of its files are looked at.
+    """
     names = set()
     with suppress(OSError, zipfile.BadZipFile):
         if entry.is_dir():
@@ -311,8 +314,8 @@ def _used_of_others(student: Student) -> set[str]:
 def _is_one_project(students: list[Student]) -> bool:
     """Whether these supposed students are really the parts of one person's project.
 
-    They are if they use one another or have a build file, and at most one of them has code that is
-    neither a test nor used by another.
+    They are if their files import one another or include a build file, and at most one of them has
+    code that is neither a test nor imported by another.
     """
     with_code = [each for each in students if each.has_code]
     used = set[str]().union(*map(_used_of_others, students))

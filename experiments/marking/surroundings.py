@@ -1,4 +1,4 @@
-"""Giving each student their own workers, in a sandbox with a copy of their own files."""
+"""Give each student their own worker processes, in a sandbox with a copy of their own files."""
 
 import math
 import os
@@ -36,7 +36,7 @@ _LOCKS_IN_SHARED_MEMORY = re.compile(r"multiprocessing|concurrent|joblib")
 
 @dataclass(frozen=True)
 class Place:
-    """Where one student's code is read and run."""
+    """One student's files, and the worker processes that run their code."""
 
     files: list[UserFile]
     needed: list[Path]
@@ -45,7 +45,10 @@ class Place:
 
 class Surroundings:
     def __init__(self, students: Sequence[Student], request: CheckRequest, scratch: Path) -> None:
-        """Set up the sandbox. If it does not work, refuse a class, but only warn for one file."""
+        """Set up the sandbox in which the students' code runs.
+
+        If it does not work here, raise InputError for a class, but only warn for a single file.
+        """
         handed_in = [each for each in students if not each.is_a_function]
         files = [file for each in handed_in for file in each.files]
         self._named = [each.files[0].path.resolve() for each in handed_in if each.files[0].is_named]

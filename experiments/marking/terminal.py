@@ -52,7 +52,10 @@ def table(book: Gradebook) -> str:
 
 
 def summary(book: Gradebook, is_class: bool) -> str:
-    """Write the closing lines of a check. All counts are of students, except the skipped files."""
+    """Return the closing lines of a check, such as "18 of 20 students right".
+
+    All counts are of students, except that of the skipped files.
+    """
     worst = [grade.deciding for grade in book.grades if not grade.ruling]
     lines = list(map(printable, book.assumptions))
     lines += (

@@ -1,4 +1,4 @@
-"""Turning what was observed of an entry into its verdict. No student's code is run here."""
+"""Turn what was observed of a solution into its verdict. No student's code is run here."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -36,9 +36,9 @@ _AHEAD = "a call does no more work for a larger n, as when a table is filled bef
 def verdict_of(
     entry: Entry, seen: Observations, allowed: Order | Family | None, files: Sequence[Path]
 ) -> Mark:
-    """Return an entry's mark, given what was `seen` of it.
+    """Return the verdict on one function or program, given what was `seen` when it was called.
 
-    Growth faster than `allowed` is `slow`. `files` are all the files that the entry can read.
+    Growth faster than `allowed` is `slow`. `files` are all the files that the solution can read.
     """
     function, miss, growth = entry.function, seen.miss, seen.growth
     if miss and isinstance(cannot := miss.failure, CannotRun):
@@ -74,7 +74,7 @@ def verdict_of(
 
 
 def _against(allowed: Order | Family, right: Mark) -> Mark:
-    """Apply --require to a right solution's mark: it stays right, or becomes slow or unclear."""
+    """Apply --require to a solution with right answers: return it as right, slow or unclear."""
     is_slow = exceeds(right.growth, allowed)
     if is_slow and right.growth:
         why, mistake = explain_slow(right.growth, allowed)
@@ -110,7 +110,7 @@ def _failed(mark: Mark, function: FoundFunction, miss: Miss, seen: Observations)
 
 
 def _diagnosed(miss: Miss, seen: Observations) -> Mistake | None:
-    """Return the overflow or unset memory that a C or C++ solution's debugging build showed."""
+    """Return the overflow or use of unset memory that a C or C++ debug build showed, or None."""
     checked, usual = seen.diagnosis, seen.replies.get(miss.n)
     if isinstance(checked, Failure) and checked.signal in TRAPS:
         return Mistake("overflows", f"In that call {checked.detail}.")
@@ -118,7 +118,7 @@ def _diagnosed(miss: Miss, seen: Observations) -> Mistake | None:
 
 
 def how_to_settle(names: Sequence[str], language: str | None) -> str:
-    """Advise the user on choosing one of these functions with --entry."""
+    """Return advice on how to choose one of the functions in `names` with --entry."""
     if not (listed := printable(", ".join(n for n in dict.fromkeys(names) if n != "main"), 200)):
         return "It has no other function for --entry to name."
     call = ", or a call such as 'f(n)[0]' or 'f(1, n, {})'" * (language == "python")
@@ -133,9 +133,10 @@ def may_lack_its_set_up(function: FoundFunction, miss: Miss) -> bool:
 
 
 def _doubt(entry: Entry, miss: Miss, seen: Observations) -> tuple[str, str] | None:
-    """Return why this failure may not be the author's fault, and advice on how to settle that.
+    """Return why a solution's failure may not be its author's fault, and advice for the teacher.
 
-    Return None if there is no such doubt.
+    For example, the function that was called may be only a helper. Return None if there is no such
+    doubt.
     """
     function, failure, n = entry.function, miss.failure, miss.n
     output = seen.outputs.get(n, "").strip()

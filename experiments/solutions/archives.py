@@ -101,9 +101,9 @@ def _naming_damage() -> Iterator[None]:
 
 
 def _empty_files(archive: zipfile.ZipFile, folder: Path) -> Iterator[tuple[Path, zipfile.ZipInfo]]:
-    """Create the zip's folders and files, all empty, and yield each file with its member.
+    """Create a zip's folders and files, all empty, and yield each file's path with its ZipInfo.
 
-    Clutter, such as node_modules, becomes one empty folder.
+    Anything hidden or generated, such as node_modules, becomes one empty folder.
     """
     environments_first = sorted(archive.infolist(), key=lambda m: "pyvenv.cfg" not in m.filename)
     decoded = _unmarked_names(environments_first)
@@ -123,7 +123,7 @@ def _empty_files(archive: zipfile.ZipFile, folder: Path) -> Iterator[tuple[Path,
 
 
 def _unmarked_names(members: list[zipfile.ZipInfo]) -> dict[zipfile.ZipInfo, str]:
-    """Decode again, in a guessed encoding, the names for which the zip states no encoding.
+    """Return the names of the zip members that state no encoding, decoded in a guessed one.
 
     Python reads a name as code page 437, unless the zip marks it as UTF-8 or also has it in
     Unicode.

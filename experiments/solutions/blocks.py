@@ -1,4 +1,4 @@
-"""A user's file, and the pieces of it that may be code: all of it, fences or notebook cells."""
+"""Read a user's file, and split it into pieces that may be code, such as a notebook's cells."""
 
 import io
 import json
@@ -133,7 +133,7 @@ def _fences(text: str) -> Iterator[Block]:
 
 
 def _is_a_quotation(block: Block, blocks: list[Block]) -> bool:
-    """Whether a block only repeats some lines of a longer one, to explain them."""
+    """Whether a Markdown block only repeats some lines of a longer block, as to explain them."""
 
     def lines(each: Block) -> str:
         return "".join(f"\n{line.strip()}" for line in each.text.split("\n") if line.strip())
@@ -172,7 +172,7 @@ def _cells(text: str) -> list[Block]:
 
 
 def data_named(code: str) -> Callable[[Path], bool]:
-    """Return a test of whether the code names a file: by name, by folder, or as in *.in."""
+    """Return a function that tells if `code` mentions a file: by name, by folder or as *.in."""
     names = set(re.split(r"['\"/\\\n]", code))
     return lambda path: not names.isdisjoint((path.name, path.parent.name, f"*{path.suffix}"))
 
@@ -220,7 +220,10 @@ def keep_only(kept: Iterable[Chunk], text: str) -> str:
 
 
 def left_out_note(text: str, code: str, above: int) -> list[str]:
-    """Return a note that lists the lines of `text` that are blank in `code`, or [] if none are."""
+    """Return a note for the user on which lines of `text` were blanked in `code`, or [] if none.
+
+    `above` is the number of lines that come before `text` in its file.
+    """
     pairs = enumerate(zip(text.split("\n"), code.split("\n"), strict=True), start=above + 1)
     lost = [number for number, (old, new) in pairs if old.strip() and not new.strip()]
     return [f"left out lines that are not its code: {format_sizes(lost)}"] if lost else []

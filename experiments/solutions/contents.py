@@ -1,4 +1,4 @@
-"""What a file holds, whatever its language."""
+"""Find the functions and programs in a user's file, whatever its language."""
 
 from pathlib import Path
 
@@ -25,8 +25,8 @@ def contents_of(
     """Find the functions and programs in a file, without running it.
 
     A source file is in the language of its suffix. Any other file may hold code in several
-    languages. `beside` has the author's other files, and `wanted` is the entry that the user has
-    named.
+    languages. `beside` has the author's other files, and `wanted` is the function or call that the
+    user has asked to judge.
     """
     suffix = path.suffix.lower()
     if suffix == sent_functions.SUFFIX:

@@ -55,7 +55,7 @@ def validate_entry(text: str) -> None:
 def read_files(
     files: Sequence[UserFile], needed: Sequence[Path], scratch: Path
 ) -> dict[UserFile, Contents]:
-    """Read what each of one person's files holds.
+    """Return the functions and programs in each of one person's files, or why it is unreadable.
 
     Tests, READMEs and web pages are read only if no other file holds a solution, even a broken one.
     """
@@ -115,14 +115,21 @@ def entries_of(read: Mapping[UserFile, Contents], programs_last: bool = False) -
 
 
 def flaws_of(read: Mapping[UserFile, Contents], entries: Sequence[Entry]) -> list[UserFile]:
-    """List the files that cannot be read, and that may hold an entry."""
+    """Return the files whose unreadable code must be reported, as it may hold the solution.
+
+    If one of `entries` is surely the solution, a broken file counts only if it too defines a name
+    like getMoneyAmount.
+    """
     are_sure = any(each.is_sure for each in entries)
     files = [file for file in read if file.wanted] or read
     return [f for f in files if read[f].flaw and (read[f].names_the_solver or not are_sure)]
 
 
 def _outermost(entries: list[Entry]) -> list[Entry]:
-    """Drop the functions that another one calls: a helper is judged through its caller."""
+    """Return the functions that no other one calls, since a helper is judged through its caller.
+
+    A function named exactly getMoneyAmount is always kept.
+    """
     functions = [each.function for each in entries]
 
     def is_helper(own: FoundFunction) -> bool:

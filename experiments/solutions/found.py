@@ -1,4 +1,4 @@
-"""What the text of a user's file says, in the terms that all languages share. Nothing is run."""
+"""Describe the functions and programs found in a user's file, in any language. Nothing is run."""
 
 import os
 import pickle
@@ -30,7 +30,7 @@ class MachineError(UnreadableError):
 
 
 class Shape(Enum):
-    """How a function gets its n."""
+    """How a solution is given n: as f(n), as f(1, n), or as the input of a whole program."""
 
     FUNCTION_OF_N = auto()
     FUNCTION_OF_RANGE = auto()  # it is called with 1 and n
@@ -82,7 +82,7 @@ class FoundFunction:
 
 @dataclass(frozen=True)
 class Contents:
-    """The functions and programs that were found in one file, and any flaw in its code."""
+    """The functions and programs that were found in one file, and why any of it is unreadable."""
 
     functions: tuple[FoundFunction, ...] = ()  # those that can be called with an n
     language: str | None = None
@@ -95,14 +95,21 @@ class Contents:
 def without_demos(
     function: FoundFunction, places: Sequence[str], needs: str, as_written: FoundFunction | None
 ) -> FoundFunction:
-    """Record on a function that the top-level statements at these places are left out."""
+    """Return `function` with a note that top-level code which only tries it out is not run.
+
+    `places` say where that code is, such as "line 12". `needs` is a variable that it may set up,
+    and `as_written` is the version to fall back on, which runs the whole file.
+    """
     demos = "; ".join(places[:5])
     notes = *function.notes, f"left out the top-level code that tries it out: {demos}"
     return replace(function, notes=notes, demos=demos, needs=needs, as_written=as_written)
 
 
 def as_a_program(function: FoundFunction, program: FoundFunction) -> FoundFunction:
-    """Return a file as a whole program, for when its function fails without the top-level code."""
+    """Return `program`, a whole file, as the fallback if `function` fails when run alone.
+
+    The result keeps the function's name and line.
+    """
     note = "it needs its top-level code, so the file was run as a program"
     return replace(program, entry=function.entry, line=function.line, notes=(note,))
 

@@ -34,9 +34,10 @@ def needed_by(files: Sequence[UserFile], classmates: Sequence[Path] = ()) -> lis
 
 
 def used_by(path: Path, classmates: set[Path]) -> list[Path]:
-    """List a file, what it names in its own folder, what it imports from those above, and so on.
+    """Return a file and the nearby files that it uses, directly or through one another.
 
-    Nothing is taken from a folder that holds a classmate's file.
+    Those are the files that it names in its own folder, and those that it imports from the folders
+    above. Nothing is taken from a folder that holds one of the `classmates`' files.
     """
     found, reach = [path], path.parents[:_FOLDERS_UP][-1]
     for file in found:

@@ -1,4 +1,4 @@
-"""A program that reads n and prints the cost, in any language, and its worker.
+"""Run a solution that is a whole program in any language: it reads n and prints the cost.
 
 Each call is a new process. --program gives the command that runs a file.
 """
@@ -82,7 +82,10 @@ def serve_program(
     ready: Ready | None = None,
     tidy_up: Callable[[], None] = lambda: None,
 ) -> None:
-    """Run the program once for each request. Its time includes starting the process."""
+    """Answer each request on `channel` by running the command `words` in a new process.
+
+    The measured time includes starting that process.
+    """
     channel.send(ready or Ready())
     if os.name == "posix" and any(PLACEHOLDER in word and word != PLACEHOLDER for word in words):
         path = _plainly_named(Path(path))  # that word may be read by a shell, as in sh -c
@@ -97,7 +100,7 @@ def serve_program(
 def _plainly_named(file: Path) -> str:
     """Return a path to the file that holds no space, quote or other sign with meaning to a shell.
 
-    If need be it leads through links in the worker's folder, which has the file's neighbours too.
+    If need be, the file and those beside it are linked into a new folder in the current one.
     """
     if not _SHELL_SIGNS.search(str(file)):
         return str(file)
@@ -113,11 +116,11 @@ def _plainly_named(file: Path) -> str:
 
 
 def environment_for(n: int, most_steps: int = 0) -> dict[str, str]:
-    """Return the environment for a call at n, which sets what new memory holds in C and C++.
+    """Return the environment variables for one call of a solution at n.
 
-    In a checked build, new memory holds a large number for even n and a negative one for odd n. It
-    takes both to expose memory that was never set: a `min` would hide the first, and a `max` the
-    second.
+    They set its step limit, and what new memory holds in a C or C++ build with checks: a large
+    number for even n, and a negative one for odd n. It takes both to expose memory that was never
+    set: a `min` would hide the first, and a `max` the second.
     """
     fill = "190" if n % 2 else "1"
     return os.environ | {
@@ -128,10 +131,10 @@ def environment_for(n: int, most_steps: int = 0) -> dict[str, str]:
 
 
 def step_count(cost: int, n: int, steps: str, calls: str) -> StepCount:
-    """Make a StepCount from a driver's numbers, and flag it if library calls may hide much work.
+    """Make a StepCount from the `steps` and library `calls` that a solution's process reported.
 
-    A few library calls for each row of a table are not flagged: they cost no more than the table
-    itself.
+    It is flagged if the calls are so many that they may hide much work. A few for each row of a
+    table are not flagged: they cost no more than the table itself.
     """
     return StepCount(cost, int(steps), library="library calls" if int(calls) > 8 * n + 50 else "")
 
@@ -195,7 +198,7 @@ def _pipe(stack: ExitStack) -> tuple[BinaryIO, BinaryIO]:
 
 
 def _wait_without_reaping(process: "subprocess.Popen[bytes]") -> None:
-    """Wait for a process to end. On Linux its record of waits for a core can then still be read."""
+    """Wait for a process to end. On Linux leave it unreaped, so /proc keeps its statistics."""
     if sys.platform == "linux":
         os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
     else:
@@ -232,7 +235,7 @@ class Tail(io.RawIOBase):
 
 
 def whole_numbers(text: str) -> list[int]:
-    """Find the whole numbers in a text, as in "You need $16." Decimals, such as times, are not."""
+    """Return the whole numbers in a text: "You need $16 (0.3 s)." gives [16]."""
     return list(map(int, _WHOLE_NUMBER.findall(text)))
 
 

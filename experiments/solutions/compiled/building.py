@@ -1,4 +1,4 @@
-"""Building a solution, and telling a fault of the file from one of this machine's toolchain."""
+"""Build a solution, and if that fails, work out whether its file or the compiler is to blame."""
 
 import hashlib
 import json

@@ -72,7 +72,7 @@ _OTHER_HEADERS = """array bitset chrono deque functional:function iomanip:setw i
 
 
 def build(job: Build, is_cpp: bool) -> Words:
-    """Compile a solution with its driver, and return the command that runs it.
+    """Compile a C or C++ solution with our code that calls it, and return the command to run.
 
     The first attempt compiles the file alone, with the headers that it most likely needs. If that
     fails, the error decides what to try next: the author's other sources, none of our headers, or
@@ -201,7 +201,10 @@ def _other_sources(job: Build, is_cpp: bool) -> Iterator[str]:
 
 
 def _without_all_headers(root: Node) -> Iterator[Edit]:
-    """Remove any include of bits/stdc++.h, which some compilers lack. Our prelude replaces it."""
+    """Yield edits that remove `#include <bits/stdc++.h>`, which some compilers lack.
+
+    The standard headers that we include before the file take its place.
+    """
     includes = (each for each in walk(root) if each.type == "preproc_include")
     return (blanked(node) for node in includes if "bits/stdc++.h" in text_of(node))
 
@@ -236,7 +239,7 @@ def _c_prelude() -> str:
 
 
 def _cpp_preludes(root: Node) -> list[tuple[str, str]]:
-    """Return two preludes of #include lines, each with the C++ standard to compile it under.
+    """Return two blocks of #include lines to put before a solution, each with its C++ standard.
 
     The first has the headers that the code most likely needs, and the second has all of them.
     """

@@ -45,7 +45,7 @@ def explain_death(command: Words, exit_code: int, messages: str) -> Failure | No
 
 
 def _line_of_crash(program: str, messages: str, is_a_trap: bool) -> str:
-    """Return " (line N)" for a crash, by looking up the stack that the driver has printed.
+    """Return " (line N)" for a crash of a C or C++ program, from the stack trace in `messages`.
 
     Return "" if addr2line is not installed, or finds no line.
     """

@@ -1,4 +1,4 @@
-"""The worker of a solution in C, C++, Java or JavaScript: it builds it, and talks to its driver.
+"""The worker process that builds a C, C++, Java or JavaScript solution, and talks to its driver.
 
 A driver is a few lines in the solution's own language. It reads `cold N 1 MOST_STEPS` or
 `warm N LOOPS MOST_STEPS`, makes that many calls, and writes one of these lines:
@@ -67,9 +67,10 @@ JIT_SECONDS = 0.3  # this much warm-up gives a JIT time to compile the solution
 
 
 def main() -> None:
-    """Build the solution and answer the harness's requests.
+    """Build a solution in C, C++, Java or JavaScript, and answer the main process's requests.
 
-    An optional last argument is an n to warm up with. If it is given, all calls are warm.
+    An optional last argument is an n to warm up with. If it is given, the solution's state is kept
+    from call to call, and not reset.
     """
     channel = Channel()
     description, index, build, *last = sys.argv[1:]
@@ -125,7 +126,7 @@ def _failure(path: Path, error: BaseException) -> Failure:
 
 
 class _Driver:
-    """The running driver process. It is started at the first call, and again after it has ended."""
+    """The process that calls a solution from its own language. It is started whenever needed."""
 
     def __init__(self, command: Words, language: Language, path: str) -> None:
         self._command, self._language, self._path = command, language, path
@@ -172,9 +173,10 @@ class _Driver:
             self._process = None
 
     def _reply(self, task: Task, n: int, loops: int, kind: str, rest: str) -> Reply | None:
-        """Parse a line from the driver into a reply.
+        """Turn one line from the process that calls the solution into a reply.
 
-        Return None for a line that the solution printed before the driver could silence it.
+        `kind` is the line's first word. Return None for a line that the solution itself has
+        printed.
         """
         text = printable(without_paths(rest, self._path), 250)
         match kind, rest.split(" ", 5):

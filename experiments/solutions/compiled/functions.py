@@ -63,7 +63,7 @@ def ancestors(node: Node) -> Iterator[Node]:
 
 
 def name_of(node: Node) -> str:
-    """The name that a definition or a declaration gives, however deep it lies in it."""
+    """Return the name that a definition or declaration in a syntax tree declares, or ""."""
     inner = node.child_by_field_name("name") or node.child_by_field_name("declarator")
     if node.type.endswith(("identifier", "namespace_specifier")):
         return text_of(node)
@@ -109,19 +109,21 @@ def needs_main(function: Function, root: Node, functions: list[Function]) -> boo
 
 
 def end_of_setup(function: Function | None, call: str) -> list[Edit]:
-    """Return the edit that inserts `call` at the top of a function's body.
+    """Return the edit that inserts `call` at the top of a function's body, or [] if it has none.
 
-    The driver uses that call to stop `main` once it has set things up and first calls the function.
+    When a solution's `main` is run to set up its variables, this call stops `main` as soon as it
+    first reaches the function.
     """
     body = function.body if function else None
     return [Edit.after(body.children[0], call)] if body and text_of(body).startswith("{") else []
 
 
 def counters(root: Node, functions: Container[str], counter: str, own: set[str]) -> Iterator[Edit]:
-    """Yield the edits that count a step at the top of each loop's body and each function's.
+    """Yield the edits to Java or JavaScript that count a step at the top of each loop and function.
 
-    `functions` has the types of node that are functions. A body that makes a call which may hide a
-    loop also counts `calls`. `own` names the file's own functions, whose work is counted anyway.
+    `functions` has the types of node that are functions, and `counter` names the object that
+    counts. A body that makes a library call which may hide a loop adds to `counter.calls` too.
+    `own` names the file's own functions, whose work is counted anyway.
     """
     counted = {node: body for node in walk(root) if (body := _counted_body(node, functions))}
     bodies = set(counted.values())
@@ -145,9 +147,10 @@ def _counted_body(node: Node, functions: Container[str]) -> Node | None:
 
 
 def _may_hide_a_loop(node: Node, own: set[str]) -> bool:
-    """Whether a node may run a loop that our counters do not see.
+    """Whether a syntax node may run a loop that our step counters do not see, as `sort()` does.
 
-    Any call may, unless it is known not to. So may a new array of some size, or a spread.
+    Any call may, unless it is known to be quick or calls one of the file's `own` functions. So may
+    a new array of some size, or a spread such as `[...row]`.
     """
     if node.type in ("spread_element", "dimensions_expr"):
         return True

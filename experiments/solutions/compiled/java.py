@@ -1,4 +1,4 @@
-"""Building Java. Each cold call gets a new class loader in one JVM, so no static field survives."""
+"""Build Java solutions. To reset static fields, a call gets a new class loader in the same JVM."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -140,9 +140,10 @@ def _ascii(name: str) -> str:
 
 
 def _ascii_names(code: str, roots: list[Node]) -> str:
-    """Respell the code's identifiers in ASCII.
+    """Return Java code with its identifiers respelled in ASCII.
 
-    A class's name becomes a file name, and a method's name a command-line argument.
+    A class's name becomes a file name, and a method's name a command-line argument, where other
+    letters may not survive.
     """
     names = set[str]().union(*map(words_in, roots))
     return re.sub(r"[\w$]+", lambda word: _ascii(word[0]) if word[0] in names else word[0], code)

@@ -1,6 +1,6 @@
-"""Running JavaScript.
+"""Run JavaScript solutions.
 
-Each cold call runs the file anew, as the body of a function, in one node process.
+To reset its state, a call runs the file anew, as the body of a function, in the same node process.
 """
 
 import os
@@ -151,10 +151,10 @@ def _without_modules(root: Node) -> Iterator[Edit]:
 
 
 def demos(root: Node, function: Function) -> tuple[list[Node], str]:
-    """Find the top-level code that only tries the solver out, and any variable that they share.
+    """Return the top-level statements that only try `function` out, and a variable they may set up.
 
-    A demo is a top-level statement that reads input, or that calls the solver's functions without
-    setting a variable that those use.
+    Such a statement reads input, or calls the solver's functions without setting a variable that
+    those use. The variable is one that both it and the solver use, or "".
     """
     everything = list(functions(root))
     names, reached = {each.name for each in everything}, names_reached(function, everything)

@@ -61,7 +61,7 @@ class Tool:
 
 @dataclass
 class Build:
-    """A job to build one function of a file into a process that speaks to `driver_host`."""
+    """All that is needed to compile one function of a user's file, or the file as a program."""
 
     text: str  # the code, on the lines that it has in the file
     root: Node

@@ -123,7 +123,7 @@ def _is_clean(text: str) -> bool:
 
 
 def _faults(code: str, language: Language) -> tuple[int, int]:
-    """Score how badly code fits a language: by its syntax errors, then by the keywords it lacks."""
+    """Score how badly code fits a language, lowest best: (syntax errors, -typical words found)."""
     root = parse(code, language.grammar)
     errors = sum(node.is_error or node.is_missing for node in walk(root))
     return errors, -len(words_in(root) & language.telltales)

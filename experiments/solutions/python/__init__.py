@@ -1,4 +1,4 @@
-"""Solutions in Python, as people save them.
+"""Read and run users' Python solutions, from .py files, notebooks or pasted text.
 
 In the main process, `source` parses a file, and `reading` makes commands for the `callables` in it.
 In a worker, `solution` loads one of them. `sent_functions` and `function_host` do the same for a

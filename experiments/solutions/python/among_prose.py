@@ -33,7 +33,10 @@ def without_prose(text: str) -> str:
 
 
 def _pieces(chunks: list[Chunk]) -> Iterator[tuple[Chunk, list[ast.stmt] | None]]:
-    """Yield each chunk with its statements, or with None if it is not Python."""
+    """Yield each piece of a text with its parsed statements, or with None if it is not Python.
+
+    Neighbouring pieces are joined if a statement, such as a long string, runs across them.
+    """
     while chunks:
         first = chunks[0]
         may_go_on = first.text.startswith("@") or re.search(
@@ -51,7 +54,10 @@ def _pieces(chunks: list[Chunk]) -> Iterator[tuple[Chunk, list[ast.stmt] | None]
 
 
 def _indented_pieces(chunk: Chunk) -> Iterator[tuple[Chunk, list[ast.stmt] | None]]:
-    """Look for code that is indented below a line of prose, in a chunk that does not parse."""
+    """Yield the Python that is indented below a line of prose, in pieces with their statements.
+
+    If `chunk` holds no such code, it is yielded whole, with None.
+    """
     head, *body = chunk.lines
     first = next((line for line in body if line.strip()), "")
     if (
@@ -85,9 +91,10 @@ def _says_nothing(statement: ast.stmt) -> bool:
 
 
 def _is_broken_code(chunk: Chunk, own_names: set[str]) -> bool:
-    """Whether a chunk that is not valid Python was still meant as code.
+    """Whether a piece of text that is not valid Python was still meant as code, and not as prose.
 
-    It was if it defines something, continues a function's body, or works on the code's own names.
+    It was if it defines something, continues a function's body, or calls, indexes or assigns to one
+    of `own_names`.
     """
     for line in chunk.lines:
         start = re.match(r"\s*(\w+)(?:[(\[]|\.\w+\(| *[-+]?=[^=])", line)

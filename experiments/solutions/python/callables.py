@@ -45,7 +45,10 @@ class Callee:
 
 
 def callees_of(statements: list[ast.stmt]) -> list[Callee]:
-    """Find all that could be called with an n. If a name is defined twice, the last one counts."""
+    """Return each function, method or whole script in Python code that could be called with an n.
+
+    If a name is defined twice, the last definition counts.
+    """
     found: list[Callee] = []
     seen = Counter[str]()
     for node in (inner for statement in statements for inner in _unnested(statement)):
@@ -81,7 +84,7 @@ def reads_input(statements: list[ast.stmt]) -> bool:
 
 
 def names_reached(callee: Callee, statements: list[ast.stmt]) -> set[str]:
-    """Return the callee's name and all it mentions, directly or through other functions."""
+    """Return a function's name and every name that it uses, directly or through other functions."""
     node = callee.node
     own = [*node.decorator_list, *node.body] if isinstance(node, AnyFunction) else [node]
     return names_followed({callee.name}.union(*map(mentioned, own)), mentions_of(statements))
@@ -126,7 +129,10 @@ def _bases(owner: ast.ClassDef) -> set[str]:
 
 
 def _without_abstract(earlier: list[Callee], subclass: ast.ClassDef) -> list[Callee]:
-    """Drop the methods of a class's bases that return nothing: they are there to be overridden."""
+    """Return `earlier` without the abstract methods of the base classes of `subclass`.
+
+    A method that returns nothing is taken to be abstract.
+    """
     return [e for e in earlier if e.owner not in _bases(subclass) or returns_a_value(e.node)]
 
 

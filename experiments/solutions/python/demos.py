@@ -1,7 +1,7 @@
-"""Finding a file's demos, from its text alone.
+"""Find a Python file's demos, without running it.
 
 A *demo* is a top-level statement that only tries the solver out, such as `print(solve(10))`. It
-could wait for input, or fill a cache before the first cold call, so it is not run.
+could wait for input, or fill a cache before the first measured call, so it is not run.
 """
 
 import ast
@@ -32,10 +32,10 @@ class Demos:
 
 
 def demos_of(statements: list[ast.stmt], callee: Callee | None = None) -> Demos:
-    """Find a file's demos: the top-level statements that only try the solver out.
+    """Find the top-level statements that only try the solver out, such as `print(solve(10))`.
 
-    A statement is a demo if it reads input, runs only under `__main__`, calls the callee's
-    functions without setting a variable that they use, or depends on an earlier demo.
+    Those read input, run only under `__main__`, call the functions of the solver (`callee`) without
+    setting a variable that they use, or depend on an earlier such statement.
     """
     tree, mentions = ast.Module(statements, []), mentions_of(statements)
     functions = [node for node in ast.walk(tree) if isinstance(node, AnyFunction)]
@@ -76,7 +76,7 @@ def demos_of(statements: list[ast.stmt], callee: Callee | None = None) -> Demos:
 
 
 def _own_names(callee: Callee, statements: list[ast.stmt], reached: set[str]) -> set[str]:
-    """Return the globals and attributes that the callee uses, also through other functions."""
+    """Return the globals and attributes that a function uses, also through other functions."""
     members = (m for s in statements for m in (s.body if isinstance(s, ast.ClassDef) else [s]))
     functions = [m for m in members if isinstance(m, AnyFunction) and m.name in reached]
     parts = [*functions, *([] if isinstance(callee.node, AnyFunction) else [callee.node])]

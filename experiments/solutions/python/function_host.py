@@ -1,4 +1,4 @@
-"""The worker of a function that was sent from a script or a notebook."""
+"""The worker process for a solution that was passed to guessbench as a function, and not a file."""
 
 import importlib
 import io

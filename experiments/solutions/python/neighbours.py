@@ -62,9 +62,10 @@ class _WithoutOurSolvers(MetaPathFinder, Loader):
 
 
 class Neighbours(MetaPathFinder, Loader):
-    """Imports modules from the solution's folder, reading them as tolerantly as the solution.
+    """Imports modules from a solution's folder, with the same leniency as for the solution.
 
-    The standard library comes first, so that one student's math.py cannot break another's import.
+    So Python 2 is translated, and top-level code that reads input is skipped. The standard library
+    comes first, so that a student's math.py cannot hide the real one.
     """
 
     def __init__(self, own: Path, copies: Path) -> None:

@@ -1,4 +1,4 @@
-"""What Python 2 has and Python 3 lacks or does otherwise, for translated code to call."""
+"""Stand-ins for Python 2's built-ins and operators, which translated solutions call."""
 
 import ast
 import functools
@@ -23,7 +23,7 @@ def install() -> None:
 
 
 def is_installed() -> bool:
-    """Whether translated code that calls this module has been loaded in this process."""
+    """Whether `install` has added Python 2's names in this process, for a Python 2 solution."""
     return hasattr(sys, "maxint")
 
 

@@ -64,7 +64,10 @@ def contents_of(file: CodeFile, beside: tuple[Path, ...], scratch: Path, wanted:
 
 
 def _command(callee: Callee, description: str, index: int, *how: str) -> SolverCommand:
-    """Make the command for a callee's worker. Its limit is the largest n that we can check."""
+    """Describe how to start the worker process for one function or script of a Python file.
+
+    Its limit is the largest n whose answer a built-in solver can check.
+    """
     words = f"{__package__}.solution", description, str(index), *how
     is_program = callee.shape is Shape.PROGRAM
     return SolverCommand(

@@ -1,4 +1,4 @@
-"""A function or class that lives in this process, saved so that a worker can load it."""
+"""Pickle a function or class that was passed to guessbench, for a worker process to load."""
 
 import array
 import inspect

@@ -1,4 +1,4 @@
-"""Calling Python code in a worker. A cold call is made in a fork, so any cache ends with it."""
+"""Call a user's Python code in a worker process, in a fork whenever no cache may outlive a call."""
 
 import gc
 import io
@@ -85,7 +85,7 @@ class Solution(ABC):
 
 
 def serve(make: Callable[..., Solution]) -> None:
-    """Make a solution from the worker's arguments, load it, and answer the harness's requests."""
+    """Load the solution that `make(*sys.argv[1:])` builds, and answer requests to call it."""
     channel, scratch = Channel(), Path.cwd()
     if isinstance(solution := guarded(partial(make, *sys.argv[1:]), our_fault), Failure):
         return channel.send(solution)

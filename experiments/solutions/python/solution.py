@@ -72,7 +72,10 @@ class _Function(Solution):
     def __init__(
         self, path: Path, beside: list[Path], source: Source, callee: Callee, is_whole: bool
     ) -> None:
-        """Prepare the file without running any of it. Its demos are left out, unless `is_whole`."""
+        """Prepare a user's Python file for calls, without running any of it.
+
+        Top-level code that only tries the solver out will be skipped, unless `is_whole` is set.
+        """
         self._module, self._neighbours = isolated_module(path, beside)
         for name, text in source.written_files.items():
             Path(name).write_text(text, encoding="utf-8")

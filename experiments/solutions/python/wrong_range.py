@@ -37,7 +37,7 @@ _NUMBERINGS: tuple[Numbering, ...] = (
 
 @dataclass(frozen=True)
 class _Value:
-    """What one call returned, or one cell holds."""
+    """The cost that a solution found for one range: a recursive call's result, or a table cell."""
 
     pair: Pair
     value: Any
@@ -47,7 +47,10 @@ class _Value:
 def first_wrong_range(
     call: Callable[[], object], n: int, source: Source, path: str
 ) -> Pointer | None:
-    """Trace a solution on 1..n, and describe the first range that it surely gives a wrong cost."""
+    """Trace a solution on 1..n, and describe the first range whose cost it gets wrong.
+
+    Return None if that cannot be told for sure.
+    """
     answer, recursions, returned = _watch(call, source, path)
     for values in recursions.values():
         if values[-1].value == answer:  # the outermost call is the last to return
@@ -64,7 +67,11 @@ def first_wrong_range(
 def _watch(
     call: Callable[[], object], source: Source, path: str
 ) -> tuple[object, dict[CodeType, list[_Value]], list[tuple[str, Any, Pair, object]]]:
-    """Return the call's answer, its recursive calls by function, and the cells that it returns."""
+    """Run a solution under a profiler, and return its answer and the values that led to it.
+
+    Those are the results of its recursive calls, by function, and each table cell that a function
+    returned, as (table's name, table, indices, value).
+    """
     nodes = list(ast.walk(source.tree))
     recursive = {f.name for f in nodes if isinstance(f, AnyFunction) and f.name in mentioned(f)}
     returns = {each.lineno: each.value for each in nodes if isinstance(each, ast.Return)}
@@ -94,7 +101,10 @@ def _watch(
 
 
 def _cell(returned: ast.expr | None, frame: FrameType) -> tuple[str, Any, Pair] | None:
-    """Read a returned `table[a][b]` or `table[a, b]`: the table's name, itself, and a and b."""
+    """Return (table's name, table, (a, b)) if `returned` is `table[a][b]` or `table[a, b]`.
+
+    The indices are evaluated in `frame`. Return None for any other expression.
+    """
     match returned:
         case ast.Call(ast.Name("int"), [inner]):
             return _cell(inner, frame)
@@ -120,7 +130,11 @@ def _cells(name: str, table: Any) -> Iterator[_Value]:
 
 
 def _pointer(values: list[_Value], top: Pair, n: int, is_table: bool) -> Pointer | None:
-    """Describe a solution's first wrong range, if every way to read its indices agrees on it."""
+    """Describe the first range whose cost is wrong among a solution's `values`, or return None.
+
+    An author may index a range in many ways, such as (lo, hi) or (lo, length). `top` is the pair of
+    indices that stands for 1..n, and every way that fits it must give the same description.
+    """
     costs, found = _costs(n + 1), set()
     is_solved = any(_is_a_cost(v.value, n) for v in values if v.pair == top)
     swapped: list[Numbering] = [partial(_swapped, each) for each in _NUMBERINGS]
@@ -153,12 +167,15 @@ def _swapped(numbering: Numbering, a: int, b: int) -> Pair:
 
 
 def _is_a_cost(value: Any, n: int) -> bool:
-    """Whether a value could be a cost within 1..n, and is no mark for "unset" such as infinity."""
+    """Whether a value could be a cost within 1..n, and not a placeholder such as -1 or infinity."""
     return isinstance(value, Real) and 0 <= float(value) < 90 + 2 * n * n
 
 
 def _is_wrong(value: Any, is_empty: bool, cost: int) -> bool:
-    """Whether a solution's cost for a range is wrong. An empty range may have any harmless one."""
+    """Whether a solution's `value` for a range differs from the right `cost`.
+
+    For an empty range, any value up to 0 is accepted.
+    """
     return isinstance(value, Real) and (float(value) > 0 if is_empty else value != cost)
 
 
@@ -173,7 +190,10 @@ def _sentence(lo: int, hi: int, wrong: _Value, costs: Mapping[Pair, int], n: int
 
 
 def _costs(last: int) -> dict[Pair, int]:
-    """Work out the cost of each range within 0..last. A class cannot import our solvers."""
+    """Return the right cost of each range within 0..last.
+
+    It is worked out here, since a student's process cannot import guessbench's solvers.
+    """
     costs: dict[Pair, int] = defaultdict(int)
     for lo in range(last - 1, -1, -1):
         for hi in range(lo + 1, last + 1):
