@@ -70,7 +70,7 @@ def call_rows(brief: bool) -> Iterator[Calls]:
 
 
 def shortcut_rows(brief: bool) -> Iterator[Counterexample]:
-    """Find the smallest counterexample to each tempting wrong rule, such as binary search."""
+    """Find a range whose cost each tempting rule, such as binary search, gets wrong."""
     if brief:
         return
     truth = Table(Puzzle(1, _LARGEST_SEARCHED))

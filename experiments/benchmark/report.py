@@ -46,7 +46,7 @@ FILES = {
     "guesses.csv": "the guesses that the core solvers try, and that each rule of pruning leaves",
     "calls.csv": "the calls of plain recursion, and the different ranges among them",
     "costs.csv": "what the game costs for each n, and the best first guess",
-    "shortcuts.csv": "the smallest range that each shortcut gets wrong",
+    "shortcuts.csv": "the first range that each shortcut was found to get wrong",
     "run.json": "the settings, the machine and the versions",
     "paper/ranking.tex": "the ranking for LaTeX, beside a PDF of each figure",
     "paper/growth.tex": "the orders and the growth of the times for LaTeX",
