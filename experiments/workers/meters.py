@@ -170,7 +170,10 @@ def count_steps(call: Call, most_steps: int = 0, exit_at: int = 0) -> StepCount:
     """
     steps, most = 0, most_steps or sys.maxsize
 
-    def trace(frame: FrameType, event: str, arg: object) -> Any:
+    def on_call(frame: FrameType, event: str, arg: object) -> Any:
+        return None if frame.f_code.co_filename.startswith(_SCHEDULING) else within_call
+
+    def within_call(frame: FrameType, event: str, arg: object) -> Any:
         nonlocal steps
         if event == "line":
             steps += 1
@@ -179,12 +182,10 @@ def count_steps(call: Call, most_steps: int = 0, exit_at: int = 0) -> StepCount:
                     _exit(BROKEN_OFF)
                 sys.settrace(None)
                 return None
-        elif frame.f_code.co_filename.startswith(_SCHEDULING):
-            return None
-        return trace
+        return within_call
 
     children = children_seconds()
-    answer = _traced(trace, call)
+    answer = _traced(on_call, call)
     return StepCount(as_cost(answer), steps, library=_library_in_use(children))
 
 
