@@ -2,7 +2,11 @@ import gc
 import json
 import os
 import shutil
+import subprocess
+import sys
+from types import SimpleNamespace
 
+import forked_workers
 import pytest
 from hypothesis import settings
 from support import BRIEF, FEWER_STEPS
@@ -10,6 +14,7 @@ from support import BRIEF, FEWER_STEPS
 from experiments.benchmark import cores
 from experiments.cli import main
 from experiments.measure import ladder
+from experiments.workers import worker
 
 # The tests start about a thousand processes, and each would compile our modules again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -68,13 +73,13 @@ def brief_runs(only_figures, monkeypatch):
         monkeypatch.setattr(f"experiments.{name}", value)
 
 
-@pytest.fixture
-def no_workers(monkeypatch):
-    from in_process import Exit, InThisProcess
-
-    monkeypatch.setattr("experiments.workers.meters._exit", Exit())
-    monkeypatch.setattr("experiments.marking.surroundings.Workers", InThisProcess)
-    monkeypatch.setattr("experiments.marking.surroundings.why_not_confined", lambda *_: "")
+@pytest.fixture(autouse=True)
+def _forked_workers(request, monkeypatch):
+    """Fork the workers to save their imports, unless the test is marked `new_processes`."""
+    if sys.platform == "linux" and not request.node.get_closest_marker("new_processes"):
+        forking = SimpleNamespace(**vars(subprocess) | {"Popen": forked_workers.start})
+        monkeypatch.setattr(worker, "subprocess", forking)
+        monkeypatch.setattr(worker, "confined", lambda start, *how: start(*how))
 
 
 @pytest.hookimpl(wrapper=True)

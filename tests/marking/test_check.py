@@ -6,7 +6,6 @@ import shutil
 
 import psutil
 import pytest
-from in_process import in_this_process
 from support import DATA, is_gone, read_csv, start, wait_until
 
 SAMPLES = DATA / "solutions"
@@ -59,7 +58,6 @@ def test_a_folder_of_every_form(cli, tmp_path):
         assert words in notes[name]
 
 
-@in_this_process
 def test_a_late_failure(check):
     (found,) = check(SAMPLES / "wrong_late.py", "--no-growth")
     assert found["first_failure"] == {"n": 124, "got": 557, "want": 555}
@@ -67,7 +65,6 @@ def test_a_late_failure(check):
     assert "leave 1, 3, 7, 15" in found["why"]
 
 
-@in_this_process
 def test_the_gap_below_a_failure_is_scanned(check, tmp_path):
     text = (SAMPLES / "wrong_late.py").read_text().replace("need(1, n)", "need(1, n) + (n > 76)")
     (tmp_path / "late.py").write_text(text)
@@ -151,7 +148,6 @@ def test_no_process_is_left_even_if_we_are_killed(tmp_path):
     assert wait_until(lambda: all(map(is_gone, family)), 10)
 
 
-@in_this_process
 def test_functions_that_never_match_are_unclear_until_one_is_named(check, tmp_path):
     file = tmp_path / "two.py"
     file.write_text("def double(n): return 2 * n\ndef square(n): return n * n\n")

@@ -15,7 +15,6 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-from in_process import in_this_process
 from support import DATA, need, read_csv, start, wait_until
 
 from experiments.marking.students import find_students
@@ -135,7 +134,6 @@ def test_a_zip_gives_each_student_the_files_that_its_folder_does(tmp_path, name)
     assert handed_in(shutil.make_archive(tmp_path / "class", "zip", folder)) == handed_in(folder)
 
 
-@in_this_process
 def test_a_row_has_the_exports_id_and_lateness(check, tmp_path):
     files = {
         "ann_LATE_11_501_a.py": RIGHT,
@@ -164,7 +162,6 @@ def test_every_entry_belongs_to_exactly_one_student(tmp_path, seed):
     assert owners == Counter(str(p) for p in (tmp_path / "class").rglob("*") if p.is_file())
 
 
-@in_this_process
 def test_gradescope_with_namesakes_and_a_pair(check, tmp_path):
     names = "".join(
         f"submission_{number}:\n  :submitters:\n"
@@ -179,7 +176,6 @@ def test_gradescope_with_namesakes_and_a_pair(check, tmp_path):
     assert found == [("Ann (7)", "right"), ("Ann (8)", "wrong"), ("Bo and Cy", "right")]
 
 
-@in_this_process
 def test_blackboard_takes_the_last_attempt_and_its_typed_text(check, tmp_path):
     typed = "<p>def getMoneyAmount(n):</p><p>&nbsp; &nbsp; return n - 1 if n &gt; 0 else 0</p>"
     (tmp_path / "Lab_ann_attempt_2026-04-20-06-34-13_a.py").write_text(WRONG)
@@ -203,7 +199,6 @@ HANDED_IN += [(suffix, "<p>hello</p>") for suffix in (".png", ".tgz", ".html", "
 
 
 @pytest.mark.parametrize("seed", range(3 * len(LAYOUTS)))
-@in_this_process
 def test_each_person_has_a_row_and_status_0_means_that_all_are_right(cli, tmp_path, seed):
     draw, layout = random.Random(seed), list(LAYOUTS.values())[seed % len(LAYOUTS)]
     work = [(".py", RIGHT), *draw.choices(HANDED_IN, k=draw.randint(1, 3))]
@@ -248,7 +243,6 @@ def test_a_module_that_was_handed_out_is_found_on_the_python_path(check, tmp_pat
     assert verdicts(check(tmp_path / "c.zip", *QUICK)) == [("a", "right"), ("b", "right")]
 
 
-@in_this_process
 def test_one_students_trouble_is_theirs_alone(check, tmp_path, monkeypatch):
     monkeypatch.setattr("experiments.marking.students.Unpacker", partial(Unpacker, entries=5))
     modules = {f"node_modules/{number}.js": "" for number in range(9)}
@@ -270,7 +264,6 @@ def test_a_data_file_in_a_zip_is_unpacked_if_the_code_names_it(check, tmp_path):
     assert verdicts(check(tmp_path / "c.zip", *QUICK)) == [("a", "right"), ("b", "right")]
 
 
-@in_this_process
 def test_the_gradebook_and_an_earlier_one(cli, tmp_path):
     (tmp_path / "ann.py").write_text(f"{WRONG}\n{RIGHT}")
     (tmp_path / "bo.py").write_text(WRONG)
@@ -297,7 +290,6 @@ def test_the_gradebook_and_an_earlier_one(cli, tmp_path):
     assert (bo[1].value, bo[3].alignment.wrap_text, "n = 1" in bo[3].value) == ("wrong", True, True)
 
 
-@in_this_process
 def test_the_gradebook_names_the_function_that_fails(cli, tmp_path):
     other = WRONG.replace("getMoneyAmount", "get_money_amount")
     (tmp_path / "ann.py").write_text(f"{RIGHT}\n{other}")
@@ -312,7 +304,6 @@ def test_the_gradebook_names_the_function_that_fails(cli, tmp_path):
     )
 
 
-@in_this_process
 def test_an_output_that_cannot_go_to_its_place_goes_beside_it(cli, tmp_path):
     (tmp_path / "mine.py").write_text(RIGHT)
     (tmp_path / ".~lock.marks.csv#").touch()
@@ -325,7 +316,6 @@ def test_an_output_that_cannot_go_to_its_place_goes_beside_it(cli, tmp_path):
     )
 
 
-@in_this_process
 def test_the_marks_as_files(cli, tmp_path):
     (tmp_path / "class.zip").write_bytes(zipped({"=José.py": WRONG, "http:x.py": RIGHT}))
     flags = ("--csv", tmp_path / "marks.csv", "--xlsx", tmp_path / "marks.xlsx")
@@ -372,7 +362,6 @@ def test_unmarked_names_are_decoded_together(check, tmp_path):
     assert verdicts(check(tmp_path / "c.zip", *QUICK)) == [("bo", "right"), ("王伟", "right")]
 
 
-@in_this_process
 def test_a_name_with_a_unicode_path_field(check, tmp_path):
     name = "王伟.py".encode("gbk")
     member, field = zipfile.ZipInfo("????.py"), struct.pack("<BL", 1, zlib.crc32(name))
@@ -389,7 +378,6 @@ def test_a_zip_past_a_limit_is_refused(cli, tmp_path, monkeypatch, allowance):
     assert (status, output, "the limit" in message) == (2, "", True)
 
 
-@in_this_process
 def test_zips_are_opened_three_deep(cli, tmp_path):
     deep = zipped({"3.zip": zipped({"mine.py": RIGHT})})
     (tmp_path / "c.zip").write_bytes(zipped({"a.zip": deep, "b.zip": zipped({"b.zip": deep})}))
@@ -407,7 +395,6 @@ def test_a_notebook_is_code_whatever_the_case_of_its_suffix(tmp_path):
     assert [each.name for each in students] == ["ann", "bo", "tools"]
 
 
-@in_this_process
 def test_pasted_code(cli, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(RIGHT.encode()), encoding="utf-8"))
     assert cli("check", "-", *QUICK)[:2] == (0, "-: getMoneyAmount\n  right for n = 1..3\n\n")
@@ -436,7 +423,6 @@ def test_ctrl_c_keeps_the_results_so_far_and_the_earlier_file(tmp_path, middle, 
     assert (tmp_path / "marks.old1.csv" if kept else marks).read_text() == "earlier"
 
 
-@in_this_process
 def test_the_exports_of_sections_are_opened(cli, tmp_path):
     (tmp_path / "one.zip").write_bytes(zipped({"ann_1_11_a.py": RIGHT, "dee_2_12_a.pdf": "%PDF"}))
     for name in ("eve.py", "eve (1).py"):
@@ -445,7 +431,6 @@ def test_the_exports_of_sections_are_opened(cli, tmp_path):
     assert (status, output.splitlines()[-1]) == (1, "2 of 3 students right")
 
 
-@in_this_process
 def test_a_folder_that_may_be_a_group_is_named(cli, tmp_path):
     (file := tmp_path / "a.zip").write_bytes(
         zipped({"ann.py": RIGHT, "late/cy.py": RIGHT, "late/dee.pdf": "%PDF"})

@@ -70,6 +70,7 @@ def getMoneyAmount(n):
     assert (item["verdict"], list(Path("/dev/shm").glob(f"{name}*"))) == (verdict, [])
 
 
+@pytest.mark.new_processes
 @pytest.mark.parametrize("abi", [2, landlock.get_abi_version()])
 def test_a_teachers_file_keeps_its_mode_date_and_content(check, tmp_path, monkeypatch, abi):
     monkeypatch.setattr(landlock, "get_abi_version", lambda: abi)
@@ -108,6 +109,7 @@ def test_a_program_may_still_build_and_run_its_own(check, tmp_path):
     assert item["verdict"] == "right"
 
 
+@pytest.mark.new_processes
 def test_a_package_from_a_pth_file_is_seen_but_not_its_project(check, tmp_path, monkeypatch):
     project = tmp_path / "course"
     saved(project / "coursekit" / "__init__.py", "COSTS = [0, 0, 1, 2, 4]")

@@ -6,7 +6,6 @@ import subprocess
 import sys
 
 import pytest
-from in_process import in_this_process
 from support import DATA, ROOT, need
 
 from experiments.solutions.program import split_command
@@ -176,7 +175,6 @@ def test_a_file_without_code_is_named_for_what_it_is(check, tmp_path, text, word
 
 
 @pytest.mark.parametrize(("first", "is_advised"), [("n - 1", True), ("n", False)])
-@in_this_process
 def test_a_cost_that_comes_with_its_table(check, tmp_path, first, is_advised):
     (file := tmp_path / "mine.py").write_text(f"def getMoneyAmount(n): return {first}, [[0]]")
     assert ("Return the cost alone" in check(file, *QUICK)[0]["why"]) is is_advised

@@ -4,7 +4,6 @@ import json
 import sys
 
 import pytest
-from in_process import in_this_process
 from support import DATA, KNOWN, need
 
 import experiments.marking.checking
@@ -102,7 +101,6 @@ def test_styles(check):
         ("solutions/wrong_late.py", ["--max-n", 20], {"n": 124, "got": 557, "want": 555}),
     ],
 )
-@in_this_process
 def test_a_wrong_answer_counts_whenever_it_is_seen(check, name, flags, failure):
     (found,) = check(DATA / name, *flags)
     assert (found["verdict"], found["first_failure"]) == ("wrong", failure)
@@ -154,14 +152,12 @@ def test_each_mistake_gets_its_reason(check):
 
 
 @pytest.mark.parametrize(("name", "verdict"), [("CDLL", "right"), ("c_int", "unclear")])
-@in_this_process
 def test_work_in_a_loaded_library_is_not_taken_for_a_lookup(check_text, name, verdict):
     text = f"import ctypes\nctypes.{name}\n{LOOKUP}def getMoneyAmount(n): return COSTS[n]"
     (found,) = check_text(text, "--max-n", 9)
     assert (found["verdict"], "ctypes" in str(found["notes"])) == (verdict, verdict == "right")
 
 
-@in_this_process
 def test_too_low_shows_the_costliest_game(check_text):
     (found,) = check_text(LOOKUP + "getMoneyAmount = lambda n: COSTS[n] - (n == 10)", "--no-growth")
     assert found["why"].endswith("after the best one, 7, the secret 10 costs 7 + 9 = 16.")
@@ -244,7 +240,6 @@ def test_every_allowance_gets_a_note(check_text, text, note):
         ("cache_survives.py", "n^2 log n", "slow"),
     ],
 )
-@in_this_process
 def test_a_growth_can_be_required(check, name, require, verdict):
     (found,) = check(DATA / "solutions" / name, "--max-n", 9, "--require", require)
     assert (found["verdict"], bool(found["why"])) == (verdict, verdict == "slow")
@@ -307,7 +302,6 @@ def test_each_file_has_one_solver_and_gets_its_set_up(check, tmp_path):
         ("print(least(int(input())))", ["right"]),
     ],
 )
-@in_this_process
 def test_a_helper_is_not_convicted_and_a_wrapper_does_not_escape(check_text, more, verdicts):
     text = MEMO.replace("getMoneyAmount", "least") + more
     assert [r["verdict"] for r in check_text(text, "--max-n", 12, "--no-growth")] == verdicts

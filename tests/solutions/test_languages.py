@@ -7,7 +7,6 @@ import subprocess
 import sys
 
 import pytest
-from in_process import in_this_process
 from support import DATA, GUESSBENCH, KNOWN, clone, need
 
 from experiments.solutions.contents import contents_of
@@ -275,7 +274,6 @@ SOLVER = "def getMoneyAmount(n):\n    c = [COSTS]\n    return c[n]\n"
         f'It is so.\n"""\nA long\nstring\n"""\n@cache\n{SOLVER}',
     ],
 )
-@in_this_process
 def test_prose_is_dropped(check_text, text):
     assert check_text(".txt", text)[0]["verdict"] == "right"
 
@@ -291,7 +289,6 @@ def test_prose_is_dropped(check_text, text):
     ],
 )
 @pytest.mark.parametrize("suffix", [".py", ".txt"])
-@in_this_process
 def test_dropping_prose_never_repairs_code(check_text, text, suffix):
     assert (
         check_text(suffix, f"Here it's done.\n\n{text}\nThat's all.")[0]["verdict"] == "unreadable"
