@@ -4,17 +4,20 @@ import os
 import shutil
 import subprocess
 import sys
+from functools import cache
 from types import SimpleNamespace
 
 import forked_workers
+import psutil
 import pytest
 from hypothesis import settings
 from support import BRIEF, FEWER_STEPS
 
 from experiments.benchmark import cores
-from experiments.cli import main
-from experiments.measure import ladder
-from experiments.workers import worker
+from experiments.cli import main, parser
+from experiments.marking import checking, rights, surroundings
+from experiments.measure import ladder, parallel
+from experiments.workers import processes, worker
 
 # The tests start about a thousand processes, and each would compile our modules again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -22,25 +25,36 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
-USUAL_STEPS = ladder.MOST_STEPS
+_EDITABLE = list(rights._editable_packages())
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
-OFFLINE = ("--disable-background-networking", "--disable-component-update", "--disable-sync")
+BROWSER_FLAGS = (
+    "--host-resolver-rules=MAP * ~NOTFOUND",  # it stays offline
+    # These spare it a third of its work: a simulated graphics card, and its own address bar.
+    *("--disable-gpu", "--disable-software-rasterizer"),
+    "--disable-features=RenderDocument,InitialWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup",
+)
 
 
 @pytest.fixture(scope="session", autouse=True)
 def _without_waste():
     gc.freeze()  # or each full collection would go through matplotlib and pandas
-    cores.cores = lambda: 1  # the other cores run tests; a run in its own process still forks
+    # The other cores run tests. A command in its own process, or with --jobs, still uses several.
+    cores.cores = checking.cores = parallel.cores = lambda: 1
+    parser.build_parser = cache(parser.build_parser)
+    every_pid, older = psutil._psplatform.pids, set(psutil.pids()) - {os.getpid()}
+
+    def newer_pids():
+        """List the processes among which a worker's children are sought, ten times a second."""
+        older.intersection_update(pids := every_pid())
+        return [pid for pid in pids if pid not in older]
+
+    psutil._psplatform.pids = newer_pids
 
 
 @pytest.fixture
 def cli(capsys, monkeypatch):
-    """Run a command in this process, and return its status, output and messages.
-
-    It counts an eighth of the usual steps, which is enough for the order of a cubic.
-    """
-    if ladder.MOST_STEPS > FEWER_STEPS:  # a brief run counts fewer still
-        monkeypatch.setattr(ladder, "MOST_STEPS", FEWER_STEPS)
+    """Run a command in this process, and return its status, output and messages."""
+    monkeypatch.setattr(ladder, "MOST_STEPS", min(ladder.MOST_STEPS, FEWER_STEPS))
 
     def call(*words):
         status = main([str(word) for word in words])
@@ -50,9 +64,15 @@ def cli(capsys, monkeypatch):
 
 
 @pytest.fixture
-def every_step(cli, monkeypatch):
-    """Count as many steps as a user's command does."""
-    monkeypatch.setattr(ladder, "MOST_STEPS", USUAL_STEPS)
+def count_up_to(cli, monkeypatch):
+    """Set the number of steps at which a count is broken off."""
+    return lambda steps: monkeypatch.setattr(ladder, "MOST_STEPS", steps)
+
+
+@pytest.fixture
+def no_second_reading(monkeypatch):
+    """Do not build a broken file again, which only shows whether to advise pasting it as text."""
+    monkeypatch.setattr(checking, "_loads_as_text", lambda *_: False)
 
 
 @pytest.fixture
@@ -75,11 +95,17 @@ def brief_runs(only_figures, monkeypatch):
 
 @pytest.fixture(autouse=True)
 def _forked_workers(request, monkeypatch):
-    """Fork the workers to save their imports, unless the test is marked `new_processes`."""
+    """Spare a command the start of new Pythons, unless the test is marked `new_processes`.
+
+    Its workers are forked, it does not try the sandbox out first, and it has no cleaner process.
+    """
     if sys.platform == "linux" and not request.node.get_closest_marker("new_processes"):
         forking = SimpleNamespace(**vars(subprocess) | {"Popen": forked_workers.start})
         monkeypatch.setattr(worker, "subprocess", forking)
         monkeypatch.setattr(worker, "confined", lambda start, *how: start(*how))
+        monkeypatch.setattr(rights, "_editable_packages", lambda: _EDITABLE)
+        monkeypatch.setattr(surroundings, "why_not_confined", lambda *_: "")
+        monkeypatch.setattr(processes, "module_command", lambda *_: ["/bin/sh", "-c", ""])
 
 
 @pytest.hookimpl(wrapper=True)
@@ -104,4 +130,4 @@ def browser():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=OFFLINE)
+        yield playwright.chromium.launch(executable_path=program, args=BROWSER_FLAGS)

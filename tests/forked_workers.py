@@ -1,9 +1,9 @@
 """Start a worker by forking a process that has already imported the worker's modules.
 
 A new Python spends 90 ms on those imports, and the tests start over a thousand workers. A fork
-takes 5 ms, and runs the same `main` under the same limits. Two things differ: a fork does not see a
-test's patches to the sandbox, and under root it keeps root's capabilities. A test for which that
-matters is marked `new_processes`, as are a few whole runs of each command.
+takes 5 ms, and runs the same `main` under the same limits. But it takes the compiler to be sound
+without trying it out, it does not see a test's patches to the sandbox, and under root it keeps
+root's capabilities. A test for which that matters is marked `new_processes`.
 """
 
 import gc
@@ -15,9 +15,12 @@ import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import threading
 import time
+from contextlib import suppress
 from functools import cache
+from pathlib import Path
 
 from experiments.workers import confinement
 from experiments.workers.protocol import ENVIRONMENT, module_command
@@ -110,6 +113,7 @@ def _become_a_worker(pipes, arguments, folder, environment, rights):
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)
+    tempfile.tempdir = None  # so that it follows the new TMPDIR
     sys.argv = ["-c", *arguments]
     sys.path[:0] = filter(None, environment.get("PYTHONPATH", "").split(os.pathsep))
     if rights:
@@ -117,13 +121,47 @@ def _become_a_worker(pipes, arguments, folder, environment, rights):
         confinement._bind_this_thread(rights)
 
 
+def _prepare(module):
+    """Do once what each worker of this module would do again."""
+    names = ["py_landlock", "pyseccomp"]
+    if module.endswith("workers.host"):
+        names += ["experiments.workers.built_in", "experiments.solutions.python.solution"]
+    if module.endswith("driver_host"):
+        from experiments.solutions.compiled import building, c
+
+        _build_javas_driver_once()
+        c._can_sanitize = building._try_toolchain = lambda *_: True
+    else:
+        names += ["statistics", "datetime", "string", "copy", "heapq"]
+    for name in names:
+        importlib.import_module(name)
+
+
+def _build_javas_driver_once():
+    """Give each Java build our driver's classes in place of its source, which halves its time."""
+    from experiments.solutions.compiled.language import DRIVERS, Build
+
+    driver, compile_ = str(DRIVERS / "GuessbenchDriver.java"), Build.compile
+    with tempfile.TemporaryDirectory() as folder, suppress(FileNotFoundError):
+        subprocess.run(["javac", "-J-XX:TieredStopAtLevel=1", "-d", folder, driver], check=True)
+        classes = {path.name: path.read_bytes() for path in Path(folder).rglob("*.class")}
+
+    def compile_without_it(job, words, source):
+        if driver in words:
+            (package := job.folder / "classes" / "guessbench").mkdir(exist_ok=True)
+            for name, content in classes.items():
+                (package / name).write_bytes(content)
+        compile_(job, [word for word in words if word != driver], source)
+
+    Build.compile = compile_without_it
+
+
 if __name__ == "__main__":
     if os.fork():  # so that the tests have no child process; it ends when they close its socket
         sys.exit()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     main = importlib.import_module(sys.argv[1]).main
-    for name in ("py_landlock", "pyseccomp"):
-        importlib.import_module(name)
+    _prepare(sys.argv[1])
     gc.freeze()
     _become_a_worker(*_fork_on_request())
     main()

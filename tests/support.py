@@ -16,11 +16,13 @@ ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
 TINY = ("--quick", "--solvers", "pruned-k", "--n", "3..6", "--budget", "0.05")
 GUESSBENCH = [sys.executable, "-c", "import sys, experiments.cli as c; sys.exit(c.main())"]
-FEWER_STEPS = 250_000
+FEWER_STEPS = 130_000  # enough to count for the order of a cubic
 # For a run whose test looks at no study, interval or order. `only_figures` sees to the figures.
 BRIEF = {
     "benchmark.running.EXPERIMENTS": (),
     "measure.plan.BATCHES": 2,
+    "measure.plan.MOST_TURNS": 2,
+    "measure.ladder.RUNGS": (*range(1, 13), 16, 24, 32, 48, 64),
     "measure.ladder.LONGEST_CALL": 0.01,
     **{f"measure.ladder.MOST_STEPS{of}": 3000 for of in ("", "_FOR_MEMORY", "_FOR_ALLOCATION")},
 }

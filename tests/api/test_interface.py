@@ -20,7 +20,7 @@ from support import DATA, FEWER_STEPS, KNOWN, ROOT, read_csv
 
 import guessbench as gb
 
-pytestmark = pytest.mark.filterwarnings("ignore:(error. lookup_table|Counting )")
+pytestmark = pytest.mark.filterwarnings("ignore:(.*You did not ask for that size|Counting )")
 
 
 def in_a_script(tmp_path, text, *words):
@@ -77,9 +77,11 @@ def test_errors_are_exceptions_before_any_work(tmp_path, monkeypatch, call, erro
 
 FUNCTIONS = """
 import json, guessbench as gb
+from experiments.measure import ladder
+ladder.MOST_STEPS = 130_000
 from functools import cache, lru_cache
 def best(go, a, b):
-    return min((k + max(go(a, k - 1), go(k + 1, b)) for k in range(a, b)), default=0)
+    return min((k + max(go(a, k - 1), go(k + 1, b)) for k in range((a + b) // 2, b)), default=0)
 @cache
 def cached(a, b): return best(cached, a, b)
 class Solution:
@@ -122,6 +124,7 @@ def test_a_lock_and_a_memo_of_records():
     assert "cannot be emptied" in result.notes[-1]
 
 
+@pytest.mark.new_processes
 @pytest.mark.usefixtures("brief_runs")
 def test_an_interrupted_run_keeps_its_samples_and_resumes(tmp_path, monkeypatch):
     import experiments.benchmark.running
@@ -176,10 +179,11 @@ def test_the_example_notebook_runs(tmp_path, monkeypatch):
     assert not any(cell.get("outputs") for cell in notebook.cells)
     briefly = (
         "from experiments.benchmark import report; report._draw = lambda *_: []\n"
-        "from experiments.measure import ladder, plan; plan.BATCHES = 2\n"
+        "from experiments.measure import ladder, plan; plan.BATCHES = plan.MOST_TURNS = 2\n"
         f"ladder.MOST_STEPS = {FEWER_STEPS}; ladder.MOST_STEPS_FOR_MEMORY = 3000\n"
         "import functools, guessbench\n"
-        "guessbench.check = functools.partial(guessbench.check, max_n=9)"
+        "guessbench.check = functools.partial(guessbench.check, max_n=9)\n"
+        "guessbench.run = functools.partial(guessbench.run, sizes=[4, 8], budget=0.01)"
     )
     notebook.cells.insert(0, nbformat.v4.new_code_cell(briefly))
     NotebookClient(notebook, resources={"metadata": {"path": tmp_path / "docs"}}).execute()

@@ -163,8 +163,9 @@ def test_no_header_of_ours_comes_before_a_files_own_pragmas(tmp_path):
         assert workers.ask(own.command.for_timing(), Task.TIME, 1, 3, 60).reply.cost == 2
 
 
-def test_numba_compiles_once_in_a_process_and_gets_no_order(tmp_path, cli):
+def test_numba_compiles_once_in_a_process_and_gets_no_order(tmp_path, cli, monkeypatch):
     pytest.importorskip("numba")
+    monkeypatch.setenv("NUMBA_OPT", "0")  # which compiles sooner
     log = tmp_path / "compiled.txt"
     spy = f"""
 def getMoneyAmount(n):

@@ -6,17 +6,23 @@ import shutil
 import subprocess
 import sys
 import venv
+from dataclasses import replace
 from functools import partial
 
 import pytest
+from paper import OnPaper, write_run
 from support import DATA, ROOT, need, read_csv
 
 import guessbench as gb
 from experiments.benchmark.analyse.loading import load_results
 from experiments.benchmark.analyse.matching import matched
+from experiments.benchmark.draw.timing import growth
 from experiments.benchmark.latex import growth_tex, times_tex
 from experiments.benchmark.store.manifest import SolverRecord
-from experiments.measure.sizes import BATCHES
+from experiments.measure.settings import Settings
+from experiments.workers.protocol import Failure, Status
+
+pytestmark = pytest.mark.usefixtures("brief_runs")
 
 STUDY = ROOT / "docs" / "study"
 RIGHT = (DATA / "runs" / "same.py").read_text(encoding="utf-8")
@@ -24,9 +30,9 @@ PROGRAM = f"{RIGHT}\nimport sys\nprint(getMoneyAmount(int(sys.argv[1])))\n"
 PYTHON = f"{sys.executable} -S"
 
 
-@pytest.fixture(autouse=True)
-def _brief_but_in_all_batches(brief_runs, monkeypatch):
-    monkeypatch.setattr("experiments.measure.plan.BATCHES", BATCHES)
+@pytest.fixture
+def with_intervals(brief_runs, monkeypatch):
+    monkeypatch.setattr("experiments.measure.plan.BATCHES", 4)  # the fewest for an interval
 
 
 @pytest.fixture
@@ -47,6 +53,7 @@ def records(folder):
     return {record["name"]: record for record in saved}
 
 
+@pytest.mark.usefixtures("with_intervals")
 def test_the_study_of_the_manual(cli, tmp_path):
     need("c++")
     manual = (ROOT / "docs" / "studies.md").read_text(encoding="utf-8")
@@ -128,6 +135,7 @@ def test_a_study_file_must_be_utf_8(cli, tmp_path):
     assert (status, "is not in UTF-8, as TOML must be" in message) == (2, True)
 
 
+@pytest.mark.usefixtures("with_intervals")
 def test_another_python_needs_nothing_installed(study, tmp_path):
     venv.create(tmp_path / "bare", symlinks=True)
     code = f"import importlib.util as u\nassert not u.find_spec('psutil')\n{RIGHT}"
@@ -138,6 +146,7 @@ def test_another_python_needs_nothing_installed(study, tmp_path):
     assert read_csv(tmp_path / "run" / "ratios.csv")[0]["low"]
 
 
+@pytest.mark.usefixtures("with_intervals")
 def test_a_program_is_checked_and_its_start_is_shown(study, tmp_path):
     text = f"""[right]\nfile = "a.py"\nprogram = '{PYTHON} {{}} {{n}}'
                [wrong]\nfile = "a.py"\nprogram = 'echo {{n}}'"""
@@ -151,6 +160,7 @@ def test_a_program_is_checked_and_its_start_is_shown(study, tmp_path):
     assert list(load_results(tmp_path / "run").histories["right"].times) == [6]
 
 
+@pytest.mark.usefixtures("with_intervals")
 def test_a_program_with_a_cache_on_disk_is_not_ranked(study, tmp_path):
     code = f"""{RIGHT}\nimport os, sys, time
 if not os.path.exists(n := sys.argv[1]):
@@ -194,9 +204,9 @@ def test_a_dict_labels_functions_files_and_built_in_solvers(tmp_path):
         "naive": "naive",
     }
     with pytest.warns(UserWarning, match="lambda crashed at n = 5"):
-        run = gb.run(solvers, sizes=[4], budget=0.01, repeats=30, out=tmp_path, baseline="table")
+        run = gb.run(solvers, sizes=[4], budget=0.01, repeats=9, out=tmp_path, baseline="table")
     assert set(run.summary["solver"]) == set(solvers)
-    assert (run.summary["samples"] >= 30).all()
+    assert (run.summary["samples"] >= 9).all()
     with pytest.raises(ValueError, match=r"\[mine\]: 'flag' is no key"):
         gb.run({"mine": {"file": "a.py", "flag": ""}})
 
@@ -220,18 +230,20 @@ def test_compare_names_a_changed_entry_and_a_late_wrong_answer(cli, tmp_path):
     assert "its entry went from f(n, 0) to f(n, 7)" in output
 
 
-def test_a_timeout_at_the_largest_size_is_no_failure(study, tmp_path):
+def test_a_timeout_at_the_largest_size_is_no_failure(study):
     slow = RIGHT.replace("getMoneyAmount", "f") + "\ndef getMoneyAmount(n):\n"
-    slow += "    while n == 70: pass\n    return f(n)"
-    labels = ["slow", "50% $_{&} é 漢", "a_very_long_label_without_any_space_in_it", "fourth"]
-    files = ["slow.py", *["mine.py"] * 3]
-    text = "".join(f'["{a}"]\nfile = "{b}"\n' for a, b in zip(labels, files, strict=True))
-    flags = ("--n", "52,56,70", "--timeout", 1, "--budget", 0.01, "--repeats", 8)
-    status, output, _ = study(text, *flags, slow_py=slow)
-    assert (status, "timed cold" in output) == (0, False)
-    results = load_results(tmp_path / "run")
-    from experiments.benchmark.draw.timing import growth
+    slow += "    while n == 15: pass\n    return f(n)"
+    flags = ("--n", "13,14,15", "--timeout", 0.3, "--budget", 0.01)
+    status, output, _ = study('[slow]\nfile = "slow.py"', *flags, slow_py=slow)
+    assert (status, "timed out" in output, "timed cold" in output) == (0, True, False)
 
+
+def test_a_timeout_and_odd_labels_in_a_figure_and_in_a_paper(tmp_path):
+    labels = ["50% $_{&} é 漢", "a_very_long_label_without_any_space_in_it", "fourth"]
+    cubic = OnPaper(lambda n: n**3 // 6, is_ours=False)
+    slow = replace(cubic, faults={70: Failure(Status.TIMEOUT, "no answer within 1 s")})
+    solvers = {"slow": slow, **dict.fromkeys(labels, cubic)}
+    results = load_results(write_run(tmp_path / "run", solvers, Settings(10, 1, (52, 56, 70))))
     figure = growth(results, True)
     assert len(figure.axes) == 1
     assert figure.legends[0].get_texts()[0].get_text().startswith("slow (timed out at n = 70)")

@@ -11,7 +11,7 @@ import sys
 import time
 
 import pytest
-from support import DATA, GUESSBENCH, ROOT, TINY, clone, read_csv, start, wait_until
+from support import BRIEFLY, DATA, GUESSBENCH, ROOT, TINY, clone, read_csv, start, wait_until
 
 from experiments.cli import main
 from experiments.cli.streams import lasting_streams
@@ -143,6 +143,8 @@ def odd_run(tmp_path_factory):
         if path.stem in ("naive", "memoized", "pruned_k"):
             names = r"(?<![-\w])(i|j|k|lo|hi|solve|cost)\b"
             path.write_text(re.sub(names, r"\1_renamed", path.read_text()))
+    with (folder / "experiments" / "measure" / "ladder.py").open("a") as ladder:
+        ladder.write("MOST_STEPS = MOST_STEPS_FOR_MEMORY = 3000")
     (folder / "site").mkdir()
     (folder / "site" / "sitecustomize.py").write_text(SITE)
     reading, writing = os.pipe()
@@ -186,7 +188,8 @@ def test_an_added_solver_with_a_cache_in_an_import_is_not_ranked(checkout):
     (checkout / "solvers" / "exact" / "mine.py").write_text(
         f"{imports}SOLVER = Solver('mine', 'n^3', 40, cost)"
     )
-    output = run_all(checkout, "--solvers", "mine,naive", "--n", "6", "--budget", "0.01").stdout
+    words = [*BRIEFLY, "run", "--solvers", "mine,naive", "--n", "6", "--budget", "0.01"]
+    output = subprocess.run(words, cwd=checkout, capture_output=True, text=True).stdout
     assert ("mine is not ranked" in output, "naive is not ranked" in output) == (True, False)
 
 

@@ -6,7 +6,7 @@ import shutil
 
 import psutil
 import pytest
-from support import DATA, is_gone, read_csv, start, wait_until
+from support import DATA, FEWER_STEPS, is_gone, read_csv, start, wait_until
 
 SAMPLES = DATA / "solutions"
 RIGHT = [("right", None)]
@@ -99,7 +99,8 @@ def test_a_timeout_still_has_its_growth_named(check):
         ("numpy_in_place.py", ""),  # cubic, but nothing shows it yet; n^2 would be false
     ],
 )
-def test_the_order_of_real_solutions(check, name, order):
+def test_the_order_of_real_solutions(check, count_up_to, name, order):
+    count_up_to(250_000 if "log" in order else FEWER_STEPS)
     (found,) = check(DATA / "growth" / name, "--max-n", 10)
     assert (found["verdict"], found["growth"]["order"]) == ("right", order)
 

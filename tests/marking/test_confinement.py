@@ -218,6 +218,7 @@ def test_a_class_inside_what_is_installed_stays_hidden(tmp_path):
     assert list(rights._without(hidden, {tmp_path})) == [tmp_path / "lib"]
 
 
+@pytest.mark.new_processes
 def test_where_no_write_is_refused_a_class_is_refused_and_one_file_runs(cli, tmp_path, monkeypatch):
     monkeypatch.setattr(rights, "confined", lambda start, words, _: start(words))
     ran = tmp_path / "ran"

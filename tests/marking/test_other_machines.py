@@ -57,16 +57,17 @@ def test_a_file_without_a_name_has_the_limit_too(check, tmp_path):
     assert "File too large" in check(saved(tmp_path / "a.py", code), *QUICK)[0]["why"]
 
 
-@pytest.mark.parametrize(("ending", "verdict"), [("", "right"), ("while 1: pass", "timeout")])
+@pytest.mark.parametrize(("ending", "verdict"), [("", "right"), ("sleep(99)", "timeout")])
 def test_nothing_is_left_in_shared_memory(check, tmp_path, ending, verdict):
     name = f"guessbench-test-{uuid.uuid4().hex}"
     code = f"""import os
 from multiprocessing import shared_memory
+from time import sleep
 def getMoneyAmount(n):
     table = shared_memory.SharedMemory({name!r} + os.urandom(4).hex(), create=True, size=9)
     {ending}
     return [0, 0, 1, 2, 4][n]"""
-    (item,) = check(saved(tmp_path / "a.py", code), *QUICK, "--timeout", 2)
+    (item,) = check(saved(tmp_path / "a.py", code), "--no-growth", "--max-n", 2, "--timeout", 2)
     assert (item["verdict"], list(Path("/dev/shm").glob(f"{name}*"))) == (verdict, [])
 
 
@@ -90,6 +91,7 @@ def getMoneyAmount(n):
     assert marks.stat().st_ctime_ns == before.st_ctime_ns
 
 
+@pytest.mark.new_processes
 @pytest.mark.parametrize(("abi", "cause"), [(2, "forbidden write"), (3, "forbidden chmod")])
 def test_the_proof_fails_without_the_filter(cli, tmp_path, monkeypatch, abi, cause):
     import pyseccomp
@@ -124,13 +126,15 @@ def test_a_package_from_a_pth_file_is_seen_but_not_its_project(check, tmp_path, 
     assert (right["verdict"], "Permission denied" in refused["why"]) == ("right", True)
 
 
+@pytest.mark.new_processes
 def test_a_sanitizer_that_never_starts_is_done_without(check, tmp_path, compiler):
-    spins = "__attribute__((constructor)) void spin(void) { for (volatile int i = 1; i;); }"
-    compiler(f"""case "$*" in *=address*) echo '{spins}' > s.c; set -- "$@" s.c;; esac""")
+    hangs = "int pause(void); __attribute__((constructor)) void hang(void) { pause(); }"
+    compiler(f"""case "$*" in *=address*) echo '{hangs}' > s.c; set -- "$@" s.c;; esac""")
     (item,) = check(saved(tmp_path / "work" / "a.c", RIGHT_C), *QUICK)
     assert (item["verdict"], "no AddressSanitizer" in str(item["notes"])) == ("right", True)
 
 
+@pytest.mark.new_processes
 def test_xcrun_gets_a_cache_and_its_complaint_is_not_the_students(check, tmp_path, compiler):
     compiler("""touch "$xcrun_db" || exit 1\necho "cc: error: couldn't create cache file" >&2""")
     saved(tmp_path / "work" / "a.c", RIGHT_C)
@@ -156,6 +160,7 @@ def test_an_intel_mac_is_not_asked_for_numba():
 @pytest.mark.parametrize("method", ["spawn", "forkserver"])
 def test_a_pool_that_is_not_forked_finds_the_students_functions(check, tmp_path, method):
     code = (MACHINES / "spawned_pool.py").read_text(encoding="utf-8").replace("spawn", method)
+    code = code.replace("Executor(2", "Executor(1")
     program = code.replace("getMoneyAmount", "f").replace("f(10)", "f(int(input()))")
     helper, function = code.split("def getMoneyAmount")
     saved(tmp_path / "a.py", code)

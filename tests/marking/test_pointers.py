@@ -16,7 +16,8 @@ TABLE = """def getMoneyAmount(n):
             t[lo][hi] = min(k + max(t[lo][k - 1], t[k + 1][hi]) for k in range(lo, hi))
     return t[1][n]
 """
-RECURSION = """def pay(lo, hi):
+RECURSION = """@cache
+def pay(lo, hi):
     if lo >= hi:
         return 0
     return min(k + max(pay(lo, k - 1), pay(k + 1, hi)) for k in range(lo, hi + 1))
@@ -54,14 +55,15 @@ def test_the_shortest_wrong_cell_comes_first(why):
 
 
 def test_a_half_open_range_is_read_as_its_author_means_it(why):
-    code = """def pay(lo, end):
+    code = """@cache
+def pay(lo, end):
     if end - lo <= 2:
         return 0
     return min(k + max(pay(lo, k), pay(k + 1, end)) for k in range(lo, end))
 def getMoneyAmount(n):
     return pay(1, n + 1)"""
     assert why(code).startswith(
-        "With n = 5: `pay(4, 6)` returned 0 at line 3. It stands for 4..5, which costs 4."
+        "With n = 5: `pay(4, 6)` returned 0 at line 4. It stands for 4..5, which costs 4."
     )
 
 

@@ -11,6 +11,8 @@ from support import DATA, ROOT, need
 from experiments.solutions.program import split_command
 from experiments.workers.protocol import death
 
+pytestmark = pytest.mark.usefixtures("no_second_reading")
+
 WORK = DATA / "submissions"
 QUICK = ("--max-n", 6, "--no-growth")
 RANGE = (
@@ -191,9 +193,13 @@ def test_a_reason_does_not_ask_for_what_the_code_has(check):
     assert "most expensive guess" not in check(WORK / "shared_rows.js", *QUICK)[0]["why"]
 
 
-@pytest.mark.parametrize("name", ["small_cache.py", "ArrayKeys.java", "../solutions/no_memo.py"])
-def test_an_exponential_solver_is_slow_where_less_is_required(check, every_step, name):
+@pytest.mark.parametrize(
+    ("name", "steps"),
+    [("small_cache.py", 800_000), ("ArrayKeys.java", 30_000), ("../solutions/no_memo.py", 100_000)],
+)
+def test_an_exponential_solver_is_slow_where_less_is_required(check, count_up_to, name, steps):
     need("javac")
+    count_up_to(steps)
     (result,) = check(WORK / name, "--require", "polynomial")
     assert (result["verdict"], result["growth"]["family"]) == ("slow", "exponential")
     assert "the same ranges over and over" in result["why"]
@@ -209,6 +215,7 @@ def stand_in_compiler(tmp_path, monkeypatch, code):
     monkeypatch.setenv("CXX", shlex.join([sys.executable, str(script)]))
 
 
+@pytest.mark.new_processes
 @pytest.mark.parametrize(
     "fault", ["sys.exit('xcrun: error: invalid developer path')", "sys.argv.append('-nostdinc++')"]
 )
@@ -218,6 +225,7 @@ def test_a_broken_toolchain_is_not_the_files_fault(cli, tmp_path, monkeypatch, f
     assert "this machine cannot build even our own c++ sample" in output
 
 
+@pytest.mark.new_processes
 @pytest.mark.parametrize(
     ("flag", "words"),
     [("-g1", "with our step counters"), ("-fsanitize=address", "no AddressSanitizer")],
@@ -230,6 +238,7 @@ def test_missing_checks_are_noted(check, tmp_path, monkeypatch, flag, words):
     assert any(words in note for note in result["notes"])
 
 
+@pytest.mark.new_processes
 def test_a_file_that_does_not_compile_is_built_twice(check, tmp_path, monkeypatch):
     log = tmp_path / "builds"
     is_ours = "'oops' in open('solution.src').read()"

@@ -164,7 +164,8 @@ def test_a_users_call_is_killed_for_its_steps_only_if_it_could_not_end_in_time()
     assert (list(caller.history.broken_off), killed) == ([16, 32], [32])
 
 
-def test_brute_force_for_small_n_is_no_reason_to_be_slow(check, every_step):
+def test_brute_force_for_small_n_is_no_reason_to_be_slow(check, count_up_to):
+    count_up_to(800_000)
     (found,) = check(DATA / "growth/brute_when_small.py", "--require", "polynomial", "--max-n", 30)
     assert (found["verdict"], found["growth"]["order"], found["checked"]) == (
         "right",

@@ -13,6 +13,8 @@ from experiments.solutions.contents import contents_of
 from experiments.workers.pool import Workers
 from experiments.workers.protocol import Task
 
+pytestmark = pytest.mark.usefixtures("no_second_reading")
+
 QUICK = ("--max-n", 6, "--no-growth")
 TOOLS = {".c": "cc", ".cpp": "c++", ".java": "javac", ".js": "node"}
 COSTS = ", ".join(str(KNOWN.get(n, 0)) for n in range(14))

@@ -1,11 +1,10 @@
 """How a user's Python file is loaded, and that each call of it is cold."""
 
-import json
 import os
 import subprocess
 
 import pytest
-from support import DATA, GUESSBENCH, ROOT, start
+from support import DATA, GUESSBENCH, ROOT
 
 
 def without_fork(folder):
@@ -14,10 +13,12 @@ def without_fork(folder):
     return os.environ | {"PYTHONPATH": str(folder)}
 
 
-def test_growth_is_named_without_fork(tmp_path):
-    words = ("check", DATA / "solutions" / "cache_survives.py", "--max-n", 3, "--json")
-    output, _ = start(*words, env=without_fork(tmp_path)).communicate()
-    assert json.loads(output)[0]["growth"]["order"] == "n^3"
+@pytest.mark.new_processes
+def test_growth_is_named_without_fork(check, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", without_fork(tmp_path)["PYTHONPATH"])
+    monkeypatch.setattr("experiments.measure.ladder.RUNGS", (6, 12, 24, 48))
+    (found,) = check(DATA / "solutions" / "cache_survives.py", "--max-n", 3)
+    assert found["growth"]["order"] == "n^3"
 
 
 HIDES_A_CACHE = """

@@ -211,13 +211,15 @@ def test_the_grid_takes_only_its_own_plain_arrow_keys(explore, clicked, key, cel
 @pytest.mark.parametrize("n", [3, 10, 20])
 def test_no_cell_is_hidden_or_moved_by_a_click(explore, width, n):
     page = explore(n, width=width)
+    shown = """() => [...document.querySelectorAll("#grid td.range")]
+        .filter(td => td.offsetWidth && td.checkVisibility({visibilityProperty: true})).length"""
     for column in (min(n, 5), n, n - 2, 2):
         cell = page.locator("#grid tr").nth(1).locator("td").nth(column - 1)
         cell.scroll_into_view_if_needed()
         before = cell.bounding_box()
         cell.click()
         assert cell.bounding_box() == pytest.approx(before, abs=3)
-        assert page.locator("#grid td.range:visible").count() == n * (n + 1) // 2
+        assert page.evaluate(shown) == n * (n + 1) // 2
 
 
 @at_each_width

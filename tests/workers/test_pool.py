@@ -73,6 +73,7 @@ def test_a_failure_becomes_a_row(workers, fake, misdeed, status, detail):
     assert first[1].seconds is None
 
 
+@pytest.mark.new_processes
 def test_no_cache_survives_from_call_to_call(workers, fake):
     solver = fake("assert not seen\nseen[hi] = 1\nreturn 4")
     tasks = [Task.TIME] * 5 + [
@@ -96,6 +97,7 @@ def test_a_line_that_hides_a_loop_shows_in_its_bytes(workers, fake):
     assert (count.steps, count.allocated_bytes) == (13, pytest.approx(500_000, rel=0.02))
 
 
+@pytest.mark.new_processes
 @pytest.mark.parametrize("escape", ["start_new_session=True", "env={}"])
 def test_what_a_solver_starts_ends_with_it(workers, fake, escape):
     sleeper = "[sys.executable, '-c', 'import time; time.sleep(60)']"
