@@ -1,7 +1,7 @@
-"""Carrying out a run: count, plan, time, and compute the facts about the game.
+"""Carry out a run: count the solvers' steps, plan and take their timings, and study the game.
 
-Each row is saved as it comes, and work whose rows are there is passed over. So this also resumes a
-run.
+Each result is saved at once as a row of a CSV file, and work whose rows are already saved is
+skipped. So the same code resumes a run.
 """
 
 import sys

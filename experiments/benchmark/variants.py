@@ -36,7 +36,7 @@ class Variant:
 
     @property
     def folder(self) -> Path:
-        """The folder that the variant's paths are relative to."""
+        """The folder in which this solver's file and program are sought: its study file's."""
         return self.study.parent if self.study else Path()
 
 

@@ -19,7 +19,7 @@ class Ruling:
 
 
 class Referee:
-    """Checks a solver's answers against other solvers, asking the one with the largest limit first.
+    """Checks a solver's answers against other solvers, first the one that goes furthest in n.
 
     A solver is no longer asked once it has failed, or has been found wrong.
     """

@@ -24,8 +24,9 @@ _BLANK = {"color": "white", "pad": 0}
 
 
 def ranking(results: Results, paper: bool) -> Figure | None:
-    """Further left is faster. Each solver was timed back to back with the baseline, so a ratio is
-    surer than the times at the right. Another size may give another order."""
+    """The solvers at one size, with the faster ones further left. Each was timed back to back with
+    the baseline, so its ratio to the baseline is surer than its time, which stands at the right.
+    Another size may give another order."""
     if not (ranked := rank(results)):
         return None
     shorten = partial(short_name, results)
