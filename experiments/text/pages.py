@@ -1,6 +1,7 @@
 """Render HTML pages from templates, escaping all text that comes from users."""
 
 import re
+from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
@@ -10,6 +11,12 @@ from solvers.formatting import format_count
 
 def render_page(package: str, template: str, **values: object) -> bytes:
     """Render a template. It and the files that it includes are in the folder of `package`."""
+    page = _environment(package).get_template(template).render(values)
+    return page.encode(errors="backslashreplace")
+
+
+@cache  # since it keeps the templates that it has compiled
+def _environment(package: str) -> Environment:
     environment = Environment(
         loader=PackageLoader(package, "."),
         autoescape=True,
@@ -19,7 +26,7 @@ def render_page(package: str, template: str, **values: object) -> bytes:
     )
     environment.filters["superscripts"] = _with_superscripts
     environment.filters["number"] = format_count
-    return environment.get_template(template).render(values).encode(errors="backslashreplace")
+    return environment
 
 
 def _with_superscripts(text: str) -> Markup:
