@@ -14,9 +14,12 @@ from hypothesis import settings
 from support import BRIEF, FEWER_STEPS
 
 from experiments.benchmark import cores
-from experiments.cli import main, parser
+from experiments.benchmark import request as run_request
+from experiments.cli import main
+from experiments.cli import parser as our_parser
 from experiments.marking import checking, rights, surroundings
 from experiments.measure import ladder, parallel
+from experiments.measure.order import SMALLEST
 from experiments.workers import processes, worker
 
 # The tests start about a thousand processes, and each would compile our modules again.
@@ -35,12 +38,23 @@ BROWSER_FLAGS = (
 )
 
 
+def pytest_addoption(parser):
+    parser.addoption("--new-processes", action="store_true", help="mark every test new_processes")
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since some tests wait for a timeout."""
+    return parallel.cores() + 1
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _without_waste():
     gc.freeze()  # or each full collection would go through matplotlib and pandas
+    gc.set_threshold(50_000)
     # The other cores run tests. A command in its own process, or with --jobs, still uses several.
     cores.cores = checking.cores = parallel.cores = lambda: 1
-    parser.build_parser = cache(parser.build_parser)
+    run_request._built_in_record = cache(run_request._built_in_record)
+    our_parser.build_parser = cache(our_parser.build_parser)
     every_pid, older = psutil._psplatform.pids, set(psutil.pids()) - {os.getpid()}
 
     def newer_pids():
@@ -87,6 +101,12 @@ def only_figures(monkeypatch):
 
 
 @pytest.fixture
+def no_pixels(monkeypatch):
+    """Lay a report's figures out, but leave their PNG files empty."""
+    monkeypatch.setattr("experiments.drawing.style.with_small_copy", lambda _: (b"", b""))
+
+
+@pytest.fixture
 def brief_runs(only_figures, monkeypatch):
     only_figures()
     for name, value in BRIEF.items():
@@ -99,7 +119,8 @@ def _forked_workers(request, monkeypatch):
 
     Its workers are forked, it does not try the sandbox out first, and it has no cleaner process.
     """
-    if sys.platform == "linux" and not request.node.get_closest_marker("new_processes"):
+    is_marked = request.node.get_closest_marker("new_processes")
+    if sys.platform == "linux" and not (is_marked or request.config.option.new_processes):
         forking = SimpleNamespace(**vars(subprocess) | {"Popen": forked_workers.start})
         monkeypatch.setattr(worker, "subprocess", forking)
         monkeypatch.setattr(worker, "confined", lambda start, *how: start(*how))
@@ -118,8 +139,9 @@ def pytest_runtest_makereport():
 
 
 @pytest.fixture
-def check(cli):
-    """The items that `check --json` prints."""
+def check(cli, monkeypatch):
+    """The items that `check --json` prints. It counts no steps at sizes that settle no order."""
+    monkeypatch.setattr(ladder, "RUNGS", tuple(n for n in ladder.RUNGS if n >= SMALLEST))
     return lambda *words: json.loads(cli("check", *words, "--json")[1])
 
 

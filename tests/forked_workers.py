@@ -11,19 +11,21 @@ import importlib
 import os
 import pickle
 import re
+import shutil
 import signal
 import socket
 import subprocess
 import sys
-import tempfile
 import threading
 import time
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 
-from experiments.workers import confinement
+from experiments.workers import confinement, meters
 from experiments.workers.protocol import ENVIRONMENT, module_command
+
+_JAVAC = Path(__file__).with_name("Javac.java")
 
 
 def start(words, rights=None, **options):
@@ -113,7 +115,6 @@ def _become_a_worker(pipes, arguments, folder, environment, rights):
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)
-    tempfile.tempdir = None  # so that it follows the new TMPDIR
     sys.argv = ["-c", *arguments]
     sys.path[:0] = filter(None, environment.get("PYTHONPATH", "").split(os.pathsep))
     if rights:
@@ -129,31 +130,37 @@ def _prepare(module):
     if module.endswith("driver_host"):
         from experiments.solutions.compiled import building, c
 
-        _build_javas_driver_once()
+        if shutil.which("javac"):
+            _keep_javac_running()
         c._can_sanitize = building._try_toolchain = lambda *_: True
     else:
+        meters._padding = list  # it evens out 1% of a time, and takes a third of a forked call
         names += ["statistics", "datetime", "string", "copy", "heapq"]
     for name in names:
         importlib.import_module(name)
 
 
-def _build_javas_driver_once():
-    """Give each Java build our driver's classes in place of its source, which halves its time."""
-    from experiments.solutions.compiled.language import DRIVERS, Build
+def _keep_javac_running():
+    """Send each call of javac to one JVM, where it takes a sixth of the time of a new one."""
+    from experiments.solutions.compiled import language
 
-    driver, compile_ = str(DRIVERS / "GuessbenchDriver.java"), Build.compile
-    with tempfile.TemporaryDirectory() as folder, suppress(FileNotFoundError):
-        subprocess.run(["javac", "-J-XX:TieredStopAtLevel=1", "-d", folder, driver], check=True)
-        classes = {path.name: path.read_bytes() for path in Path(folder).rglob("*.class")}
+    server = "java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Duser.language=en", _JAVAC
+    requests = subprocess.Popen(server, stdin=subprocess.PIPE, bufsize=0).stdin
 
-    def compile_without_it(job, words, source):
-        if driver in words:
-            (package := job.folder / "classes" / "guessbench").mkdir(exist_ok=True)
-            for name, content in classes.items():
-                (package / name).write_bytes(content)
-        compile_(job, [word for word in words if word != driver], source)
+    def run(words, **options):
+        if Path(words[0]).name != "javac":
+            return subprocess.run(words, **options)
+        folder, words = options["cwd"], [w for w in words[1:] if not w.startswith("-J")]
+        words = [str(folder / word) if (folder / word).exists() else word for word in words]
+        requests.write("\t".join([str(reply := folder / "reply"), *words]).encode() + b"\n")
+        while not reply.exists():
+            time.sleep(0.005)
+        status, _, messages = reply.read_bytes().partition(b"\n")
+        reply.unlink()
+        options["stdout"].write(messages)
+        return subprocess.CompletedProcess(words, int(status))
 
-    Build.compile = compile_without_it
+    language.subprocess = SimpleNamespace(run=run)
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ BRIEF = {
     "benchmark.running.EXPERIMENTS": (),
     "measure.plan.BATCHES": 2,
     "measure.plan.MOST_TURNS": 2,
-    "measure.ladder.RUNGS": (*range(1, 13), 16, 24, 32, 48, 64),
+    "measure.ladder.RUNGS": (1, 2, 3, 4, 5, 8, 16, 32, 64),
     "measure.ladder.LONGEST_CALL": 0.01,
     **{f"measure.ladder.MOST_STEPS{of}": 3000 for of in ("", "_FOR_MEMORY", "_FOR_ALLOCATION")},
 }

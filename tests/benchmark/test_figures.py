@@ -148,6 +148,7 @@ def test_a_choice_of_solvers_leaves_the_tables_whole(cli, tmp_path, only_figures
     assert not (folder / "plots" / "faster.png").exists()
 
 
+@pytest.mark.usefixtures("no_pixels")
 def test_the_paper_compiles_whatever_a_solver_is_named(cli, tmp_path, only_figures):
     only_figures("growth")
     need("pdflatex")
@@ -177,6 +178,7 @@ def test_labels_that_differ_only_in_the_middle_stay_different(middles, longest):
     assert (len(short), max(map(len, short)) <= longest) == (len(names), True)
 
 
+@pytest.mark.usefixtures("no_pixels")
 @pytest.mark.parametrize("variants", [0, 12, 40])
 def test_everything_for_a_paper_fits_a_column_and_a_page(cli, tmp_path, only_figures, variants):
     need("pdflatex")

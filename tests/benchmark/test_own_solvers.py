@@ -75,7 +75,7 @@ def test_a_copy_is_counted_and_looped_as_the_built_in_solver_is(cli, tmp_path, m
     assert status == 0
     assert re.match(r"bottom-up \(2\) .* at n = 8.* to ", output.splitlines()[-3])
     ours, theirs = load_results(tmp_path / "run").histories.values()
-    assert ours.steps[12] == pytest.approx(theirs.steps[12], abs=20)
+    assert ours.steps[8] == pytest.approx(theirs.steps[8], abs=20)
     assert max(sample.loops for sample in theirs.samples[4]) > 1
 
 
@@ -89,7 +89,7 @@ def test_a_cache_that_outlives_the_file_is_timed_in_forks(cli, tmp_path):
         "--solvers",
         "reach",
         "--n",
-        "4,9",
+        "4,8",
         "--budget",
         0.3,
         "--out",
@@ -98,7 +98,7 @@ def test_a_cache_that_outlives_the_file_is_timed_in_forks(cli, tmp_path):
     assert "each call is timed cold" in cli("run", *flags, "--with", tmp_path / "mine.py")[1]
     history = load_results(tmp_path / "run").histories["mine.py"]
     assert {sample.loops for sample in history.samples[4]} == {1}
-    assert history.memory[9] > history.memory[4]
+    assert history.memory[8] > history.memory[4]
 
 
 def test_a_solver_from_python_keeps_its_claim_its_limit_and_its_memory(tmp_path):

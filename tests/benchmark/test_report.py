@@ -150,6 +150,7 @@ def test_the_page_has_each_cost_and_time_and_no_empty_cell(folder):
     assert all(all(row) and set(row[1:-1]) != {"-"} for row in rows)
 
 
+@pytest.mark.usefixtures("no_pixels")
 @pytest.mark.parametrize(("flags", "n", "times"), [((), 200, "143"), (("--at", 50), 50, "35.7")])
 def test_the_terminal_the_page_and_the_paper_say_the_same(
     folder, tmp_path, cli, only_figures, flags, n, times

@@ -136,6 +136,7 @@ def test_a_newer_format_is_refused(folder, cli):
         assert (status, "upgrade guessbench" in message) == (2, True)
 
 
+@pytest.mark.usefixtures("no_pixels")
 @pytest.mark.parametrize("lines", [1, 2, 9])
 def test_a_partial_run_gets_an_honest_page_and_text_stays_text(folder, cli, only_figures, lines):
     only_figures("growth", "ranking", "normalised", "faster", "steps", "speedup", "one_second")

@@ -224,10 +224,10 @@ def test_compare_names_a_changed_entry_and_a_late_wrong_answer(cli, tmp_path):
     options = {"sizes": [4], "budget": 0.01}
     gb.run({"w": {"file": file, "entry": "f(n, 0)"}}, out=tmp_path / "a", **options)
     with pytest.warns(UserWarning, match="WRONG"):
-        gb.run({"w": {"file": file, "entry": "f(n, 7)"}}, out=tmp_path / "b", **options)
+        gb.run({"w": {"file": file, "entry": "f(n, 8)"}}, out=tmp_path / "b", **options)
     status, output, _ = cli("compare", tmp_path / "a", tmp_path / "b")
-    assert (status, "w is wrong at n = 7 in B" in output, "faster" in output) == (1, True, False)
-    assert "its entry went from f(n, 0) to f(n, 7)" in output
+    assert (status, "w is wrong at n = 8 in B" in output, "faster" in output) == (1, True, False)
+    assert "its entry went from f(n, 0) to f(n, 8)" in output
 
 
 def test_a_timeout_at_the_largest_size_is_no_failure(study):
@@ -238,6 +238,7 @@ def test_a_timeout_at_the_largest_size_is_no_failure(study):
     assert (status, "timed out" in output, "timed cold" in output) == (0, True, False)
 
 
+@pytest.mark.usefixtures("with_intervals")
 def test_a_timeout_and_odd_labels_in_a_figure_and_in_a_paper(tmp_path):
     labels = ["50% $_{&} é 漢", "a_very_long_label_without_any_space_in_it", "fourth"]
     cubic = OnPaper(lambda n: n**3 // 6, is_ours=False)

@@ -80,8 +80,8 @@ def test_a_cache_that_survives_does_not_hide_cubic_growth(check):
     }
 
 
-def test_a_timeout_still_has_its_growth_named(check):
-    (found,) = check(SAMPLES / "no_memo.py", "--timeout", 0.3)
+def test_a_timeout_still_has_its_growth_named(cli):
+    (found,) = json.loads(cli("check", SAMPLES / "no_memo.py", "--timeout", 0.3, "--json")[1])
     assert found["verdict"] == "timeout"
     assert found["growth"] == {
         "family": "exponential",

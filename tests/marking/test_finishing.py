@@ -84,9 +84,9 @@ def test_the_decisions_are_never_written(cli, tmp_path):
 
 
 def test_the_cache_keeps_only_right_results_and_only_while_nothing_changes(
-    check, count_up_to, tmp_path, ran, monkeypatch
+    check, tmp_path, ran, monkeypatch
 ):
-    count_up_to(3000)
+    monkeypatch.setattr("experiments.measure.ladder.RUNGS", (8,))
     files = CANVAS | {
         "di_14_904_d.py": f"from cost import *\n{RIGHT}",
         "di_14_905_cost.py": "C = 0",

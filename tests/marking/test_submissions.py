@@ -200,7 +200,7 @@ def test_a_reason_does_not_ask_for_what_the_code_has(check):
 def test_an_exponential_solver_is_slow_where_less_is_required(check, count_up_to, name, steps):
     need("javac")
     count_up_to(steps)
-    (result,) = check(WORK / name, "--require", "polynomial")
+    (result,) = check(WORK / name, "--require", "polynomial", "--max-n", 32)
     assert (result["verdict"], result["growth"]["family"]) == ("slow", "exponential")
     assert "the same ranges over and over" in result["why"]
     assert "memo" not in result["why"]

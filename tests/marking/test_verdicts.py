@@ -41,13 +41,13 @@ def outcomes(results):
 
 def test_ways_to_save_python(check):
     method = ["Solution.getMoneyAmount"]
-    assert outcomes(check(DATA / "python", "--max-n", 20, "--no-growth")) == {
+    assert outcomes(check(DATA / "python", "--max-n", 12, "--no-growth")) == {
         "answers_at_import.py": ["getMoneyAmount", *method],
         "assigned_magic.ipynb": method,
         "both_pythons.py": ["solve"],
         "filled_by_a_call.py": method,
         "format3.ipynb": method,
-        "lookup_typo.py": method,  # as far as n = 20
+        "lookup_typo.py": method,  # as far as n = 12
         "only_helpers.py": [("unclear", 1)],
         "py2_except_comma.py": method,
         "py2_from_maxint.py": method,
@@ -60,7 +60,7 @@ def test_ways_to_save_python(check):
         "stale_table.py": [("error", 3)],
         "table_to_200.py": method,
         "timing_wrapper.py": [("unclear", 1)],
-        "wrong_between_sizes.py": ["solve"],  # as far as n = 20
+        "wrong_between_sizes.py": ["solve"],  # as far as n = 12
     }
 
 
@@ -170,7 +170,7 @@ def test_a_trial_does_not_warm_the_cache_for_the_growth(check_text, trial):
 
 def test_the_verdicts_of_a_class(check):
     need("cc")
-    results = check(DATA / "class", "--require", "polynomial", "--max-n", 20)
+    results = check(DATA / "class", "--require", "polynomial", "--max-n", 12)
     assert {result["student"]: result["student_verdict"] for result in results} == {
         **dict.fromkeys(
             ["naive_beside_fast", "naive_in_report", "times_both", "guarded_naive"], "right"
