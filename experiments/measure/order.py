@@ -100,13 +100,15 @@ def doublings(series: Mapping[int, float]) -> list[int]:
     Of the chains with at least FEWEST_DOUBLINGS sizes, this is the one that ends highest. If there
     is none, it is the longest.
     """
-
-    def up_to(n: int) -> list[int]:
-        has_half = n % 2 == 0 and n // 2 in series and n // 2 >= SMALLEST
-        return [*up_to(n // 2), n] if has_half else [n]
-
-    chains = map(up_to, series)
-    return max(chains, key=lambda sizes: (min(len(sizes), FEWEST_DOUBLINGS), sizes[-1]), default=[])
+    longest: list[int] = []
+    for top in sorted(series, reverse=True):
+        chain = [top]
+        while chain[0] % 2 == 0 and (half := chain[0] // 2) in series and half >= SMALLEST:
+            chain.insert(0, half)
+        if len(chain) >= FEWEST_DOUBLINGS:
+            return chain
+        longest = max(longest, chain, key=len)
+    return longest
 
 
 def gains_of(series: Mapping[int, float], power: int = 0) -> Gains | None:
