@@ -22,13 +22,13 @@ from experiments.measure import ladder, parallel
 from experiments.measure.order import SMALLEST
 from experiments.workers import processes, worker
 
-# The tests start about a thousand processes, and each would compile our modules again.
+# The tests start hundreds of Pythons, and each would compile our modules again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
-_EDITABLE = list(rights._editable_packages())
+EDITABLE = list(rights._editable_packages())
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 BROWSER_FLAGS = (
     "--host-resolver-rules=MAP * ~NOTFOUND",  # it stays offline
@@ -49,20 +49,25 @@ def pytest_xdist_auto_num_workers():
 
 @pytest.fixture(scope="session", autouse=True)
 def _without_waste():
+    """Leave out work that is the same for every test, or that none of them needs."""
     gc.freeze()  # or each full collection would go through matplotlib and pandas
     gc.set_threshold(50_000)
     # The other cores run tests. A command in its own process, or with --jobs, still uses several.
     cores.cores = checking.cores = parallel.cores = lambda: 1
     run_request._built_in_record = cache(run_request._built_in_record)
     our_parser.build_parser = cache(our_parser.build_parser)
-    every_pid, older = psutil._psplatform.pids, set(psutil.pids()) - {os.getpid()}
+    psutil._psplatform.pids = _only_newer(psutil._psplatform.pids)
+
+
+def _only_newer(every_pid):
+    """Hide the processes from before the tests, where a worker's children are sought in vain."""
+    older = set(every_pid()) - {os.getpid()}
 
     def newer_pids():
-        """List the processes among which a worker's children are sought, ten times a second."""
         older.intersection_update(pids := every_pid())
         return [pid for pid in pids if pid not in older]
 
-    psutil._psplatform.pids = newer_pids
+    return newer_pids
 
 
 @pytest.fixture
@@ -124,7 +129,7 @@ def _forked_workers(request, monkeypatch):
         forking = SimpleNamespace(**vars(subprocess) | {"Popen": forked_workers.start})
         monkeypatch.setattr(worker, "subprocess", forking)
         monkeypatch.setattr(worker, "confined", lambda start, *how: start(*how))
-        monkeypatch.setattr(rights, "_editable_packages", lambda: _EDITABLE)
+        monkeypatch.setattr(rights, "_editable_packages", lambda: EDITABLE)
         monkeypatch.setattr(surroundings, "why_not_confined", lambda *_: "")
         monkeypatch.setattr(processes, "module_command", lambda *_: ["/bin/sh", "-c", ""])
 
@@ -140,7 +145,7 @@ def pytest_runtest_makereport():
 
 @pytest.fixture
 def check(cli, monkeypatch):
-    """The items that `check --json` prints. It counts no steps at sizes that settle no order."""
+    """The items that `check --json` prints. It counts no steps at the smallest sizes."""
     monkeypatch.setattr(ladder, "RUNGS", tuple(n for n in ladder.RUNGS if n >= SMALLEST))
     return lambda *words: json.loads(cli("check", *words, "--json")[1])
 

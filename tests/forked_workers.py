@@ -1,9 +1,10 @@
 """Start a worker by forking a process that has already imported the worker's modules.
 
 A new Python spends 90 ms on those imports, and the tests start over a thousand workers. A fork
-takes 5 ms, and runs the same `main` under the same limits. But it takes the compiler to be sound
-without trying it out, it does not see a test's patches to the sandbox, and under root it keeps
-root's capabilities. A test for which that matters is marked `new_processes`.
+takes 5 ms, and runs the same `main` under the same limits. It differs in four ways: it takes the
+compilers to be sound without trying them out, its javac runs outside the sandbox, it does not see a
+test's patches to the sandbox, and under root it keeps root's capabilities. A test for which one of
+those matters is marked `new_processes`.
 """
 
 import gc
@@ -123,7 +124,7 @@ def _become_a_worker(pipes, arguments, folder, environment, rights):
 
 
 def _prepare(module):
-    """Do once what each worker of this module would do again."""
+    """Do the work that all workers of this module share, and drop what no test needs."""
     names = ["py_landlock", "pyseccomp"]
     if module.endswith("workers.host"):
         names += ["experiments.workers.built_in", "experiments.solutions.python.solution"]
@@ -141,7 +142,7 @@ def _prepare(module):
 
 
 def _keep_javac_running():
-    """Send each call of javac to one JVM, where it takes a sixth of the time of a new one."""
+    """Send each call of javac to one JVM, which is much quicker than starting one for each."""
     from experiments.solutions.compiled import language
 
     server = "java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Duser.language=en", _JAVAC

@@ -20,7 +20,9 @@ from support import DATA, FEWER_STEPS, KNOWN, ROOT, read_csv
 
 import guessbench as gb
 
-pytestmark = pytest.mark.filterwarnings("ignore:(.*You did not ask for that size|Counting )")
+pytestmark = pytest.mark.filterwarnings(
+    "ignore:(error. lookup_table|.*You did not ask for that size|Counting )"
+)
 
 
 def in_a_script(tmp_path, text, *words):
@@ -78,7 +80,7 @@ def test_errors_are_exceptions_before_any_work(tmp_path, monkeypatch, call, erro
 FUNCTIONS = """
 import json, guessbench as gb
 from experiments.measure import ladder
-ladder.MOST_STEPS = 130_000
+ladder.RUNGS = 8, 16, 32, 64
 from functools import cache, lru_cache
 def best(go, a, b):
     return min((k + max(go(a, k - 1), go(k + 1, b)) for k in range((a + b) // 2, b)), default=0)

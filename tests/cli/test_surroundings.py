@@ -143,8 +143,12 @@ def odd_run(tmp_path_factory):
         if path.stem in ("naive", "memoized", "pruned_k"):
             names = r"(?<![-\w])(i|j|k|lo|hi|solve|cost)\b"
             path.write_text(re.sub(names, r"\1_renamed", path.read_text()))
-    with (folder / "experiments" / "measure" / "ladder.py").open("a") as ladder:
-        ladder.write("MOST_STEPS = MOST_STEPS_FOR_MEMORY = 3000")
+    for name, sooner in {
+        "measure/ladder.py": "MOST_STEPS = MOST_STEPS_FOR_MEMORY = 3000",
+        "benchmark/draw/figures.py": "FIGURES = FIGURES[:1]",
+    }.items():
+        with (folder / "experiments" / name).open("a") as file:
+            file.write(sooner)
     (folder / "site").mkdir()
     (folder / "site" / "sitecustomize.py").write_text(SITE)
     reading, writing = os.pipe()

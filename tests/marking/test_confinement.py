@@ -129,6 +129,7 @@ def test_each_act_is_stopped_and_would_otherwise_work(
         assert {(tmp_path / act).read_text(encoding="utf-8") for act in acts} == {"secret"}
 
 
+@pytest.mark.new_processes
 def test_an_act_that_is_stopped_is_an_error_that_says_why(check, tmp_path):
     need("javac", "node")
     reads = {

@@ -238,12 +238,12 @@ def test_missing_checks_are_noted(check, tmp_path, monkeypatch, flag, words):
     assert any(words in note for note in result["notes"])
 
 
-@pytest.mark.new_processes
 def test_a_file_that_does_not_compile_is_built_twice(check, tmp_path, monkeypatch):
     log = tmp_path / "builds"
     is_ours = "'oops' in open('solution.src').read()"
     note = f"if '-include' in sys.argv: print({is_ours}, file=open({str(log)!r}, 'a'))"
-    stand_in_compiler(tmp_path, monkeypatch, note)
+    refusal = f"if '-include' in sys.argv and {is_ours}: sys.exit('solution.src:1:1: error: oops')"
+    stand_in_compiler(tmp_path, monkeypatch, f"{note}\n{refusal}")
     (folder := tmp_path / "class").mkdir()
     (folder / "mine.cpp").write_text(
         "int f(int n) { oops; } int g(int n) { return n; } int main() {}"
