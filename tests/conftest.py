@@ -89,6 +89,12 @@ def count_up_to(cli, monkeypatch):
 
 
 @pytest.fixture
+def plain_python(monkeypatch):
+    """For solutions that hide no loop in a slice or in NumPy: count their bytes only at small n."""
+    monkeypatch.setattr(ladder, "MOST_STEPS_FOR_ALLOCATION", 3000)
+
+
+@pytest.fixture
 def no_second_reading(monkeypatch):
     """Do not build a broken file again, which only shows whether to advise pasting it as text."""
     monkeypatch.setattr(checking, "_loads_as_text", lambda *_: False)

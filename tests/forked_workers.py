@@ -129,10 +129,11 @@ def _prepare(module):
     if module.endswith("workers.host"):
         names += ["experiments.workers.built_in", "experiments.solutions.python.solution"]
     if module.endswith("driver_host"):
-        from experiments.solutions.compiled import building, c
+        from experiments.solutions.compiled import building, c, java
 
         if shutil.which("javac"):
             _keep_javac_running()
+        java._SHORT_CALLS = ("-XX:TieredStopAtLevel=1",)  # an eager JIT pays only for many calls
         c._can_sanitize = building._try_toolchain = lambda *_: True
     else:
         meters._padding = list  # it evens out 1% of a time, and takes a third of a forked call

@@ -80,7 +80,8 @@ def test_errors_are_exceptions_before_any_work(tmp_path, monkeypatch, call, erro
 FUNCTIONS = """
 import json, guessbench as gb
 from experiments.measure import ladder
-ladder.RUNGS = 8, 16, 32, 64
+ladder.MOST_STEPS = 130_000
+ladder.MOST_STEPS_FOR_ALLOCATION = 3000
 from functools import cache, lru_cache
 def best(go, a, b):
     return min((k + max(go(a, k - 1), go(k + 1, b)) for k in range((a + b) // 2, b)), default=0)
@@ -182,7 +183,8 @@ def test_the_example_notebook_runs(tmp_path, monkeypatch):
     briefly = (
         "from experiments.benchmark import report; report._draw = lambda *_: []\n"
         "from experiments.measure import ladder, plan; plan.BATCHES = plan.MOST_TURNS = 2\n"
-        f"ladder.MOST_STEPS = {FEWER_STEPS}; ladder.MOST_STEPS_FOR_MEMORY = 3000\n"
+        f"ladder.MOST_STEPS = {FEWER_STEPS}\n"
+        "ladder.MOST_STEPS_FOR_MEMORY = ladder.MOST_STEPS_FOR_ALLOCATION = 3000\n"
         "import functools, guessbench\n"
         "guessbench.check = functools.partial(guessbench.check, max_n=9)\n"
         "guessbench.run = functools.partial(guessbench.run, sizes=[4, 8], budget=0.01)"

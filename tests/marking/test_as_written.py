@@ -120,6 +120,7 @@ def test_a_reason_names_lines_left_out_only_if_they_may_be_the_cause(
     )
 
 
+@pytest.mark.usefixtures("plain_python")
 def test_a_table_that_is_filled_while_loading_is_right_and_a_list_is_not(check, tmp_path):
     answers = {"filled": "[pay(1, n) for n in range(65)]", "listed": [0, *KNOWN.values()][:65]}
     for name, table in answers.items():

@@ -71,6 +71,7 @@ def test_the_gap_below_a_failure_is_scanned(check, tmp_path):
     assert check(tmp_path / "late.py", "--no-growth")[0]["checked"] == "1..77"
 
 
+@pytest.mark.usefixtures("plain_python")
 def test_a_cache_that_survives_does_not_hide_cubic_growth(check):
     (found,) = check(SAMPLES / "cache_survives.py", "--max-n", 10)
     assert found["growth"] == {

@@ -28,7 +28,9 @@ QUICK = ("--no-growth", "--max-n", 4)
         ("numpy_prints.py", ("--require", "polynomial", "--max-n", 16), "right", ""),
     ],
 )
-def test_the_verdict_and_its_advice(check, name, flags, verdict, words):
+def test_the_verdict_and_its_advice(check, request, name, flags, verdict, words):
+    if "numpy" not in name:
+        request.getfixturevalue("plain_python")
     (found,) = check(MARKS / name, *flags)
     assert (found["student_verdict"], words in found["advice"]) == (verdict, True)
 

@@ -158,7 +158,10 @@ def test_an_intel_mac_is_not_asked_for_numba():
 
 
 @pytest.mark.parametrize("method", ["spawn", "forkserver"])
-def test_a_pool_that_is_not_forked_finds_the_students_functions(check, tmp_path, method):
+def test_a_pool_that_is_not_forked_finds_the_students_functions(
+    check, tmp_path, monkeypatch, method
+):
+    monkeypatch.setattr("experiments.marking.misses.WARM", (2,))
     code = (MACHINES / "spawned_pool.py").read_text(encoding="utf-8").replace("spawn", method)
     code = code.replace("Executor(2", "Executor(1")
     program = code.replace("getMoneyAmount", "f").replace("f(10)", "f(int(input()))")

@@ -9,6 +9,8 @@ from support import DATA, KNOWN, need
 import experiments.marking.checking
 from experiments.marking.known_mistakes import recognize, takes_the_cheaper_side
 
+pytestmark = pytest.mark.usefixtures("plain_python")
+
 LOOKUP = f"COSTS = {[0, *(KNOWN[n] for n in range(1, 301))]}\n"
 MEMO = """
 M = {}

@@ -164,6 +164,7 @@ def test_a_users_call_is_killed_for_its_steps_only_if_it_could_not_end_in_time()
     assert (list(caller.history.broken_off), killed) == ([16, 32], [32])
 
 
+@pytest.mark.usefixtures("plain_python")
 def test_brute_force_for_small_n_is_no_reason_to_be_slow(check, count_up_to):
     count_up_to(800_000)
     (found,) = check(DATA / "growth/brute_when_small.py", "--require", "polynomial", "--max-n", 30)
