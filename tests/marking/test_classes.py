@@ -20,7 +20,8 @@ from support import DATA, need, read_csv, start, wait_until
 from experiments.marking.students import find_students
 from experiments.solutions.archives import Unpacker
 
-RIGHT, WRONG = "def getMoneyAmount(n): return n - 1", "def getMoneyAmount(n): return n"
+RIGHT = "def getMoneyAmount(n): return n - 1"
+WRONG = "def getMoneyAmount(n): return str(n)"  # a wrong number would earn 20 calls for a hint
 QUICK = ("--max-n", 3, "--no-growth")
 
 
@@ -317,7 +318,7 @@ def test_an_output_that_cannot_go_to_its_place_goes_beside_it(cli, tmp_path):
 
 
 def test_the_marks_as_files(cli, tmp_path):
-    (tmp_path / "class.zip").write_bytes(zipped({"=José.py": WRONG, "http:x.py": RIGHT}))
+    (tmp_path / "class.zip").write_bytes(zipped({"=José.py": f"{RIGHT} + 1", "http:x.py": RIGHT}))
     flags = ("--csv", tmp_path / "marks.csv", "--xlsx", tmp_path / "marks.xlsx")
     cli("check", tmp_path / "class.zip", *QUICK, *flags)
     header, first, _ = openpyxl.load_workbook(tmp_path / "marks.xlsx")["marks"].rows

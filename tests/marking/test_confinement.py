@@ -93,8 +93,11 @@ def by_student(items):
     return {item["student"]: item for item in items}
 
 
-@pytest.mark.new_processes
-@pytest.mark.parametrize("unconfined", [False, True], ids=["confined", "unconfined"])
+@pytest.mark.parametrize(
+    "unconfined",
+    [pytest.param(False, marks=pytest.mark.new_processes), True],
+    ids=["confined", "unconfined"],
+)
 @pytest.mark.parametrize(
     ("name", "tool"), list(zip(ACTS, (sys.executable, "cc", "javac", "node"), strict=True))
 )

@@ -20,7 +20,7 @@ from experiments.marking.students import find_students
 
 MARKS = DATA / "marks"
 RIGHT = (DATA / "runs" / "same.py").read_text(encoding="utf-8")
-WRONG = "def getMoneyAmount(n): return n"
+WRONG = "def getMoneyAmount(n): return str(n)"  # a wrong number would earn 20 calls for a hint
 UNCLEAR = "def plan(n): return [0, 0, 1, 2, 4][n], 'a plan'"
 QUICK = ("--no-growth", "--max-n", 4)
 CANVAS = {"ann_11_901_a.py": RIGHT, "bo_12_902_b.py": WRONG, "josé_13_903_c.py": UNCLEAR}
