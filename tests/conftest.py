@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from functools import cache
+from importlib import import_module
 from types import SimpleNamespace
 
 import forked_workers
@@ -14,9 +15,7 @@ from hypothesis import settings
 from support import BRIEF, FEWER_STEPS
 
 from experiments.benchmark import cores
-from experiments.benchmark import request as run_request
 from experiments.cli import main
-from experiments.cli import parser as our_parser
 from experiments.marking import checking, rights, surroundings
 from experiments.measure import ladder, parallel
 from experiments.measure.order import SMALLEST
@@ -28,6 +27,12 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
+UNCHANGING = (  # functions that give every test the same result
+    "benchmark.request._built_in_record",
+    "cli.parser.build_parser",
+    "marking.cache._guessbench",
+    "teaching.page.calls_of",
+)
 EDITABLE = list(rights._editable_packages())
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 BROWSER_FLAGS = (
@@ -54,8 +59,9 @@ def _without_waste():
     gc.set_threshold(50_000)
     # The other cores run tests. A command in its own process, or with --jobs, still uses several.
     cores.cores = checking.cores = parallel.cores = lambda: 1
-    run_request._built_in_record = cache(run_request._built_in_record)
-    our_parser.build_parser = cache(our_parser.build_parser)
+    for name in UNCHANGING:
+        module, _, function = f"experiments.{name}".rpartition(".")
+        setattr(module := import_module(module), function, cache(getattr(module, function)))
     psutil._psplatform.pids = _only_newer(psutil._psplatform.pids)
 
 
