@@ -24,7 +24,7 @@ COSTS = ", ".join(str(KNOWN.get(n, 0)) for n in range(14))
 def check_text(check, tmp_path):
     def save_and_check(suffix, text, *flags):
         need(*([TOOLS[suffix]] if suffix in TOOLS else []))
-        (file := tmp_path / f"mine{suffix}").write_text(text.replace("COSTS", COSTS))
+        (file := tmp_path / f"mine{suffix}").write_text(text.replace("COSTS", COSTS), "utf-8")
         results = check(file, *(flags or QUICK))
         assert list(tmp_path.iterdir()) == [file]
         return results
@@ -179,6 +179,7 @@ def test_styles(check_text, style):
             "class S {\nint getMoneyAmount(int n) {\nreturn m; } }",
             "find symbol: variable m (line 3)",
         ),
+        (".java", "class S { int getMoneyAmount(int n) { return größe; } }", "variable größe"),
         (".js", "const getMoneyAmount = n =>\n\n[][n][n];", "undefined (reading '1') (line 3)"),
         (".js", "function getMoneyAmount(n) {\n\nreturn n +; }", "(line 3)"),
         (".js", "function getMoneyAmount(n) { console.log(0); }", "prints the right answer"),

@@ -100,7 +100,7 @@ def build(job: Build) -> Words:
     except CompileError as error:
         if error.complaint == "cannot find symbol: variable IO":
             raise MachineError("it uses the class IO of Java 25; install that JDK") from None
-        raise
+        raise CompileError(_written_names(error.complaint, roots), error.where) from None
     main = next((_class_of(each) for each in everything if each.name == "main"), "")
     tiers = _SHORT_CALLS if job.counted else ()  # timings use the JIT's default settings
     flags = (*_QUICK_START, *_OWN_FOLDERS, *tiers, "-Xmx1500m")
@@ -147,6 +147,12 @@ def _ascii_names(code: str, roots: list[Node]) -> str:
     """
     names = set[str]().union(*map(words_in, roots))
     return re.sub(r"[\w$]+", lambda word: _ascii(word[0]) if word[0] in names else word[0], code)
+
+
+def _written_names(message: str, roots: list[Node]) -> str:
+    """Return a compiler's message with identifiers spelled as in the code, and not in ASCII."""
+    written = {_ascii(name): name for root in roots for name in words_in(root)}
+    return re.sub(r"[\w$]+", lambda word: written.get(word[0], word[0]), message)
 
 
 def _counters(root: Node, roots: list[Node]) -> Iterator[Edit]:
