@@ -7,6 +7,7 @@ test's patches to the sandbox, and under root it keeps root's capabilities. A te
 those matters is marked `new_processes`.
 """
 
+import atexit
 import gc
 import importlib
 import os
@@ -71,6 +72,7 @@ class Fork:
 def _template(module):
     """Start the process that forks a module's workers. Return a function that asks it."""
     ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+    atexit.register(ours.close)
     with theirs:
         words = sys.executable, "-P", __file__, module
         nowhere = dict.fromkeys(["stdout", "stderr"], subprocess.DEVNULL)

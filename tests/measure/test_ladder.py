@@ -177,7 +177,8 @@ def test_brute_force_for_small_n_is_no_reason_to_be_slow(check, count_up_to):
 
 
 @pytest.mark.parametrize(("name", "rate"), [("lazy_cubic", 3), ("quadratic_when_large", 2)])
-def test_real_solutions_get_no_false_order(check, name, rate):
+def test_real_solutions_get_no_false_order(check, count_up_to, name, rate):
+    count_up_to(250_000)  # the clock shows a hidden loop only from n = 256
     (found,) = check(DATA / "growth" / f"{name}.py", "--max-n", 10)
     assert found["growth"]["order"] in ("", f"n^{rate}")
     assert round(found["growth"]["rate"] or rate) == rate
